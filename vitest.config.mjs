@@ -30,7 +30,7 @@ export default defineConfig({
         test: {
           ...shared,
           name: "unit",
-          include: ["test/*.test.ts", "{packages,apps}/*/test/**/*.test.ts"],
+          include: ["test/*.test.ts", "test/pins/*.test.ts", "{packages,apps}/*/test/**/*.test.ts"],
           exclude: [CORPUS_TESTS],
         },
       },
