@@ -1,5 +1,7 @@
 import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import tsconfig from "./tsconfig.json" with { type: "json" };
 
 const CORPUS_TESTS = "{packages,apps}/*/test/**/*.corpus.test.ts";
 const shared = {
@@ -11,7 +13,13 @@ const shared = {
 };
 const installing = { testTimeout: 600_000, hookTimeout: 600_000 };
 
-export default defineConfig({
+// With `--mode source`, packages import each other's sources, so an edit needs no build.
+const SOURCES = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({
+  find: new RegExp(`^${name.replace("*", "(.+)")}$`),
+  replacement: fileURLToPath(new URL(path, import.meta.url)).replace("*", "$1"),
+}));
+
+export default defineConfig(({ mode }) => ({
   test: {
     // Most tests wait for a process, so no core needs to be kept free.
     maxWorkers: availableParallelism(),
@@ -27,6 +35,7 @@ export default defineConfig({
     },
     projects: [
       {
+        resolve: { alias: mode === "source" ? SOURCES : [] },
         test: {
           ...shared,
           name: "unit",
@@ -38,4 +47,4 @@ export default defineConfig({
       { test: { ...shared, ...installing, name: "release", include: ["test/release/*.test.ts"] } },
     ],
   },
-});
+}));

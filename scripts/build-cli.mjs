@@ -7,7 +7,9 @@ import { build } from "tsup";
 const METAFILE = "dist/metafile-esm.json";
 
 await build({
-  entry: { index: "src/index.ts", "jq-child": "../../packages/output/dist/jq-child.js" },
+  entry: { index: "src/index.ts", "jq-child": "../../packages/output/src/jq/engine/child.ts" },
+  // Its paths lead to the sources of the packages, so the bundle has one copy of what they share.
+  tsconfig: "../../tsconfig.json",
   format: "esm",
   target: "node20",
   removeNodeProtocol: false,

@@ -1,21 +1,29 @@
-// Builds the package in the working directory. Arguments add entry points, as name=path.
+// Builds the package in the working directory: each entry point of its `exports`, and those that
+// the arguments add as name=path.
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 
 const INTERNAL = "@mcp-sluice/internal";
 const root = fileURLToPath(new URL("..", import.meta.url));
-const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+const readManifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+const manifest = readManifest(".");
+const entries = Object.values(manifest.exports ?? {}).map(({ types, default: code }) => [
+  basename(code, ".js"),
+  types.replace("./dist/", "src/").replace(".d.ts", ".ts"),
+]);
 const extraEntries = Object.fromEntries(process.argv.slice(2).map((entry) => entry.split("=")));
 
 await build({
-  entry: { index: "src/index.ts", ...extraEntries },
+  entry: { ...Object.fromEntries(entries), ...extraEntries },
   format: "esm",
   target: "node20",
   removeNodeProtocol: false,
-  treeshake: true,
+  // A package declares those of internal's dependencies that it uses, and the others are dropped.
+  external: Object.keys(readManifest(join(root, "packages/internal")).dependencies),
+  treeshake: { moduleSideEffects: false },
   clean: true,
   silent: true,
   config: false,
@@ -42,7 +50,8 @@ function bundleInternalTypes() {
     filter: (source) => !source.endsWith(".js"),
   });
   for (const file of users) {
-    const target = relative(dirname(file), "dist/internal/index.js").replaceAll("\\", "/");
-    writeFileSync(file, readFileSync(file, "utf8").replaceAll(INTERNAL, `./${target}`));
+    const target = relative(dirname(file), "dist/internal").replaceAll("\\", "/");
+    const rooms = new RegExp(`${INTERNAL}/(\\w+)`, "g");
+    writeFileSync(file, readFileSync(file, "utf8").replace(rooms, `./${target}/$1/index.js`));
   }
 }

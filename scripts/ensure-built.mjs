@@ -17,10 +17,15 @@ export function ensureBuilt() {
   whenChanged("install", manifests, true, install);
 
   const sources = inEach("src").flatMap((folder) => filesUnder(folder, true));
-  const settings = ["tsconfig.base.json", "scripts/build-package.mjs", "scripts/build-cli.mjs"];
-  const built = inEach("src/index.ts")
+  const settings = [
+    "tsconfig.base.json",
+    "tsconfig.json",
+    "scripts/build-package.mjs",
+    "scripts/build-cli.mjs",
+  ];
+  const built = inEach("tsconfig.json")
     .filter(exists)
-    .every((entry) => exists(join(entry, "../../dist/index.js")));
+    .every((settings) => exists(join(settings, "../dist")));
   whenChanged("build", [...manifests, ...settings, ...sources], built, () => {
     run("build", "npm", ["run", "--silent", "build"]);
   });

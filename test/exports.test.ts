@@ -65,7 +65,7 @@ test.each(Object.entries(EXPORTS))("the built %s exports just its list", async (
 
 test.each([
   ["failure/dist/hooks.js", ["claudeHook", "installHooks", "uninstallHooks"]],
-  ["schemas/dist/without-zod.js", ["lintTools", "portableSchema", "repairArguments"]],
+  ["schemas/dist/json-schema.js", ["lintTools", "portableSchema", "repairArguments"]],
 ])("the built %s exports just its list", async (file, names) => {
   const built = await import(new URL(`../packages/${file}`, import.meta.url).href);
   expect(Object.keys(built).sort()).toEqual(names);

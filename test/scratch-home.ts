@@ -10,7 +10,15 @@ process.env.npm_config_cache ??= join(homedir(), ".npm");
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "sluice-test-")));
 
-for (const name of ["HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR", "SLUICE_HOME", "SLUICE_SCRATCH"]) {
+for (const name of [
+  "HOME",
+  "USERPROFILE",
+  "CLAUDE_CONFIG_DIR",
+  "CODEX_HOME",
+  "GEMINI_CLI_HOME",
+  "SLUICE_HOME",
+  "SLUICE_SCRATCH",
+]) {
   process.env[name] = join(scratch, name.toLowerCase());
   mkdirSync(process.env[name]);
 }

@@ -40,7 +40,7 @@ declare function nothing<T>(): [T] extends [never] ? true : T;
 const comparable = (text) => text.replace(/const (\w+): unique symbol/g, 'const $1: "$1"');
 
 function exportsOf(name) {
-  const { folder } = entries[name];
+  const { folder } = entries[name.split("/", 2).join("/")];
   const manifest = JSON.parse(readFileSync(join(WORKSPACE, folder, "package.json"), "utf8"));
   const { types, default: code } = manifest.exports[name.replace(manifest.name, ".")];
   return { file: posix.join(folder, types), code: join(WORKSPACE, folder, code) };
@@ -49,6 +49,9 @@ function exportsOf(name) {
 function currentFiles(file, found = {}) {
   if (file in found) return found;
   found[file] = readFileSync(join(WORKSPACE, file), "utf8");
+  for (const [, name] of found[file].matchAll(/"(@mcp-sluice\/[^"]+)"/g)) {
+    currentFiles(exportsOf(name).file, found);
+  }
   for (const [, path] of found[file].matchAll(/(?:from |import\()"(\.[^"]+)\.js"/g)) {
     currentFiles(posix.join(posix.dirname(file), `${path}.d.ts`), found);
   }

@@ -2,7 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { errorMessage } from "@mcp-sluice/internal";
+import { errorMessage } from "@mcp-sluice/internal/errors";
 import type { Benchmark } from "./benchmark.js";
 import { answers } from "./benchmarks/answers.js";
 import { filterCommand } from "./benchmarks/filter-command.js";

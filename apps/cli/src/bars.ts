@@ -1,4 +1,4 @@
-import { isRecord, scanJson } from "@mcp-sluice/internal";
+import { isRecord, tryParse } from "@mcp-sluice/internal/json";
 
 const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 const MIN_WIDTH = 10;
@@ -10,9 +10,7 @@ interface Point {
 
 /** Lines of `{timestamp, value}` as bars, oldest at the top. Undefined for any other text. */
 export function drawSeries(jsonl: string, columns: number): string | undefined {
-  const rows: unknown[] = jsonl
-    .split("\n")
-    .map((line) => (line === "" || scanJson(line).error ? null : JSON.parse(line)));
+  const rows: unknown[] = jsonl.split("\n").map((line) => tryParse(line));
   if (!rows.every(isPoint)) return undefined;
 
   const points = rows.toSorted((a, b) => a.timestamp.localeCompare(b.timestamp));

@@ -1,5 +1,5 @@
 import { estimateTokens, FORMATS, format } from "@mcp-sluice/formatters";
-import { parseJson } from "@mcp-sluice/internal";
+import { parseJson } from "@mcp-sluice/internal/json";
 
 const BAR_WIDTH = 36;
 

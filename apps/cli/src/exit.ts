@@ -1,4 +1,4 @@
-import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal";
+import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { CommanderError } from "commander";
 import { printNotice } from "./print.js";
 

@@ -1,27 +1,12 @@
 // oxlint-disable-next-line no-control-regex -- these are what must not reach a terminal
 const CONTROLS = /[\u0000-\u0008\u000b\u000c\u000e-\u001f\u007f-\u009f]|\r(?!\n)/g;
 
-const NOTICE = /^\[(?:OUTPUT TRUNCATED|NOTE)/;
-const NEXT_CALL = /read_result (\{.*\})$/;
-
 export function printData(text: string): void {
   print(process.stdout, text);
 }
 
 export function printNotice(text: string): void {
   print(process.stderr, text);
-}
-
-/** A result's text blocks: data to stdout, and the notice, if there is one, to stderr. */
-export function printBlocks(blocks: string[]): void {
-  const last = blocks.at(-1) ?? "";
-  const hasNotice = blocks.length > 1 && NOTICE.test(last);
-  for (const block of hasNotice ? blocks.slice(0, -1) : blocks) printData(block);
-  if (!hasNotice) return;
-
-  printNotice(last);
-  const next = NEXT_CALL.exec(last)?.[1]?.replaceAll("'", "\\u0027");
-  if (next && process.stderr.isTTY) printNotice(`From a shell: sluice call read_result '${next}'`);
 }
 
 /** A pipe gets the text as it is. A terminal gets control characters spelt out. */

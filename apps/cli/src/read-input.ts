@@ -1,5 +1,8 @@
 import { createReadStream, fstatSync, readFileSync, statSync } from "node:fs";
-import { decodeText, errorCode, errorMessage, ToolError } from "@mcp-sluice/internal";
+import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { decodeText, encodingOf, isBinary } from "@mcp-sluice/internal/fs";
+import { Option } from "commander";
+import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { usageError } from "./exit.js";
 import { printNotice } from "./print.js";
 
@@ -15,49 +18,66 @@ const REASONS = new Map<unknown, string>([
   ["EACCES", "permission denied"],
 ]);
 
+export interface EncodingFlag {
+  encoding?: string;
+}
+
+export function encodingOption(): Option {
+  return new Option("--encoding <name>", "the input's encoding, unless it has a byte order mark");
+}
+
 /** The text of a file, or of stdin for no name or "-", as if it had been UTF-8 with LF line ends. */
-export async function readInput(file = "-"): Promise<string> {
+export async function readInput(file = "-", flags: EncodingFlag = {}): Promise<string> {
   if (file === "-" && process.stdin.isTTY) {
     throw usageError("There is nothing to read.", "Name a file, or pipe data in.");
   }
   const name = file === "-" ? "stdin" : file;
-  const { text, encoding } = decodeText(await readBytes(file, name));
-  if (encoding === "binary") {
+  const given = flags.encoding && (await knownEncoding(flags.encoding));
+  const bytes = await readBytes(file, name);
+  return decodeText(bytes, given || defaultEncoding(bytes, name)).replaceAll("\r\n", "\n");
+}
+
+async function knownEncoding(label: string): Promise<string> {
+  // Loading this entry point also gives `decodeText` the large tables of the Asian encodings.
+  const encoding = (await import("@exodus/bytes/encoding.js")).normalizeEncoding(label);
+  if (encoding && encoding !== "replacement") return encoding;
+  throw usageError(
+    `There is no encoding "${label}".`,
+    "Use a name such as utf-8, windows-1251 or shift_jis.",
+  );
+}
+
+function defaultEncoding(bytes: Buffer, name: string): string {
+  if (isBinary(bytes)) {
     throw new ToolError("UNREADABLE_FILE", `${name} is not text.`, {
       suggestion: "If it is compressed, unpack it first.",
     });
   }
+  const encoding = encodingOf(bytes);
   if (encoding === "windows-1252") {
-    printNotice(`sluice: ${name} is not UTF-8, so it was read as Windows-1252.`);
+    printNotice(
+      `sluice: ${name} is not UTF-8, so it was read as Windows-1252. --encoding names another.`,
+    );
   }
-  return text.replaceAll("\r\n", "\n");
+  return encoding;
 }
 
 async function readBytes(file: string, name: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
   try {
     const stats = file === "-" ? fstatSync(0, OWN_BUFFER) : statSync(file, OWN_BUFFER);
-    checkSize(Number(stats.size), name);
+    if (stats.size > MAX_INPUT_BYTES) throw new MaxBufferError();
     if (stats.isFile()) return readFileSync(file === "-" ? 0 : file);
-    for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {
-      size += chunk.length;
-      checkSize(size, name);
-      chunks.push(chunk);
-    }
+    const stream = file === "-" ? process.stdin : createReadStream(file);
+    return await getStreamAsBuffer(stream, { maxBuffer: MAX_INPUT_BYTES });
   } catch (error) {
-    if (error instanceof ToolError) throw error;
+    if (error instanceof MaxBufferError) {
+      throw new ToolError("LIMIT_EXCEEDED", `${name} is larger than the limit of 256 MiB.`, {
+        suggestion: "Split it, or pipe in a part.",
+      });
+    }
     const reason = REASONS.get(errorCode(error)) ?? errorMessage(error);
     throw new ToolError("UNREADABLE_FILE", `Cannot read ${name}: ${reason}.`, {
       suggestion: "Check the path. A filter goes after --jq.",
     });
   }
-  return Buffer.concat(chunks);
-}
-
-function checkSize(bytes: number, name: string): void {
-  if (bytes <= MAX_INPUT_BYTES) return;
-  throw new ToolError("LIMIT_EXCEEDED", `${name} is larger than the limit of 256 MiB.`, {
-    suggestion: "Split it, or pipe in a part.",
-  });
 }

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { decodeText, errorMessage, ToolError } from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { decodeText } from "@mcp-sluice/internal/fs";
 import { type Grant, parseTokens, type ServerOptions, serveHttp } from "@mcp-sluice/server";
 import { type Command, InvalidArgumentError } from "commander";
 import { atLeast, collect } from "./flag-values.js";
@@ -63,7 +64,7 @@ async function readTokens(file: string | undefined): Promise<Grant[]> {
       suggestion: "Check --tokens-file.",
     });
   });
-  const grants = parseTokens(decodeText(bytes).text);
+  const grants = parseTokens(decodeText(bytes));
   // An empty file must not quietly leave the server open.
   if (grants.length > 0) return grants;
   throw new ToolError("CONFIG_ERROR", `${file} holds no tokens.`, {

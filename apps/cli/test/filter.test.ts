@@ -95,3 +95,13 @@ test("it ends quietly when its pipe closes", async () => {
   const [stderr, [status]] = await Promise.all([readAll(child.stderr), once(child, "exit")]);
   expect([status, stderr]).toEqual([0, ""]);
 });
+
+test("--encoding names an encoding that is no default, and an unknown one is refused", () => {
+  const run = (name, input) => sluice(["filter", "--jq", ".[0]", "--encoding", name], { input });
+  expect(run("Shift_JIS", Buffer.from('["\x93\xfa\x96\x7b"]', "latin1")).stdout).toBe('"日本"\n');
+  expect(run("windows-1251", Buffer.from('\uFEFF["é"]')).stdout).toBe('"é"\n');
+  expect(run("klingon", "[1]")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("klingon"),
+  });
+});

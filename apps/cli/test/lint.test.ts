@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, sluice } from "../../../test/cli.js";
 import { scratchFolder } from "../../../test/helpers.js";
-import { AWKWARD } from "./raw-proxy.js";
+import { AWKWARD } from "../../../packages/proxy/test/raw-proxy.js";
 
 const awkward = (mode) => [process.execPath, AWKWARD, join(scratchFolder(), "log"), mode];
 

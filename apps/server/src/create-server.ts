@@ -1,4 +1,4 @@
-import { projectRoot } from "@mcp-sluice/internal";
+import { projectRoot } from "@mcp-sluice/internal/project";
 import type { SluiceOptions, Tool } from "@mcp-sluice/kit";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import manifest from "../package.json" with { type: "json" };

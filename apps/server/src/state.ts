@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { stateFolder } from "@mcp-sluice/internal";
+import { stateFolder } from "@mcp-sluice/internal/project";
 import { createFileStore, type ResultStore } from "@mcp-sluice/output";
 import { createDatabaseStore, openStorage, type Storage } from "@mcp-sluice/storage";
 

@@ -1,4 +1,6 @@
 import type { Tool } from "@mcp-sluice/kit";
+import { loadCommit } from "./toolsets/commit.js";
+import { loadHistory } from "./toolsets/history.js";
 import { loadReview, type ReviewSettings } from "./toolsets/review.js";
 import { loadSearch, type SearchSettings } from "./toolsets/search.js";
 import { loadSheets, type SheetsSettings } from "./toolsets/sheets.js";
@@ -16,11 +18,11 @@ export interface Project extends ReviewSettings, SearchSettings, SheetsSettings 
 
 // A toolset that is not asked for is never loaded.
 const LOADERS: Record<ToolsetName, (project: Project) => Promise<Tool[]>> = {
-  history: async ({ root }) => (await import("@mcp-sluice/tools-history")).historyTools({ root }),
+  history: loadHistory,
   review: loadReview,
   search: loadSearch,
   sheets: loadSheets,
-  commit: async ({ root }) => (await import("@mcp-sluice/tools-commit")).commitTools({ root }),
+  commit: loadCommit,
 };
 
 export async function loadToolsets(

@@ -1,15 +1,14 @@
 import { dirname, join, relative } from "node:path";
+import { confine, openTextFile } from "@mcp-sluice/internal/fs";
 import {
   addRoadmapEntry,
   BLOCKER_LINE,
   completeRoadmapEntries,
-  confine,
-  escapeMarkdown,
   memoryBankPaths,
   openRoadmapEntries,
-  openTextFile,
   readProjectConfig,
-} from "@mcp-sluice/internal";
+} from "@mcp-sluice/internal/project";
+import { escapeMarkdown } from "@mcp-sluice/internal/text";
 import { withFileLock } from "@mcp-sluice/reliability";
 import type { Incident } from "./handler-types.js";
 import { labelOf } from "./incident.js";

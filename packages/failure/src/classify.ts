@@ -1,10 +1,11 @@
-import { errorCode, errorMessage, isRecord, maskSecrets, ToolError } from "@mcp-sluice/internal";
+import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
+import { RPC_ERROR } from "@mcp-sluice/internal/mcp";
+import { maskSecrets } from "@mcp-sluice/internal/text";
 import { ToolTimeoutError } from "@mcp-sluice/reliability";
 import { type FailureKind, failureKind } from "./kinds.js";
 
-const INVALID_PARAMS = -32602;
 const TOO_MANY_REQUESTS = 429;
-const METHOD_NOT_FOUND = -32601;
 
 export interface Classification {
   /** `expected` for an ordinary error. Any other kind means that the tool is broken. */
@@ -52,7 +53,7 @@ function expectedError(thrown: unknown, signal?: AbortSignal): ToolError | undef
   }
 
   const code = errorCode(thrown);
-  if (code === INVALID_PARAMS || code === METHOD_NOT_FOUND) {
+  if (code === RPC_ERROR.invalidParams || code === RPC_ERROR.methodNotFound) {
     return new ToolError("VALIDATION_ERROR", maskSecrets(errorMessage(thrown)), {
       suggestion: "Check the tool's name and arguments against its listing.",
       cause: thrown,

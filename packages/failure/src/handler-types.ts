@@ -1,4 +1,4 @@
-import type { ErrorResult, ToolError } from "@mcp-sluice/internal";
+import type { ErrorResult, ToolError } from "@mcp-sluice/internal/errors";
 import type { Classification } from "./classify.js";
 import type { FailureKind } from "./kinds.js";
 

@@ -1,4 +1,4 @@
-import { errorMessage, ToolError } from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { classify } from "./classify.js";
 import type { Call, FailureHandler, FailureOptions, Incident } from "./handler-types.js";
 import { labelOf, namesOf, newIncident, oneLine } from "./incident.js";

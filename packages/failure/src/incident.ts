@@ -1,13 +1,8 @@
 import { createHash } from "node:crypto";
 import { inspect } from "node:util";
-import {
-  cutToCharacters,
-  errorMessage,
-  isRecord,
-  MASK,
-  maskSecrets,
-  TRUNCATION_MARKER,
-} from "@mcp-sluice/internal";
+import { errorMessage } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
+import { cutToCharacters, MASK, maskSecrets, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import type { Call, Incident } from "./handler-types.js";
 import type { FailureKind } from "./kinds.js";
 

@@ -1,4 +1,4 @@
-export { ToolError } from "@mcp-sluice/internal";
+export { ToolError } from "@mcp-sluice/internal/errors";
 export { type Classification, type ClassifyOptions, classify } from "./classify.js";
 export { createFailureHandler } from "./handler.js";
 export type {

@@ -1,4 +1,6 @@
-import { errorCode, isRecord } from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
+import { RPC_ERROR } from "@mcp-sluice/internal/mcp";
 import { ToolTimeoutError } from "@mcp-sluice/reliability";
 
 export const FAILURE_KINDS = [
@@ -22,7 +24,7 @@ const CODES: Record<FailureKind, unknown[]> = {
     "UND_ERR_CONNECT_TIMEOUT",
     "UND_ERR_HEADERS_TIMEOUT",
     "UND_ERR_BODY_TIMEOUT",
-    -32001,
+    RPC_ERROR.timeout,
     "REQUEST_TIMEOUT",
   ],
   connection: [
@@ -38,12 +40,12 @@ const CODES: Record<FailureKind, unknown[]> = {
     "ERR_STREAM_PREMATURE_CLOSE",
     "UND_ERR_SOCKET",
     "UND_ERR_CLOSED",
-    -32000,
+    RPC_ERROR.server,
     "CONNECTION_CLOSED",
     "NOT_CONNECTED",
     "SEND_FAILED",
   ],
-  malformed_json: [-32700],
+  malformed_json: [RPC_ERROR.parse],
   bad_response: ["INVALID_RESULT"],
 };
 

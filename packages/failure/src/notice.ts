@@ -1,4 +1,4 @@
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { IMPACT, RECOMMENDED_FIX, resolveCommand } from "./advice.js";
 import type { Incident } from "./handler-types.js";
 import { labelOf, oneLine } from "./incident.js";

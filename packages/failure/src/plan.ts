@@ -1,11 +1,7 @@
 import { existsSync } from "node:fs";
-import {
-  codeBlock,
-  confine,
-  escapeMarkdown,
-  openTextFile,
-  PLANS_FOLDER,
-} from "@mcp-sluice/internal";
+import { confine, openTextFile } from "@mcp-sluice/internal/fs";
+import { PLANS_FOLDER } from "@mcp-sluice/internal/project";
+import { codeBlock, escapeMarkdown } from "@mcp-sluice/internal/text";
 import { IMPACT, RECOMMENDED_FIX, resolveCommand } from "./advice.js";
 import type { Incident } from "./handler-types.js";
 import { labelOf } from "./incident.js";

@@ -1,4 +1,4 @@
-import { errorMessage, ToolError } from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { completeBlocker } from "./blocker.js";
 import type { Incident } from "./handler-types.js";
 import { oneLine } from "./incident.js";

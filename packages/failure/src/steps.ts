@@ -1,6 +1,6 @@
 // The protocol's steps, each of which can run alone, and the order in which a halt takes them.
 import { join } from "node:path";
-import { errorMessage, ToolError } from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { addBlockerLine } from "./blocker.js";
 import type { FailureOptions, Incident } from "./handler-types.js";
 import { oneLine } from "./incident.js";

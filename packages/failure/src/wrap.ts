@@ -1,4 +1,6 @@
-import { type ErrorResult, isRecord, signalIn, ToolError } from "@mcp-sluice/internal";
+import { type ErrorResult, ToolError } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
+import { signalIn } from "@mcp-sluice/internal/mcp";
 import type { Call, CallingClient, ClientOptions, FailureHandler } from "./handler-types.js";
 import { failureKind } from "./kinds.js";
 import { ToolFailure } from "./tool-failure.js";

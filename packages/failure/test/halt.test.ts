@@ -150,6 +150,17 @@ test.each([
   );
 });
 
+test("a step's name that Windows-1252 lacks changes no other byte of the roadmap", async () => {
+  const { handler, write, read } = project();
+  const before = "# Caf\xe9 \x80\n\n## Blockers (ASAP Priority)\n\n";
+  write(ROADMAP, Buffer.from(before, "latin1"));
+  await handler({ onFailure: "halt" }).handle(new Error("It broke."), { tool: "t", step: "a → b" });
+  expect(read(ROADMAP, "latin1").split("- [ ] ")).toEqual([
+    before,
+    expect.stringContaining("a &#8594; b"),
+  ]);
+});
+
 test("no secret reaches any file, and an error's text stays quoted", async () => {
   const { handler, root, read } = project();
   const token = `ghp_${"a1".repeat(18)}`;

@@ -1,10 +1,10 @@
 import {
   isJsonObject,
+  jqKey,
   type JsonObject,
   type JsonValue,
-  jqKey,
   stringifyJson,
-} from "@mcp-sluice/internal";
+} from "@mcp-sluice/internal/json";
 import { isObjectList } from "./rows.js";
 import { estimateTokens } from "./tokens.js";
 import { formatToon } from "./toon.js";

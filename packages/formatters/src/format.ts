@@ -1,4 +1,5 @@
-import { type JsonValue, stringifyJson, ToolError, toJsonValue } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { type JsonValue, stringifyJson, toJsonValue } from "@mcp-sluice/internal/json";
 import { formatAuto } from "./auto.js";
 import { formatMarkdown } from "./markdown.js";
 import { asRows, plainText } from "./rows.js";

@@ -1,10 +1,5 @@
-import {
-  codeBlock,
-  escapeMarkdown,
-  isJsonObject,
-  type JsonObject,
-  type JsonValue,
-} from "@mcp-sluice/internal";
+import { isJsonObject, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
+import { codeBlock, escapeMarkdown } from "@mcp-sluice/internal/text";
 import { isResultRow, resultSections } from "./result-sections.js";
 import { asRows, isObjectList, plainText, toGrid } from "./rows.js";
 

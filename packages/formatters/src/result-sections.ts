@@ -1,4 +1,5 @@
-import { codeBlock, escapeMarkdown, isJsonObject, type JsonValue } from "@mcp-sluice/internal";
+import { isJsonObject, type JsonValue } from "@mcp-sluice/internal/json";
+import { codeBlock, escapeMarkdown } from "@mcp-sluice/internal/text";
 
 export type ResultRow = { file: string; lines: string; relevance: number; code: string };
 

@@ -4,7 +4,7 @@ import {
   type JsonObject,
   type JsonValue,
   stringifyJson,
-} from "@mcp-sluice/internal";
+} from "@mcp-sluice/internal/json";
 
 export function asRows(value: JsonValue): JsonValue[] {
   return Array.isArray(value) ? value : [value];

@@ -1,4 +1,4 @@
-import type { JsonValue } from "@mcp-sluice/internal";
+import type { JsonValue } from "@mcp-sluice/internal/json";
 import { encode, rawString } from "@toon-format/toon";
 
 export function formatToon(value: JsonValue): string {

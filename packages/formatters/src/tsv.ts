@@ -1,4 +1,4 @@
-import type { JsonValue } from "@mcp-sluice/internal";
+import type { JsonValue } from "@mcp-sluice/internal/json";
 import { asRows, plainText, toGrid } from "./rows.js";
 
 const ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };

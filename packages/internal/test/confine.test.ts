@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../test/helpers.js";
-import { confine } from "../src/index.js";
+import { confine } from "../src/fs/index.js";
 
 const outside = scratchFolder();
 const root = scratchFolder();

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bigInteger, jsonValue } from "../../../test/arbitraries.js";
 import { SEED } from "../../../test/helpers.js";
-import { parseJson, scanJson, stringifyJson, toJsonValue } from "../src/index.js";
+import { parseJson, scanJson, stringifyJson, toJsonValue } from "../src/json/index.js";
 
 test("values with large integers survive a trip through text", () => {
   fc.assert(

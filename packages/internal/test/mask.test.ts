@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { maskSecrets } from "../src/index.js";
+import { maskSecrets } from "../src/text/index.js";
 
 // Built at run time, so that no scanner finds a credential in this file.
 const random = (length) => "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7".repeat(20).slice(0, length);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEED } from "../../../test/helpers.js";
-import { addRoadmapEntry, completeRoadmapEntries } from "../src/index.js";
+import { addRoadmapEntry, completeRoadmapEntries } from "../src/project/index.js";
 
 const line = fc.constantFrom(
   "",

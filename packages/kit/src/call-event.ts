@@ -1,6 +1,6 @@
 import { estimateTokens } from "@mcp-sluice/formatters";
-import { errorMessage, fieldsOf } from "@mcp-sluice/internal";
-import type { ToolHost, ToolResult } from "./host.js";
+import { errorMessage } from "@mcp-sluice/internal/errors";
+import type { Runner } from "./run-call.js";
 
 /** One finished call. It holds nothing of the arguments or the result but their size. */
 export interface CallEvent {
@@ -19,28 +19,26 @@ export interface CallEvent {
   owner?: string;
 }
 
-type Handler = Parameters<ToolHost["registerTool"]>[2];
-
-/** The handler, with each of its calls reported to `onCall`. */
+/** The runner, with each of its calls reported to `onCall`. */
 export function observed(
-  handler: Handler,
+  run: Runner,
   { tool, owner }: Pick<CallEvent, "tool" | "owner">,
   onCall: ((event: CallEvent) => unknown) | undefined,
-): Handler {
-  if (!onCall) return handler;
+): Runner {
+  if (!onCall) return run;
   return async (args, context) => {
     const startedAt = new Date();
     const start = performance.now();
-    const result = await handler(args, context);
+    const outcome = await run(args, context);
     const durationMs = Math.round((performance.now() - start) * 100) / 100;
 
     const report = async (): Promise<unknown> => {
-      const texts = result.content.flatMap((block) => (block.type === "text" ? block.text : []));
+      const { blocks, notice, error } = outcome.answer;
       const tokensIn = estimateTokens(JSON.stringify(args));
-      const tokensOut = estimateTokens(texts.join("\n"));
+      const tokensOut = estimateTokens([...blocks, notice ?? []].flat().join("\n"));
       return onCall({
         tool,
-        ...outcomeOf(result, texts),
+        ...outcomeOf(error?.code),
         startedAt,
         durationMs,
         tokensIn,
@@ -52,16 +50,11 @@ export function observed(
     report().catch((error: unknown) =>
       process.emitWarning(`onCall failed: ${errorMessage(error)}`),
     );
-    return result;
+    return outcome;
   };
 }
 
-function outcomeOf(
-  { isError }: ToolResult,
-  [text = "{}"]: string[],
-): Pick<CallEvent, "outcome" | "code"> {
-  if (!isError) return { outcome: "success" };
-  const body = fieldsOf(JSON.parse(text));
-  const code = String(fieldsOf(fieldsOf(body.response ?? body).error).code);
+function outcomeOf(code: string | undefined): Pick<CallEvent, "outcome" | "code"> {
+  if (code === undefined) return { outcome: "success" };
   return { outcome: code === "TOOL_FAILURE" ? "failure" : "error", code };
 }

@@ -3,20 +3,20 @@ import {
   type FailureHandler,
   type FailureOptions,
 } from "@mcp-sluice/failure";
+import { checkTimeout } from "@mcp-sluice/failure/private";
 import {
   createMemoryStore,
   type DeferredFields,
   type OutputOptions,
-  readResult,
   readResultTool,
 } from "@mcp-sluice/output";
+import { answerFromStore } from "@mcp-sluice/output/private";
 import { createLimiter, type LimiterOptions } from "@mcp-sluice/reliability";
 import type { SchemaStyle } from "@mcp-sluice/schemas";
 import { type CallEvent, observed } from "./call-event.js";
-import { checkTimeout } from "./define-tool.js";
-import { addTool, type HostConfig, openContext, type ToolHost } from "./host.js";
+import { addTool, type HostConfig, type ToolHost } from "./host.js";
 import { describeReadTool, describeTool } from "./listing.js";
-import { createRunner } from "./run-call.js";
+import { createRunner, type Runner } from "./run-call.js";
 import type { Tool } from "./tool.js";
 
 export interface SluiceOptions
@@ -81,34 +81,26 @@ export function createSluice(options: SluiceOptions = {}): Sluice {
       }
       const readable: Readable = earlier ?? { store: shared.store, owner, deferred: new Map() };
       const output: OutputOptions = { ...shared, ...readable };
-      const add: ToolHost["registerTool"] = (tool, listing, handler) =>
+      const add = (tool: string, listing: HostConfig, run: Runner): void =>
         addTool(
           server,
           tool,
           listing,
-          observed(handler, { tool, owner: readable.owner }, options.onCall),
+          observed(run, { tool, owner: readable.owner }, options.onCall),
         );
 
       for (const tool of tools) {
         if (tool.deferred) readable.deferred.set(tool.name, tool.deferred);
         const listing = listings.get(tool) ?? describeTool(tool, schemaStyle, shared);
         listings.set(tool, listing);
-        const run = createRunner(tool, { limiter, failures, timeoutMs, output });
-        add(tool.name, listing, async (args, hostContext) => {
-          const { context, close } = openContext(hostContext);
-          try {
-            return await run(args, context);
-          } finally {
-            close();
-          }
-        });
+        add(tool.name, listing, createRunner(tool, { limiter, failures, timeoutMs, output }));
       }
 
       if (earlier) return;
       storeOfServer.set(server, readable);
-      add(readResultTool().name, readTool, (args, hostContext) =>
-        readResult(args, { ...output, signal: openContext(hostContext).context.signal }),
-      );
+      add(readResultTool().name, readTool, async (args, { signal }) => ({
+        answer: await answerFromStore(args, { ...output, signal }),
+      }));
     },
   };
 }

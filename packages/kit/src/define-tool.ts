@@ -1,3 +1,4 @@
+import { checkTimeout } from "@mcp-sluice/failure/private";
 import { OUTPUT_PARAMS } from "@mcp-sluice/output";
 import { parseArguments, requestEnvelope, toJsonSchema } from "@mcp-sluice/schemas";
 import { z } from "zod";
@@ -118,11 +119,6 @@ function actionTool({ actions, ...settings }: ActionsDefinition<Actions>): Actio
     call: (action, ...[args, context]) =>
       callDirectly(handler, { request: { ...args, action } }, context, settings.deferred),
   };
-}
-
-export function checkTimeout(timeoutMs: number | undefined): void {
-  if (timeoutMs === undefined || timeoutMs > 0) return;
-  throw new RangeError(`timeoutMs must be above 0, not ${timeoutMs}. Infinity means no timeout.`);
 }
 
 /** The types say all this, but JavaScript users and zod 3 schemas would fail much later. */

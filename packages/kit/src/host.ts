@@ -1,12 +1,14 @@
 // The SDK, reached through its shape alone, so that 1.x and 2.x both fit.
-import { fieldsOf, isRecord } from "@mcp-sluice/internal";
+import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
+import { toResult } from "@mcp-sluice/output/private";
 import type { advertise } from "@mcp-sluice/schemas";
 import type { Attachment } from "./reply.js";
+import type { Runner } from "./run-call.js";
 import type { ToolContext } from "./tool.js";
 
 type Carrier = ReturnType<typeof advertise>;
 
-export type ToolResult = {
+type ToolResult = {
   content: ({ type: "text"; text: string } | Attachment)[];
   structuredContent?: Record<string, unknown>;
   isError?: boolean;
@@ -30,8 +32,15 @@ export interface ToolHost {
   ): unknown;
 }
 
-export function addTool(server: ToolHost, ...tool: Parameters<ToolHost["registerTool"]>): void {
-  const registered = server.registerTool(...tool);
+export function addTool(server: ToolHost, name: string, config: HostConfig, run: Runner): void {
+  const registered = server.registerTool(name, config, async (args, hostContext) => {
+    const { context, close } = openContext(hostContext);
+    const { answer, attachments = [] } = await run(args, context).finally(close);
+    const result: ToolResult = toResult(answer);
+    // The data stays the first block, and the notice the last.
+    result.content.splice(1, 0, ...attachments);
+    return result;
+  });
   // SDK 1.x lists the protocol's default here, at nine tokens a tool.
   if (isRecord(registered) && fieldsOf(registered.execution).taskSupport === "forbidden") {
     registered.execution = undefined;
@@ -39,7 +48,7 @@ export function addTool(server: ToolHost, ...tool: Parameters<ToolHost["register
 }
 
 /** A handler's context from the SDK's. After `close`, progress is dropped, as the protocol asks. */
-export function openContext(hostContext: unknown): { context: ToolContext; close: () => void } {
+function openContext(hostContext: unknown): { context: ToolContext; close: () => void } {
   const outer = isRecord(hostContext) ? hostContext : {};
   const request = isRecord(outer.mcpReq) ? outer.mcpReq : outer;
   const signal =

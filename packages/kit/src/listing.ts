@@ -1,4 +1,4 @@
-import { BOUNDED_META } from "@mcp-sluice/internal";
+import { BOUNDED_META } from "@mcp-sluice/internal/mcp";
 import { describeOutputParams, type OutputOptions, readResultTool } from "@mcp-sluice/output";
 import { advertise, responseEnvelope, type SchemaStyle, toJsonSchema } from "@mcp-sluice/schemas";
 import { z } from "zod";

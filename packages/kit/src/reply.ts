@@ -1,5 +1,5 @@
 import { ToolFailure } from "@mcp-sluice/failure";
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
 
 // A toolset may bring its own copy of the kit, so a reply is known by a registered symbol.
 const REPLY: unique symbol = Symbol.for("mcp-sluice.reply");

@@ -1,80 +1,72 @@
 import type { Call, FailureHandler } from "@mcp-sluice/failure";
-import {
-  checkOutputParams,
-  filterError,
-  filterOutput,
-  OUTPUT_PARAMS,
-  type OutputOptions,
-} from "@mcp-sluice/output";
-import { type Limiter, withTimeout } from "@mcp-sluice/reliability";
-import type { ToolResult } from "./host.js";
-import { asReply, checked, type Reply } from "./reply.js";
+import { guardedCall } from "@mcp-sluice/failure/private";
+import { checkOutputParams, OUTPUT_PARAMS, type OutputOptions } from "@mcp-sluice/output";
+import { type Answer, answerError, answerWith, anyGiven } from "@mcp-sluice/output/private";
+import type { Limiter } from "@mcp-sluice/reliability";
+import { type Attachment, asReply, checked, type Reply } from "./reply.js";
 import { HANDLER, type Tool, type ToolContext } from "./tool.js";
 
 const OUTPUT_NAMES = new Set<string>(OUTPUT_PARAMS);
 
 type Args = Record<string, unknown>;
 
-export interface Runtime {
+interface Runtime {
   limiter: Limiter;
   failures: FailureHandler;
   timeoutMs: number | undefined;
   output: OutputOptions;
 }
 
-type Runner = (args: Args, context: ToolContext) => Promise<ToolResult>;
+interface Outcome {
+  answer: Answer;
+  attachments?: readonly Attachment[];
+}
 
-/** Returns the function that takes a call from raw arguments to an MCP result. It does not throw. */
+export type Runner = (args: Args, context: ToolContext) => Promise<Outcome>;
+
+/** Returns the function that takes a call from raw arguments to its answer. It does not throw. */
 export function createRunner(tool: Tool, runtime: Runtime): Runner {
-  const { failures, limiter } = runtime;
+  const { failures } = runtime;
   const { format, maxMessageLength, summaryFields } = tool;
-  const timeoutMs = tool.timeoutMs ?? runtime.timeoutMs;
-  const { maxBytes, maxTokens, ceilingBytes, structured, store, owner, deferred } = runtime.output;
+  const defaults: OutputOptions = {
+    ...runtime.output,
+    format,
+    maxMessageLength,
+    summaryFields,
+    readAs: "text",
+  };
+  const guards = {
+    failures,
+    limiter: tool.waits ? undefined : runtime.limiter,
+    timeoutMs: tool.timeoutMs ?? runtime.timeoutMs,
+  };
 
   return async (args, context) => {
     const { signal } = context;
     const { own, output } = splitArguments(tool, args);
-    // Spelt out, and filled in below: on Node 20, spreads were a third of a small call's time.
-    const options: OutputOptions = {
-      maxBytes,
-      maxTokens,
-      ceilingBytes,
-      structured,
-      store,
-      owner,
-      deferred,
-      format,
-      maxMessageLength,
-      summaryFields,
-      signal,
-      readAs: "text",
-    };
+    // On Node 20, Object.assign copies an object several times faster than a spread that adds keys.
+    const options: OutputOptions = Object.assign({ signal }, defaults);
     const call: Call = { tool: tool.name, action: undefined, args: own, readOnly: true, signal };
 
     try {
       const { action, effect, run } = await tool[HANDLER].prepare(own);
       const params = await checkOutputParams(output, options);
-      const readOnly = effect === "read";
-      context.needsAllRows = Boolean(params.jq_filter || params.stats_only || params.stats_first);
+      context.needsAllRows = anyGiven(params, "needsAllRows");
       call.action = action;
-      call.readOnly = readOnly;
-      const timed = withTimeout(run, timeoutMs, tool.name, { readOnly });
-      // A failure is handled inside its slot, so that its halt is there before the next call starts.
-      const work = (): Promise<Reply<unknown>> =>
-        failures.run(call, async () => checked(asReply(await timed(context))));
-      // A refusal should not have to wait for a turn.
-      if (!readOnly) await failures.check(call);
-      const answer = await (tool.waits ? work() : limiter.run(work, { signal }));
+      call.readOnly = effect === "read";
+      const work = async (timed: ToolContext): Promise<Reply<unknown>> =>
+        checked(asReply(await run(timed)));
+      const { data, notes, showRows, partial, attachments } = await guardedCall(
+        call,
+        context,
+        work,
+        guards,
+      );
 
-      options.notes = answer.notes;
-      options.showRows = answer.showRows;
-      options.partial = answer.partial ? tool.name : undefined;
-      const result: ToolResult = await filterOutput(answer.data, params, options);
-      // The data stays the first block, and the notice the last.
-      if (answer.attachments) result.content.splice(1, 0, ...answer.attachments);
-      return result;
+      Object.assign(options, { notes, showRows, partial: partial ? tool.name : undefined });
+      return { answer: await answerWith(data, params, options), attachments };
     } catch (thrown) {
-      return filterError(await failures.handle(thrown, call), output, options);
+      return { answer: await answerError(await failures.handle(thrown, call), output, options) };
     }
   };
 }

@@ -1,23 +1,16 @@
-import {
-  cutToBytes,
-  shortenToBytes,
-  type ErrorBody,
-  errorMessage,
-  ToolError,
-} from "@mcp-sluice/internal";
-import { type Budget, budgetOf, isWithin, mostBytes } from "./budget.js";
-import { largestAccepted } from "./fit/size.js";
-import type { OutputOptions, OutputResult } from "./options.js";
-import { parseLimits } from "./params.js";
-import { callText, structuredResult, textResult, textsOf } from "./render.js";
-import { keep, newResultId } from "./stores/keep.js";
+import { type ErrorBody, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { cutToBytes, shortenToBytes } from "@mcp-sluice/internal/text";
+import { type Answer, callText, structuredAnswer, textsOf, toResult } from "./core/answer.js";
+import { type Budget, budgetOf, isWithin, mostBytes } from "./core/budget.js";
+import type { OutputOptions, OutputResult } from "./core/options.js";
+import { type Args, LIMIT_PARAMS, parseParams } from "./core/params.js";
+import { largestAccepted } from "./core/size.js";
+import { newResultId, storeResult } from "./stores/results.js";
 
 const MAX_CODE_BYTES = 40;
 
 // The suggestion is what the caller acts on, so a short one is the last thing to be cut.
 const PROTECTED_SUGGESTION_BYTES = 120;
-
-type Args = Readonly<Record<string, unknown>>;
 
 /** A `ToolError` as an MCP result within the call's budget. A long one is stored whole. */
 export async function filterError(
@@ -25,14 +18,22 @@ export async function filterError(
   args: Args = {},
   options: OutputOptions = {},
 ): Promise<OutputResult> {
+  return toResult(await answerError(error, args, options));
+}
+
+export async function answerError(
+  error: ToolError,
+  args: Args,
+  options: OutputOptions,
+): Promise<Answer> {
   const body = error.toJSON();
-  const whole = renderError(body, options);
+  const whole = renderError(error, body, options);
   if (isWithin(lenientBudget(args, options), textsOf(whole))) return whole;
 
   const id = newResultId();
   const text = [body.message, body.suggestion].filter(Boolean).join("\n");
   try {
-    await keep(id, { kind: "text", format: "text", text }, options);
+    await storeResult(id, { kind: "text", format: "text", text }, options);
   } catch {
     return fitError(error, args, options);
   }
@@ -47,23 +48,24 @@ export function fitError(
   args: Args,
   options: OutputOptions,
   notice?: string,
-): OutputResult {
+): Answer {
   const budget = lenientBudget(args, options);
   const { code, message, suggestion, retryable } = error.toJSON();
-  const fits = (result: OutputResult): boolean => isWithin(budget, textsOf(result));
-  const cutTo = (bytes: number, suggestionBytes: number, ending?: string): OutputResult => {
+  const fits = (result: Answer): boolean => isWithin(budget, textsOf(result));
+  const cutTo = (bytes: number, suggestionBytes: number, ending?: string): Answer => {
     const texts = {
       message: shortenToBytes(message, bytes),
       suggestion: shortenToBytes(suggestion, suggestionBytes),
     };
     return renderError(
+      error,
       { code: cutToBytes(code, MAX_CODE_BYTES), ...texts, retryable },
       options,
       ending,
     );
   };
   const most = Math.min(mostBytes(budget), Buffer.byteLength(message + suggestion));
-  const longest = (least: number): OutputResult | undefined =>
+  const longest = (least: number): Answer | undefined =>
     largestAccepted(0, most, (bytes) => cutTo(bytes, Math.max(bytes, least), notice), fits);
   return longest(PROTECTED_SUGGESTION_BYTES) ?? longest(0) ?? cutTo(0, 0);
 }
@@ -87,22 +89,24 @@ export function afterSuccess(
   });
 }
 
-function renderError(error: ErrorBody, options: OutputOptions, notice?: string): OutputResult {
-  if (options.structured) {
-    const suggestion = [error.suggestion, notice].filter(Boolean).join("\n");
-    return {
-      ...structuredResult({ success: false, error: { ...error, suggestion } }),
-      isError: true,
-    };
+/** `body` is what is shown of the error. */
+function renderError(
+  error: ToolError,
+  body: ErrorBody,
+  options: OutputOptions,
+  notice?: string,
+): Answer {
+  if (!options.structured) {
+    return { blocks: [JSON.stringify({ success: false, error: body })], notice, error };
   }
-  const text = JSON.stringify({ success: false, error });
-  return { ...textResult(notice ? [text, notice] : [text]), isError: true };
+  const suggestion = [body.suggestion, notice].filter(Boolean).join("\n");
+  return { ...structuredAnswer({ success: false, error: { ...body, suggestion } }), error };
 }
 
 /** The error being reported may be about these very limits. */
 function lenientBudget(args: Args, options: OutputOptions): Budget {
   try {
-    return budgetOf(parseLimits(args, options), options);
+    return budgetOf(parseParams(args, options, LIMIT_PARAMS), options);
   } catch {
     return budgetOf({}, options);
   }

@@ -1,13 +1,13 @@
-import { checkBudgetOptions } from "./budget.js";
+import { type Answer, toResult } from "./core/answer.js";
+import { checkBudgetOptions } from "./core/budget.js";
+import type { Request } from "./core/content.js";
+import type { OutputOptions, OutputResult } from "./core/options.js";
+import { type Args, type OutputParams, parseParams } from "./core/params.js";
 import { afterSuccess, fitError } from "./filter-error.js";
-import { checkFilter } from "./jq/jq.js";
-import type { OutputOptions, OutputResult } from "./options.js";
-import { type OutputParams, parseParams } from "./params.js";
+import { checkFilter } from "./jq/run-filter.js";
 import { runPipeline } from "./pipeline.js";
-import { wholeIfSmall } from "./small.js";
-import { filterEarly } from "./stages/filter-early.js";
-import { read, toStored } from "./stages/read.js";
-import { keep, newResultId } from "./stores/keep.js";
+import { read } from "./read/read.js";
+import { newResultId, storeResult, toStored } from "./stores/results.js";
 
 /**
  * Turns a tool's data into an MCP result that is within budget, and stores whatever it cuts.
@@ -19,16 +19,27 @@ export async function filterOutput(
   options: OutputOptions = {},
 ): Promise<OutputResult> {
   checkBudgetOptions(options);
+  let checked: OutputParams;
   try {
-    const parsed = parseParams(params, options);
-    const filtered = parsed.jq_filter && (await filterEarly(data, parsed, options));
-    if (filtered) return await runPipeline(filtered, { ...parsed, jq_filter: undefined }, options);
-    const content = read(data, parsed, options);
-    return wholeIfSmall(content, parsed, options) ?? (await runPipeline(content, parsed, options));
+    checked = parseParams(params, options);
   } catch (error) {
-    if (options.throwErrors) throw error;
-    const id = options.signal?.aborted ? undefined : await tryToKeep(data, options);
-    return fitError(afterSuccess(error, id, options), params, options);
+    return toResult(await answerFailure(error, data, params, options));
+  }
+  return toResult(await answerWith(data, checked, options));
+}
+
+/** The same for parameters that have been checked. `beside` is as in `Request`. */
+export async function answerWith(
+  data: unknown,
+  params: OutputParams,
+  options: OutputOptions,
+  beside?: readonly string[],
+): Promise<Answer> {
+  const request: Request = { params, options, notes: new Set(options.notes), beside };
+  try {
+    return await runPipeline({ data: read(data, request), showRows: options.showRows }, request);
+  } catch (error) {
+    return answerFailure(error, data, params, options);
   }
 }
 
@@ -37,20 +48,30 @@ export async function filterOutput(
  * Call it before a tool that writes, so that a typing mistake costs no second write.
  */
 export async function checkOutputParams(
-  args: Readonly<Record<string, unknown>>,
+  args: Args,
   options: OutputOptions = {},
 ): Promise<OutputParams> {
   const params = parseParams(args, options);
-  if (params.jq_filter) await checkFilter(params.jq_filter, options.signal);
+  if (params.jq_filter) await checkFilter(params.jq_filter, options);
   return params;
 }
 
-async function tryToKeep(data: unknown, options: OutputOptions): Promise<string | undefined> {
-  try {
-    const id = newResultId();
-    await keep(id, toStored(read(data, {}, options), options.format ?? "auto"), options);
-    return id;
-  } catch {
-    return undefined;
-  }
+async function answerFailure(
+  error: unknown,
+  data: unknown,
+  args: Args,
+  options: OutputOptions,
+): Promise<Answer> {
+  if (options.throwErrors) throw error;
+  const id = options.signal?.aborted
+    ? undefined
+    : await storeWhole(data, options).catch(() => undefined);
+  return fitError(afterSuccess(error, id, options), args, options);
+}
+
+async function storeWhole(data: unknown, options: OutputOptions): Promise<string> {
+  const id = newResultId();
+  const content = await read(data, { params: {}, options, notes: new Set() }).read("page");
+  await storeResult(id, toStored(content, options.format ?? "auto"), options);
+  return id;
 }

@@ -1,98 +1,70 @@
-import { cutToCharacters, isJsonObject, parseJson, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { CLIENT_ADDED_ARGUMENT } from "@mcp-sluice/internal/mcp";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { closest } from "fastest-levenshtein";
+import { type Answer, toResult } from "./core/answer.js";
+import type { Request } from "./core/content.js";
+import type { OutputOptions, OutputResult } from "./core/options.js";
+import { type Args, anyGiven, parseParams, READ_PARAMS, type ReadParams } from "./core/params.js";
 import { asToolError, fitError } from "./filter-error.js";
-import type { OutputOptions, OutputResult } from "./options.js";
-import {
-  derivesAnswer,
-  OUTPUT_PARAMS,
-  type OutputParams,
-  parseParams,
-  readInteger,
-  readString,
-} from "./params.js";
 import { runPipeline } from "./pipeline.js";
-import { grep } from "./stages/grep.js";
-import { whole } from "./stages/partial.js";
-import { type Content, partialRows, read } from "./stages/read.js";
-import { recall } from "./stores/keep.js";
-import type { StoredResult } from "./stores/store.js";
+import { readStored } from "./read/read.js";
+import { loadResult } from "./stores/results.js";
 
-const ARGUMENTS: string[] = ["id", "offset", "grep", ...OUTPUT_PARAMS];
-
-// Gemini CLI adds this to every call.
-const IGNORED = "wait_for_previous";
-
-export type ReadResultArgs = OutputParams & { id: string; offset?: number; grep?: string };
+export type ReadResultArgs = ReadParams & { id: string };
 
 /** The handler of `read_result`: pages, searches or filters a stored value. It does not throw. */
 export async function readResult(
-  args: ReadResultArgs | Readonly<Record<string, unknown>>,
+  args: ReadResultArgs | Args,
   options: OutputOptions = {},
 ): Promise<OutputResult> {
-  try {
-    return await answer(args, options);
-  } catch (error) {
-    return fitError(asToolError(error), args, options);
-  }
+  return toResult(await answerFromStore(args, options));
 }
 
-async function answer(
-  args: Readonly<Record<string, unknown>>,
-  given: OutputOptions,
-): Promise<OutputResult> {
+export function answerFromStore(args: Args, options: OutputOptions): Promise<Answer> {
+  return answer(args, options).catch((error: unknown) =>
+    fitError(asToolError(error), args, options),
+  );
+}
+
+async function answer(args: Args, given: OutputOptions): Promise<Answer> {
   refuseUnknownKeys(args);
-  const params = parseParams(args, given);
-  const offset = readInteger(args, "offset", 0);
-  const pattern = readString(args, "grep") || undefined;
-  const id = readString(args, "id");
+  const params = parseParams(args, given, READ_PARAMS);
+  const { id } = params;
   if (!id) {
     throw new ToolError("VALIDATION_ERROR", "id is required.", {
       suggestion: "Take it from the notice.",
     });
   }
-  const record = await recall(id, given);
+  const record = await loadResult(id, given);
   if (!record) {
     throw new ToolError("NOT_FOUND", "No stored result has that id. It may have expired.", {
       suggestion: "Check the id. If the tool only reads, call it again.",
     });
   }
 
-  const derived = pattern !== undefined || derivesAnswer(params);
+  const derived = anyGiven(params, "derivesAnswer");
   const options: OutputOptions = {
     ...given,
     format: derived && record.format === "text" ? "auto" : record.format,
     // The tool's own defaults shaped its first answer. This is where the whole can be had.
     maxMessageLength: 0,
-    showRows: undefined,
     // Plain paging has had the warnings on its first page.
-    notes: derived || offset === undefined ? record.notes : undefined,
+    notes: derived || params.offset === undefined ? record.notes : undefined,
   };
-  if (pattern === undefined) {
-    const stored = { id, format: record.format };
-    return runPipeline(open(record, params), params, options, { offset, stored });
-  }
-  const searched = open(record, {
-    output_format: params.output_format === "text" ? "text" : undefined,
-  });
-  const matches = await grep(await whole(searched, options), pattern, options.signal);
-  return runPipeline(matches, params, options, { offset });
+  const request: Request = { params, options, notes: new Set(options.notes) };
+  const stored = { id, format: record.format };
+  return runPipeline({ data: readStored(record, request), stored }, request);
 }
 
-function open(record: StoredResult, params: OutputParams): Content {
-  if (record.kind === "value") return { kind: "value", value: parseJson(record.text) };
-  if (record.kind === "partial") {
-    const stored = parseJson(record.text);
-    const { rows, tool } = isJsonObject(stored) ? stored : {};
-    return partialRows(rows, typeof tool === "string" ? tool : "");
-  }
-  return read(record.text, params, { readAs: record.format === "text" ? "text" : "auto" });
-}
-
-function refuseUnknownKeys(args: Readonly<Record<string, unknown>>): void {
-  const unknown = Object.keys(args).find((key) => !ARGUMENTS.includes(key) && key !== IGNORED);
+function refuseUnknownKeys(args: Args): void {
+  const known: readonly string[] = READ_PARAMS;
+  const unknown = Object.keys(args).find(
+    (key) => !known.includes(key) && key !== CLIENT_ADDED_ARGUMENT,
+  );
   if (unknown === undefined) return;
   const key = cutToCharacters(unknown, 100);
   throw new ToolError("VALIDATION_ERROR", `Unknown argument "${key}".`, {
-    suggestion: `Did you mean "${closest(key, ARGUMENTS)}"? Known here: ${ARGUMENTS.join(", ")}.`,
+    suggestion: `Did you mean "${closest(key, known)}"? Known here: ${known.join(", ")}.`,
   });
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { parseJson, stringifyJson } from "@mcp-sluice/internal";
+import { parseJson, stringifyJson } from "@mcp-sluice/internal/json";
 import { expect, test } from "vitest";
 import { corpusPath } from "../../../test/helpers.js";
 import { jq } from "../src/index.js";

@@ -1,6 +1,7 @@
-import { execFileSync } from "node:child_process";
-import { describe, expect, test } from "vitest";
+import { execFileSync, spawnSync } from "node:child_process";
+import { describe, expect, test, vi } from "vitest";
 import { jq } from "../src/index.js";
+import { runFilter } from "../src/jq/run-filter.js";
 
 const nested = (depth) => Array.from({ length: depth }).reduce((inner) => ({ a: inner }), 1);
 const failure = (input, filter) =>
@@ -105,4 +106,33 @@ test("a cancelled filter stops", async () => {
     name: "TimeoutError",
   });
   await expectHealthy();
+});
+
+test("a jq process that is killed is not blamed on the filter, and the next filter runs", async () => {
+  const running = jq(null, "last(repeat(1))").catch((error) => error);
+  const children = () =>
+    spawnSync("pgrep", ["-P", String(process.pid), "-f", "jq-child"], { encoding: "utf8" })
+      .stdout.split("\n")
+      .filter(Boolean);
+  await vi.waitFor(() => expect(children()).not.toEqual([]));
+  for (const pid of children()) process.kill(Number(pid), "SIGKILL");
+  expect((await running).code).toBe("JQ_UNAVAILABLE");
+  await vi.waitFor(() => expect(children()).toEqual([]));
+  await vi.waitFor(async () => expect(await jq([1, 2], "add")).toEqual([3]));
+});
+
+test("another engine gets only what the shortcut cannot do", async () => {
+  const requests = [];
+  const engine = async (request) => {
+    requests.push(request);
+    return { type: "outputs", lines: request.input && "7" };
+  };
+  const source = { read: async () => ({ kind: "value", value: [{ n: 3 }, { n: 4 }] }) };
+  expect((await runFilter(source, "map(.n)", { engine })).value).toEqual([3, 4]);
+  expect(requests).toEqual([]);
+  expect((await runFilter(source, "map(.n) | add", { engine })).value).toBe(7);
+  expect(requests.at(-1)).toEqual({
+    filter: expect.stringMatching(/^\. \| +add$/),
+    input: "[3,4]",
+  });
 });

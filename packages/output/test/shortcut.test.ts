@@ -1,4 +1,4 @@
-import { stringifyJson } from "@mcp-sluice/internal";
+import { stringifyJson } from "@mcp-sluice/internal/json";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { errorOf, SEED, texts } from "../../../test/helpers.js";
@@ -16,7 +16,7 @@ const spelt = (value, program) =>
     ({ code }) => code,
   );
 // The shortcut takes no definition, so all of this goes to the jq process.
-const inProcess = (program) => `def unused: .; ${program}`;
+const viaRealJq = (program) => `def unused: .; ${program}`;
 
 async function isTaken(value, program) {
   const { head, tail } = plan(program);
@@ -27,7 +27,7 @@ test("generated filters give jq's outputs, key order included, or jq's kind of e
   let taken = 0;
   await fc.assert(
     fc.asyncProperty(input, filter, async (value, program) => {
-      expect(await spelt(value, program)).toBe(await spelt(value, inProcess(program)));
+      expect(await spelt(value, program)).toBe(await spelt(value, viaRealJq(program)));
       if (await isTaken(value, program)) taken++;
     }),
     { seed: SEED, numRuns: RUNS, endOnFailure: true },
@@ -45,7 +45,7 @@ const NEAR_MISSES = [
 
 test.each(NEAR_MISSES)("%j means what it does to jq", async (program) => {
   for (const value of [null, { a: [1, 2], e0: 3 }, [3, 1]]) {
-    expect(await spelt(value, program)).toBe(await spelt(value, inProcess(program)));
+    expect(await spelt(value, program)).toBe(await spelt(value, viaRealJq(program)));
   }
 });
 
@@ -123,7 +123,7 @@ describe("many rows in memory, of which only the named fields are looked at", ()
     await fc.assert(
       fc.asyncProperty(rows, odd, filter, async (some, others, program) => {
         const all = [...others, ...some, ...filler];
-        expect(await answer(all, program)).toBe(await answer(all, inProcess(program)));
+        expect(await answer(all, program)).toBe(await answer(all, viaRealJq(program)));
       }),
       { seed: SEED, numRuns: RUNS / 15, endOnFailure: true },
     );
@@ -134,7 +134,7 @@ describe("many rows in memory, of which only the named fields are looked at", ()
     async (program) => {
       for (const odd of ODD_ROWS) {
         const all = [odd, ...filler];
-        expect(await answer(all, program)).toBe(await answer(all, inProcess(program)));
+        expect(await answer(all, program)).toBe(await answer(all, viaRealJq(program)));
       }
     },
   );
@@ -157,7 +157,7 @@ describe("a large text that is filtered as it is read", () => {
           ...some.slice(n % 3),
         ]);
         const text = write(padded.flat());
-        expect(await answer(text, program)).toBe(await answer(text, inProcess(program)));
+        expect(await answer(text, program)).toBe(await answer(text, viaRealJq(program)));
       }),
       { seed: SEED, numRuns: RUNS / 15, endOnFailure: true },
     );

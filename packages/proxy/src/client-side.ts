@@ -1,16 +1,14 @@
-import type { Readable, Writable } from "node:stream";
+import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import {
   cancelledId,
   errorFor,
-  type Fields,
-  fieldsOf,
   isRequest,
   isResponse,
+  RPC_ERROR,
   type Transport,
-} from "@mcp-sluice/internal";
+} from "@mcp-sluice/internal/mcp";
+import type { Readable, Writable } from "node:stream";
 import { decode, encode, readLines } from "./wire.js";
-
-const PARSE_ERROR = -32700;
 
 interface Batch {
   waitingFor: Set<unknown>;
@@ -20,7 +18,6 @@ interface Batch {
 export interface ClientSide extends Transport {
   /** How many of the client's requests have no answer yet. */
   unanswered(): number;
-  onreceived?: (message: Fields) => void;
   onsent?: (message: Fields) => void;
 }
 
@@ -44,7 +41,7 @@ export function openClientSide(input: Readable, output: Writable): ClientSide {
   function receive(line: string): void {
     const decoded = decode(line);
     if (!decoded) {
-      return write(encode(errorFor(null, PARSE_ERROR, "The line is not a JSON-RPC message.")));
+      return write(encode(errorFor(null, RPC_ERROR.parse, "The line is not a JSON-RPC message.")));
     }
     const messages = [decoded].flat();
     const ids = messages.filter(isRequest).map((request) => request.id);
@@ -52,7 +49,6 @@ export function openClientSide(input: Readable, output: Writable): ClientSide {
     for (const id of ids) open.set(id, batch);
     for (const message of messages) {
       if (open.has(cancelledId(message))) close(cancelledId(message));
-      side.onreceived?.(message);
       side.onmessage?.(message);
     }
   }

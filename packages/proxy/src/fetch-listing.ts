@@ -1,18 +1,10 @@
-import {
-  errorFor,
-  errorMessage,
-  type Fields,
-  fieldsOf,
-  isRequest,
-  isResponse,
-  maskSecrets,
-  ToolError,
-} from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
+import { errorFor, isRequest, isResponse, listAllPages, RPC_ERROR } from "@mcp-sluice/internal/mcp";
+import { maskSecrets } from "@mcp-sluice/internal/text";
 import type { Upstream } from "./upstream/connection.js";
 import { loadOpener } from "./upstream/open.js";
 
-const METHOD_NOT_FOUND = -32601;
-const MAX_PAGES = 1000;
 const CLIENT = { name: "sluice-lint", version: "1" };
 
 // How a server that has left `initialize` behind is asked.
@@ -35,21 +27,21 @@ export async function fetchListing(
   { timeoutMs = 60_000 }: { timeoutMs?: number } = {},
 ): Promise<Listing> {
   const open = await loadOpener(upstream);
-  const listing: Listing = { tools: [], strayLines: [] };
+  const strayLines: string[] = [];
   let lastId = 0;
   let answer = (_reply: Fields): void => {};
   let giveUp = (_reason: string): void => {};
   const gone = new Promise<never>((_, reject) => {
-    giveUp = (reason) => reject(unlisted(reason));
+    giveUp = (reason) => reject(new Error(reason));
   });
 
   const connection = open({
     onMessage(message) {
       if (isRequest(message)) {
-        connection.send(errorFor(message.id, METHOD_NOT_FOUND, "Method not found"));
+        connection.send(errorFor(message.id, RPC_ERROR.methodNotFound, "Method not found"));
       } else if (isResponse(message) && message.id === lastId) answer(message);
     },
-    onStray: (line) => listing.strayLines.push(maskSecrets(line)),
+    onStray: (line) => strayLines.push(maskSecrets(line)),
     onLog: () => {},
     onLost: (reason) => giveUp(reason),
   });
@@ -73,18 +65,14 @@ export async function fetchListing(
     });
     if (greeting.result) connection.send({ jsonrpc: "2.0", method: "notifications/initialized" });
     const revision = greeting.result ? {} : { _meta: NEWER_REVISION };
-    let cursor: unknown;
-    for (let page = 0; page < MAX_PAGES; page++) {
+    const pages = await listAllPages(async (cursor) => {
       const { result, error } = await ask("tools/list", { ...revision, cursor });
-      const { tools, nextCursor } = fieldsOf(result);
-      if (!Array.isArray(tools)) {
-        throw unlisted(error ? errorMessage(greeting.error ?? error) : "Its reply has no tools");
-      }
-      listing.tools = listing.tools.concat(tools);
-      if (!nextCursor) return listing;
-      cursor = nextCursor;
-    }
-    throw unlisted(`The list goes on past ${MAX_PAGES} pages`);
+      if (Array.isArray(fieldsOf(result).tools)) return fieldsOf(result);
+      throw new Error(error ? errorMessage(greeting.error ?? error) : "Its reply has no tools");
+    });
+    return { tools: pages.flatMap((page) => page.tools), strayLines };
+  } catch (error) {
+    throw unlisted(errorMessage(error));
   } finally {
     clearTimeout(timer);
     await connection.close();

@@ -1,158 +1,98 @@
-// The stages of a call that come before its output: repair, halted?, limit, timeout, classify.
+// The steps of a call that come before its output: repair, halted?, limit, timeout, classify.
+import { isDeepStrictEqual } from "node:util";
 import { createFailureHandler, ToolFailure } from "@mcp-sluice/failure";
+import { checkTimeout, guardedCall } from "@mcp-sluice/failure/private";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
 import {
-  cancellation,
-  cancelledId,
-  errorFor,
-  errorMessage,
-  type Fields,
-  fieldsOf,
-  type Interceptor,
-  isRequest,
-  isResponse,
-  type Link,
-  resultFor,
-  ToolError,
-} from "@mcp-sluice/internal";
-import { createLimiter, withTimeout } from "@mcp-sluice/reliability";
-import { createToolBook } from "./listing.js";
-import { failureBehind } from "./upstream/connection.js";
-import type { ProxyOptions } from "./wrap-transport.js";
+  RPC_ERROR,
+  type ToolCall,
+  type ToolLayer,
+  type ToolReply,
+  toolsOf,
+  type ToolStage,
+} from "@mcp-sluice/internal/mcp";
+import { matchesAny } from "@mcp-sluice/internal/text";
+import { createLimiter } from "@mcp-sluice/reliability";
+import { type JsonSchema, portableSchema, repairArguments } from "@mcp-sluice/schemas/json-schema";
+import type { ProxyOptions } from "./options.js";
 
-const INVALID_PARAMS = -32602;
-const INTERNAL_ERROR = -32603;
-const MAX_ABANDONED = 1000;
-
-interface Reply {
-  message: Fields;
-  sendOptions?: unknown;
-}
-
-interface OpenCall {
-  cancel: AbortController;
-  /** Set while the server has the call. */
-  settle?: (reply: Reply) => void;
-}
-
-export function createGuard(link: Link, options: ProxyOptions): Interceptor {
-  const { timeoutMs, concurrency } = options;
-  if (timeoutMs !== undefined && !(timeoutMs > 0)) {
-    throw new RangeError(`timeoutMs must be above 0, not ${timeoutMs}.`);
-  }
-  const tools = createToolBook(options);
-  const failures = createFailureHandler(options);
+export function guardStage(
+  options: ProxyOptions,
+  serves: NonNullable<ToolLayer["serves"]>,
+): ToolStage {
+  const { timeoutMs = Infinity, concurrency, pass = [] } = options;
+  checkTimeout(timeoutMs);
+  const isPassed = matchesAny(pass);
   const limiter = concurrency === undefined ? undefined : createLimiter(options);
-  const listings = new Set<unknown>();
-  const calls = new Map<unknown, OpenCall>();
-  // Calls that timed out. The client has had its answer, so a late one must not reach it.
-  const abandoned = new Set<unknown>();
-
-  function send(
-    request: Fields,
-    extra: unknown,
-    open: OpenCall,
-    keepsSlot: boolean,
-    signal: AbortSignal,
-  ): Promise<Reply> {
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      open.settle = resolve;
-      signal.addEventListener("abort", () => {
-        // A server does not answer a cancelled call, so it would never be known to have ended.
-        if (keepsSlot && !open.cancel.signal.aborted) return;
-        if (!open.cancel.signal.aborted) {
-          link.toServer(cancellation(request.id, "Timed out"), extra);
-        }
-        abandon(request.id);
-        reject(signal.reason);
-      });
-      link.toServer(request, extra);
-    });
-  }
-
-  function abandon(id: unknown): void {
-    calls.delete(id);
-    abandoned.add(id);
-    if (abandoned.size > MAX_ABANDONED) abandoned.delete(abandoned.values().next().value);
-  }
-
-  async function run(request: Fields, extra: unknown, open: OpenCall): Promise<Reply> {
-    const { name, arguments: args } = fieldsOf(request.params);
-    const tool = String(name);
-    const { signal } = open.cancel;
-    const readOnly = tools.isReadOnly(tool);
-    const ask = (until: AbortSignal): Promise<Reply> =>
-      send(request, extra, open, Boolean(limiter) && !readOnly, until);
-    const timed = timeoutMs === undefined ? ask : withTimeout(ask, timeoutMs, tool, { readOnly });
-    const call = { tool, args, readOnly, signal };
-
-    let answered: Reply | undefined;
-    const work = (): Promise<Reply> =>
-      failures.run(call, async () => {
-        const reply = await timed(signal);
-        const broken = failureBehind(reply.message);
-        if (broken) throw broken;
-        answered = reply;
-        const error = fieldsOf(reply.message.error);
-        if (error.code === INTERNAL_ERROR) throw new ToolFailure("crash", errorMessage(error));
-        return reply;
-      });
-    try {
-      return await (limiter ? limiter.run(work, { signal }) : work());
-    } catch (error) {
-      // The server's own error is recorded, and otherwise passes as it came unless it halts.
-      if (answered && options.onFailure !== "halt") return answered;
-      const known = error instanceof ToolError ? error : await failures.handle(error, call);
-      return { message: resultFor(request, known.toResult()) };
-    } finally {
-      if (!open.settle) calls.delete(request.id);
-    }
-  }
-
-  async function guard(request: Fields, extra: unknown): Promise<void> {
-    const open: OpenCall = { cancel: new AbortController() };
-    abandoned.delete(request.id);
-    calls.set(request.id, open);
-    const { message, sendOptions } = await run(tools.repair(request), extra, open);
-    if (!open.cancel.signal.aborted) await link.toClient(message, sendOptions);
-  }
-
-  const report = (error: unknown): void =>
-    link.onError(new Error(errorMessage(error), { cause: error }));
+  const guards = { failures: createFailureHandler(options), limiter, timeoutMs };
 
   return {
-    fromClient(given, extra) {
-      const message = fieldsOf(given);
-      const cancelled = calls.get(cancelledId(message));
-      cancelled?.cancel.abort();
-      // The server never heard of a call that was still in the queue.
-      if (cancelled && !cancelled.settle) return;
-      if (message.method === "tools/list") listings.add(message.id);
-      if (message.method !== "tools/call" || !isRequest(message)) {
-        return link.toServer(given, extra);
-      }
+    list: (page) => ({
+      ...page,
+      tools: toolsOf(page).map((tool) => (isPassed(String(tool.name)) ? tool : portableTool(tool))),
+    }),
 
-      const name = String(fieldsOf(message.params).name);
-      if (!tools.isServed(name)) {
-        link.toClient(errorFor(message.id, INVALID_PARAMS, `Unknown tool: ${name}`)).catch(report);
-      } else if (tools.passes(name)) link.toServer(given, extra);
-      else guard(message, extra).catch(report);
-    },
-
-    async fromServer(given, sendOptions) {
-      const message = fieldsOf(given);
-      if (!isResponse(message)) return link.toClient(given, sendOptions);
-      const settle = calls.get(message.id)?.settle;
-      if (settle) {
-        calls.delete(message.id);
-        return settle({ message, sendOptions });
+    async call(given, next) {
+      const { name, signal } = given;
+      const tool = given.knownTools().get(name);
+      if (!serves(name, tool)) {
+        return {
+          kind: "error",
+          error: { code: RPC_ERROR.invalidParams, message: `Unknown tool: ${name}` },
+        };
       }
-      if (abandoned.delete(message.id)) return;
-      const isListing = listings.delete(message.id) && message.result !== undefined;
-      return link.toClient(
-        isListing ? { ...message, result: tools.learn(fieldsOf(message.result)) } : given,
-        sendOptions,
-      );
+      if (isPassed(name)) return next(given);
+
+      const call = { ...given, args: repaired(given.args, tool?.inputSchema) };
+      const readOnly = tool?.readOnly ?? false;
+      // A server does not answer a cancelled call. A write that holds a slot is therefore left to
+      // finish after its timeout, or nobody could know when the slot is free.
+      const outlivesTimeout = limiter !== undefined && !readOnly;
+      let serversError: ToolReply | undefined;
+      const work = async (timed: Pick<ToolCall, "signal">): Promise<ToolReply> => {
+        const reply = await next(outlivesTimeout ? call : { ...call, signal: timed.signal });
+        if (reply.kind !== "error") return reply;
+        if (reply.failure) throw reply.failure;
+        if (reply.error.code !== RPC_ERROR.internal) return reply;
+        serversError = reply;
+        throw new ToolFailure("crash", errorMessage(reply.error));
+      };
+      try {
+        return await guardedCall(
+          { tool: name, args: call.args, readOnly, signal },
+          { signal },
+          work,
+          guards,
+        );
+      } catch (error) {
+        // The server's own error has been recorded, and passes as it came unless it halts.
+        if (serversError && options.onFailure !== "halt") return serversError;
+        if (!(error instanceof ToolError)) throw error;
+        return { kind: "result", result: error.toResult() };
+      }
     },
   };
+}
+
+/** A tool's entry in tools/list, with a schema that every client can read. */
+function portableTool(tool: Fields): Fields {
+  const { $schema: _dialect, ...schema }: JsonSchema = fieldsOf(tool.inputSchema);
+  return { ...tool, inputSchema: orElse(schema, () => portableSchema(schema)) };
+}
+
+/** The arguments as the schema wants them. If they need no repair, the same object is returned. */
+function repaired(args: unknown, schema: unknown): unknown {
+  if (!isRecord(schema) || args === undefined) return args;
+  const mended = orElse(args, () => repairArguments(args, schema));
+  return isDeepStrictEqual(mended, args) ? args : mended;
+}
+
+/** Another server's schema may be anything at all. One that cannot be read changes nothing. */
+function orElse(fallback: unknown, work: () => unknown): unknown {
+  try {
+    return work();
+  } catch {
+    return fallback;
+  }
 }

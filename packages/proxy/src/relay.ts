@@ -1,11 +1,14 @@
 import type { Readable, Writable } from "node:stream";
-import { errorMessage, fieldsOf, isResponse, ToolError } from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { fieldsOf } from "@mcp-sluice/internal/json";
+import { interceptTools, isResponse } from "@mcp-sluice/internal/mcp";
 import { openClientSide } from "./client-side.js";
-import { countSavings } from "./savings.js";
+import type { ProxyOptions } from "./options.js";
+import { tokensSaved } from "./savings.js";
 import type { Upstream } from "./upstream/connection.js";
 import { loadOpener } from "./upstream/open.js";
 import { supervise } from "./upstream/supervisor.js";
-import { type ProxyOptions, wrapTransport } from "./wrap-transport.js";
+import { proxyLayer } from "./wrap-transport.js";
 
 // A client that hangs up wants no more answers. Requests that were piped in still want theirs.
 const DRAIN_AFTER_HANG_UP_MS = 700;
@@ -43,8 +46,14 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
   signal?.throwIfAborted();
   const open = await loadOpener(upstream);
   const client = openClientSide(input, output);
-  const wrapped = wrapTransport(client, proxy);
-  const savings = countSavings();
+  const summary: RelaySummary = { calls: 0, tokensSaved: 0 };
+  const wrapped = interceptTools(client, {
+    ...proxyLayer(proxy),
+    onAnswered(fromServer, toClient) {
+      summary.calls++;
+      summary.tokensSaved += tokensSaved(fromServer, toClient);
+    },
+  });
   const complain = (error: unknown): void => log(`sluice: ${errorMessage(error)}`);
 
   let fatal: string | undefined;
@@ -62,7 +71,6 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
   const server = supervise(open, {
     log,
     onMessage(message) {
-      savings.fromServer(message);
       wrapped.send(message).catch(complain);
     },
     onFatal(reason) {
@@ -72,9 +80,7 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
   });
   wrapped.onmessage = (message) => server.send(fieldsOf(message));
   wrapped.onerror = complain;
-  client.onreceived = (message) => savings.asked(message);
   client.onsent = (message) => {
-    savings.toClient(message);
     hasAnswered ||= isResponse(message);
     if (deadline && client.unanswered() === 0) finish();
   };
@@ -98,7 +104,7 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
       suggestion: "Check that the server works without the proxy.",
     });
   }
-  return savings.totals;
+  return summary;
 }
 
 function logToStderr(line: string): void {

@@ -1,46 +1,20 @@
 import { estimateTokens } from "@mcp-sluice/formatters";
-import { cancelledId, type Fields, fieldsOf } from "@mcp-sluice/internal";
+import { fieldsOf } from "@mcp-sluice/internal/json";
+import type { ToolReply } from "@mcp-sluice/internal/mcp";
 import { encode } from "./wire.js";
 
-export interface Savings {
-  asked(message: Fields): void;
-  fromServer(message: Fields): void;
-  toClient(message: Fields): void;
-  readonly totals: { calls: number; tokensSaved: number };
-}
-
-/** Counts what servers sent less what clients got. Pages read back later count against it. */
-export function countSavings(): Savings {
-  const originals = new Map<unknown, Fields | undefined>();
-  const totals = { calls: 0, tokensSaved: 0 };
-  return {
-    totals,
-    asked(message) {
-      if (message.method === "tools/call") originals.set(message.id, undefined);
-      originals.delete(cancelledId(message));
-    },
-    fromServer(message) {
-      if (message.method === undefined && originals.has(message.id)) {
-        originals.set(message.id, message);
-      }
-    },
-    toClient(message) {
-      const original = originals.get(message.id);
-      if (message.method !== undefined || !originals.delete(message.id)) return;
-      totals.calls++;
-      if (original !== message) totals.tokensSaved += tokensIn(original) - tokensIn(message);
-    },
-  };
+/** What the server sent less what the client got. A page that is read back counts as a loss. */
+export function tokensSaved(fromServer: ToolReply | undefined, toClient: ToolReply): number {
+  if (fromServer === toClient) return 0;
+  return (fromServer ? tokensIn(fromServer) : 0) - tokensIn(toClient);
 }
 
 /** A client shows the model one channel, so structured content counts only where there is no text. */
-function tokensIn(reply: Fields | undefined): number {
-  const { content, structuredContent } = fieldsOf(reply?.result);
+function tokensIn(reply: ToolReply): number {
+  if (reply.kind === "error") return estimateTokens(String(reply.error.message));
+  const { content, structuredContent } = reply.result;
   const blocks = Array.isArray(content) ? content.map(fieldsOf) : [];
-  const texts = [
-    ...blocks.map((block) => block.text ?? fieldsOf(block.resource).text),
-    fieldsOf(reply?.error).message,
-  ];
+  const texts = blocks.map((block) => block.text ?? fieldsOf(block.resource).text);
   const tokens = texts.reduce(
     (sum: number, text) => sum + (typeof text === "string" ? estimateTokens(text) : 0),
     0,

@@ -1,13 +1,13 @@
 // Messages as lines. One that nothing has changed goes out as the very text that came in.
 import type { Readable } from "node:stream";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import {
   type Fields,
   isRecord,
   parseJson,
   stringifyJson,
-  ToolError,
   toJsonValue,
-} from "@mcp-sluice/internal";
+} from "@mcp-sluice/internal/json";
 
 const NEWLINE = 0x0a;
 

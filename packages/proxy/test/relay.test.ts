@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { text as readText } from "node:stream/consumers";
 import { setImmediate } from "node:timers/promises";
-import { stringifyJson } from "@mcp-sluice/internal";
+import { stringifyJson } from "@mcp-sluice/internal/json";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bigInteger, jsonValue } from "../../../test/arbitraries.js";

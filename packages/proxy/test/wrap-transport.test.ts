@@ -25,6 +25,7 @@ describe.each([
       {},
       (context) => new Promise(() => signals.push((context.mcpReq ?? context).signal)),
     );
+    server.registerTool("throws", {}, () => Promise.reject(new Error("It broke.")));
     server.registerTool("admin", {}, () => say("secret"));
     const settings = { root: scratchFolder(), notify: () => {}, ...options };
     return {
@@ -44,8 +45,14 @@ describe.each([
 
   test("an excluded tool cannot be called", async () => {
     const { tools, call } = await serve({ exclude: ["adm?n"] });
-    expect(tools.map(({ name }) => name)).toEqual(["notes", "hang", "read_result"]);
+    expect(tools.map(({ name }) => name)).toEqual(["notes", "hang", "throws", "read_result"]);
     await expect(call("admin")).rejects.toThrow("Unknown tool");
+  });
+
+  test("a handler that throws halts nothing, since the SDK makes it an error result", async () => {
+    const { call } = await serve({ onFailure: "halt" });
+    expect((await call("throws")).isError).toBe(true);
+    expect(texts(await call("admin"))).toEqual(['"secret"']);
   });
 
   test("a timeout aborts the handler, and can halt", async () => {

@@ -1,6 +1,6 @@
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import type { CircuitBreakerPolicy } from "cockatiel";
-import { mayPass } from "./transient.js";
+import { isTransient } from "./transient.js";
 
 export interface BreakerOptions {
   /** Failures in a row that open the circuit. Default: 5. */
@@ -17,7 +17,7 @@ export interface Breaker {
 }
 
 export function createBreaker(options: BreakerOptions = {}): Breaker {
-  const { threshold = 5, cooldownMs = 30_000, isFailure = mayPass } = options;
+  const { threshold = 5, cooldownMs = 30_000, isFailure = isTransient } = options;
   let policy: CircuitBreakerPolicy | undefined;
 
   return {

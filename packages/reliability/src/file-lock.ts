@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { errorCode, ToolError } from "@mcp-sluice/internal";
+import { errorCode, ToolError } from "@mcp-sluice/internal/errors";
 import { sleep } from "./sleep.js";
 
 // A holder touches its lock every second, so one this old belongs to a process that died.

@@ -1,4 +1,4 @@
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
 
 const FOLLOWED = Symbol("followed");
 // One getter for all copies of a context, so that they share a shape.

@@ -1,5 +1,5 @@
 // Reads what the common HTTP clients put on their errors.
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
 
 export function httpStatus(error: unknown): number | undefined {
   return holders(error)

@@ -1,4 +1,4 @@
-export { ToolError } from "@mcp-sluice/internal";
+export { ToolError } from "@mcp-sluice/internal/errors";
 export { type Breaker, type BreakerOptions, createBreaker } from "./breaker.js";
 export { withFileLock } from "./file-lock.js";
 export { createLimiter, type Limiter, type LimiterOptions } from "./limiter.js";

@@ -1,4 +1,4 @@
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import PQueue from "p-queue";
 import { MAX_TIMER_MS, timedOutWrite } from "./timeout.js";
 

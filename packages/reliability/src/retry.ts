@@ -1,7 +1,7 @@
 import { retryAfterMs } from "./http-error.js";
 import { sleep } from "./sleep.js";
 import { ToolTimeoutError, timedOutWrite } from "./timeout.js";
-import { mayPass, wasRefused } from "./transient.js";
+import { isTransient, wasRefused } from "./transient.js";
 
 export interface RetryOptions {
   /** Tries in all, the first included. Default: 3. */
@@ -26,7 +26,7 @@ export async function retry<Result>(
   options: RetryOptions = {},
 ): Promise<Result> {
   const { attempts = 3, baseDelayMs = 250, maxDelayMs = 30_000, signal } = options;
-  const shouldRetry = options.shouldRetry ?? (options.idempotent ? mayPass : isSafe);
+  const shouldRetry = options.shouldRetry ?? (options.idempotent ? isTransient : isSafe);
 
   for (let attempt = 1; ; attempt++) {
     signal?.throwIfAborted();

@@ -1,4 +1,5 @@
-import { isRecord, signalIn } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
+import { signalIn } from "@mcp-sluice/internal/mcp";
 import { followingSignal, withSignal } from "./following-signal.js";
 
 const BRAND = Symbol.for("mcp-sluice.ToolTimeoutError");

@@ -1,6 +1,8 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { ifMissing, isRecord, ToolError, writeFileAtomic } from "@mcp-sluice/internal";
+import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
+import { writeFileAtomic } from "@mcp-sluice/internal/fs";
+import { isRecord, tryParse } from "@mcp-sluice/internal/json";
 import { withFileLock } from "./file-lock.js";
 
 const VERSION = 1;
@@ -15,7 +17,7 @@ export async function readTokens(file: string): Promise<Map<string, StoredToken>
   const text = (await readFile(file, "utf8").catch(ifMissing))?.trim();
   if (!text) return new Map();
 
-  const content = parseOrUndefined(text);
+  const content = tryParse(text);
   if (!isRecord(content) || content.version !== VERSION || !isRecord(content.tokens)) {
     throw new ToolError("UNREADABLE_FILE", `${file} is not a version ${VERSION} token file.`, {
       suggestion: "It was left as it is. Upgrade if a newer release wrote it, or move it away.",
@@ -41,13 +43,4 @@ export async function withTokenFileLock<Result>(
   // The lock lies beside the file, and would otherwise make their folder open to everyone.
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   return withFileLock(file, work, { signal });
-}
-
-// JSON.parse quotes its input in errors, and this input is secret.
-function parseOrUndefined(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

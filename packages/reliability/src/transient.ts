@@ -1,7 +1,5 @@
-import { errorCode, ToolError } from "@mcp-sluice/internal";
+import { errorCode, NEVER_CONNECTED, ToolError } from "@mcp-sluice/internal/errors";
 import { holders, httpStatus } from "./http-error.js";
-
-const NEVER_CONNECTED = new Set<unknown>(["ECONNREFUSED", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"]);
 
 /** The work was turned away before it began, so even a write can be sent again. */
 export function wasRefused(error: unknown): boolean {
@@ -11,7 +9,7 @@ export function wasRefused(error: unknown): boolean {
 }
 
 /** The error may lie with the service or the network, and not with the request. */
-export function mayPass(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   if (error instanceof ToolError) return error.retryable;
   if (error instanceof Error && error.name === "AbortError") return false;
   const status = httpStatus(error);

@@ -1,4 +1,4 @@
-export { ToolError, type ToolErrorOptions } from "@mcp-sluice/internal";
+export { ToolError, type ToolErrorOptions } from "@mcp-sluice/internal/errors";
 export { advertise, type ListingOptions, type SchemaStyle, toJsonSchema } from "./advertise.js";
 export {
   type ActionRequest,
@@ -9,4 +9,4 @@ export {
 } from "./envelopes.js";
 export type { JsonSchema } from "./json-schema.js";
 export { parseArguments } from "./parse-arguments.js";
-export { type Finding, lintTools, portableSchema, repairArguments } from "./without-zod.js";
+export { type Finding, lintTools, portableSchema, repairArguments } from "./entries/json-schema.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
 
 /** The keywords that Sluice reads. Any others are carried along. */
 export interface JsonSchema {

@@ -1,4 +1,5 @@
-import { cutToCharacters, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { distance } from "fastest-levenshtein";
 import type { z } from "zod";
 import { exactSchema } from "./exact-schema.js";

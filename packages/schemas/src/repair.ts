@@ -1,4 +1,5 @@
-import { isRecord, MAX_DEPTH } from "@mcp-sluice/internal";
+import { isRecord, MAX_DEPTH } from "@mcp-sluice/internal/json";
+import { CLIENT_ADDED_ARGUMENT } from "@mcp-sluice/internal/mcp";
 import {
   alternatives,
   discriminator,
@@ -9,9 +10,6 @@ import {
   typeOf,
   valueType,
 } from "./json-schema.js";
-
-// Gemini CLI adds this to every schema, and forwards it.
-const CLIENT_KEYS = new Set(["wait_for_previous"]);
 
 export interface UnknownKey {
   path: string[];
@@ -120,7 +118,7 @@ function repairObject(
   const entries: [string, unknown][] = [];
   for (const [key, item] of Object.entries(value)) {
     const declared = propertyOf(schema, key);
-    if (declared === undefined && path.length === 0 && CLIENT_KEYS.has(key)) continue;
+    if (declared === undefined && path.length === 0 && key === CLIENT_ADDED_ARGUMENT) continue;
     if (item === undefined || (item === null && meansAbsent(key, schema, walk.root))) continue;
     if (isUnknown(key, schema)) {
       walk.unknownKeys.push({ path: [...path, key], known: Object.keys(schema.properties ?? {}) });
@@ -153,7 +151,7 @@ function restoreWrapper(
   const isEnvelope = schema.required?.includes("request") && !propertyOf(schema, "action");
   if (!isEnvelope || "request" in args || !("action" in args)) return args;
   const staysOutside = (key: string): boolean =>
-    CLIENT_KEYS.has(key) || propertyOf(schema, key) !== undefined;
+    key === CLIENT_ADDED_ARGUMENT || propertyOf(schema, key) !== undefined;
   const entries = Object.entries(args);
   return {
     ...Object.fromEntries(entries.filter(([key]) => staysOutside(key))),

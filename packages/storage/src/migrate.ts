@@ -1,4 +1,4 @@
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { type Kysely, sql } from "kysely";
 import type { Engine } from "./engines/engine.js";
 import { transact } from "./transact.js";

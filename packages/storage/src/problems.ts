@@ -1,4 +1,4 @@
-import { errorMessage, ToolError } from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 
 const PROBLEMS = {
   busy: {

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
-import { stateFolder, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { stateFolder } from "@mcp-sluice/internal/project";
 import type { Connection } from "./connection.js";
 import type { Database, Dialect, Schema } from "./types.js";
 

@@ -40,8 +40,9 @@ export async function transact<Result>(
       const problem = engine.diagnose(error) ?? (stage === "connect" ? "refused" : undefined);
       if (!problem) throw error;
       const wasDead = problem === "unreachable" && stage === "begin";
-      const mayPass = problem === "busy" || (wasDead && deadConnections++ < MAX_DEAD_CONNECTIONS);
-      if (!mayPass || Date.now() >= deadline) throw problemError(problem, engine.label, error);
+      const isTransient =
+        problem === "busy" || (wasDead && deadConnections++ < MAX_DEAD_CONNECTIONS);
+      if (!isTransient || Date.now() >= deadline) throw problemError(problem, engine.label, error);
     }
     await sleep(Math.random() * MAX_PAUSE_MS);
   }

@@ -1,10 +1,10 @@
+import { isRecord } from "@mcp-sluice/internal/json";
 import {
   configError,
   configSection,
-  isRecord,
   memoryBankPaths,
   readProjectConfig,
-} from "@mcp-sluice/internal";
+} from "@mcp-sluice/internal/project";
 import { realRoot } from "./files.js";
 
 export const CHECKS = ["fix_errors", "format", "type_check", "quality", "tests"] as const;

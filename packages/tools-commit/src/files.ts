@@ -1,12 +1,7 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
-import {
-  errorCode,
-  errorMessage,
-  openTextFile,
-  type TextFile,
-  ToolError,
-} from "@mcp-sluice/internal";
+import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { openTextFile, type TextFile } from "@mcp-sluice/internal/fs";
 import { withFileLock } from "@mcp-sluice/reliability";
 
 const MAX_FILE_BYTES = 4 * 2 ** 20;

@@ -1,4 +1,4 @@
-import { addRoadmapEntry } from "@mcp-sluice/internal";
+import { addRoadmapEntry } from "@mcp-sluice/internal/project";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEED } from "../../../test/helpers.js";

@@ -1,4 +1,4 @@
-import { cutToCharacters } from "@mcp-sluice/internal";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
 
 const MINUTE_MS = 60_000;
 

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
-import { projectRoot, stateFolder } from "@mcp-sluice/internal";
+import { projectRoot, stateFolder } from "@mcp-sluice/internal/project";
 import { ToolError } from "@mcp-sluice/kit";
 import type { SearchToolsOptions } from "./options.js";
 import { CodeIndex } from "./store/code-index.js";

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { stateFolder } from "@mcp-sluice/internal";
+import { stateFolder } from "@mcp-sluice/internal/project";
 import { type Endpoints, endpointsAt } from "./google/endpoints.js";
 
 export interface AccountOptions {

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { scanJson } from "@mcp-sluice/internal";
+import { scanJson } from "@mcp-sluice/internal/json";
 import { prepareQuestions, type Question } from "../answers/questions.js";
 import { installRival } from "../answers/rivals.js";
 import type { Benchmark, Figure } from "../benchmark.js";

@@ -1,9 +1,13 @@
-import { isRecord, scanJson, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { isRecord, readJsonObject } from "@mcp-sluice/internal/json";
+import { readErrorResult } from "@mcp-sluice/internal/mcp";
+import { splitNotice } from "@mcp-sluice/output/private";
 import type { Command } from "commander";
 import { drawSeries } from "../bars.js";
 import { exitCodeFor, reportError, usageError } from "../exit.js";
 import { connectLocally, findTool } from "../local-client.js";
-import { printBlocks, printData, printNotice } from "../print.js";
+import { printData, printNotice } from "../print.js";
+import { printAnswer } from "../print-answer.js";
 import { addServerOptions, type ServerFlags } from "../server-options.js";
 
 // The tool has its own timeout, and the SDK's 60 s must not cut in before it.
@@ -50,7 +54,7 @@ async function call(
     .filter((text) => typeof text === "string");
   const error = result.isError ? errorIn(blocks[0] ?? "") : undefined;
   if (flags.json) printData(JSON.stringify(result));
-  else if (!error) printBlocks(wantsBars(name, args) ? blocks.map(asBars) : blocks);
+  else if (!error) printAnswer(splitNotice(wantsBars(name, args) ? blocks.map(asBars) : blocks));
   if (!error) return;
   process.exitCode = flags.json ? exitCodeFor(error.code) : reportError(error);
   if (!flags.json) printNotice(blocks.slice(1).join("\n"));
@@ -83,21 +87,17 @@ function withValue(args: Args, [key = "", ...rest]: string[], value: string): Ar
 }
 
 function parseObject(text: string): Args {
-  try {
-    return JSON.parse(text);
-  } catch {
-    const { line = 1, column = 1 } = scanJson(text).error ?? {};
-    throw usageError(
-      `The arguments are not valid JSON at line ${line}, column ${column}.`,
-      "Put single quotes round the object, so that the shell keeps its double quotes.",
-    );
-  }
+  const suggestion =
+    "Put single quotes round the object, so that the shell keeps its double quotes.";
+  return readJsonObject(text, (problem) =>
+    usageError(`The object of arguments ${problem}.`, suggestion),
+  );
 }
 
 function errorIn(text: string): ToolError {
-  const body: unknown = scanJson(text).error ? undefined : JSON.parse(text);
-  const envelope = isRecord(body) && isRecord(body.response) ? body.response : body;
-  if (!isRecord(envelope) || !isRecord(envelope.error)) return new ToolError("TOOL_FAILURE", text);
-  const { code, message, suggestion } = envelope.error;
-  return new ToolError(String(code), String(message), { suggestion: String(suggestion) });
+  const { code, message, ...options } = readErrorResult(text) ?? {
+    code: "TOOL_FAILURE",
+    message: text,
+  };
+  return new ToolError(code, message, options);
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { projectRoot, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { projectRoot } from "@mcp-sluice/internal/project";
 import type { StepResult } from "@mcp-sluice/tools-commit";
 import type { Command } from "commander";
 import { printData, printNotice } from "../print.js";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
-import { projectRoot } from "@mcp-sluice/internal";
+import { projectRoot } from "@mcp-sluice/internal/project";
 import { createServer } from "@mcp-sluice/server";
 import { Command, type Option } from "commander";
 import { CLIENTS, type Launch } from "../clients.js";

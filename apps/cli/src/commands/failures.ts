@@ -1,5 +1,5 @@
 import type { FailureHandler, Incident } from "@mcp-sluice/failure";
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import type { Command } from "commander";
 import { usageError } from "../exit.js";
 import { printData, printNotice } from "../print.js";

@@ -1,15 +1,11 @@
 import { FORMATS, type Format } from "@mcp-sluice/formatters";
-import {
-  checkOutputParams,
-  filterOutput,
-  type OutputOptions,
-  type ResultStore,
-} from "@mcp-sluice/output";
+import { checkOutputParams, type OutputOptions, type ResultStore } from "@mcp-sluice/output";
+import { answerWith } from "@mcp-sluice/output/private";
 import { type Command, Option } from "commander";
 import { compareFormats } from "../compare.js";
 import { atLeast, parseFormat } from "../flag-values.js";
-import { printBlocks } from "../print.js";
-import { readInput } from "../read-input.js";
+import { printAnswer } from "../print-answer.js";
+import { type EncodingFlag, encodingOption, readInput } from "../read-input.js";
 
 const EXAMPLES = `
 Examples:
@@ -23,7 +19,7 @@ const STORE: ResultStore = {
   get: async (...args) => (await import("@mcp-sluice/server")).openResultStore().get(...args),
 };
 
-interface FilterFlags {
+interface FilterFlags extends EncodingFlag {
   jq?: string;
   format?: Format;
   maxBytes?: number;
@@ -46,6 +42,7 @@ export function addFilterCommand(program: Command): void {
     .option("--max-bytes <n>", "cut the output to this many bytes", atLeast(512))
     .option("--max-tokens <n>", "cut the output to about this many tokens", atLeast(100))
     .option("--stats", "print only the count and each field's statistics")
+    .addOption(encodingOption())
     .addOption(compareOption.conflicts(["format", "maxBytes", "maxTokens"]))
     .addHelpText("after", EXAMPLES)
     .action(filter);
@@ -67,8 +64,10 @@ async function filter(file: string | undefined, flags: FilterFlags): Promise<voi
     output_format: flags.compare ? "json" : flags.format,
   };
   const params = await checkOutputParams(given, options);
-  const input = await readInput(file);
-  const { content } = await filterOutput(input, params, options);
-  const [data = "", ...notices] = content.map((block) => block.text);
-  printBlocks([flags.compare ? compareFormats(input, data) : data, ...notices]);
+  const input = await readInput(file, flags);
+  const answer = await answerWith(input, params, options);
+  const blocks = flags.compare
+    ? answer.blocks.map((json) => compareFormats(input, json))
+    : answer.blocks;
+  printAnswer({ ...answer, blocks });
 }

@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import type { HookChange } from "@mcp-sluice/failure/hooks";
-import { scanJson } from "@mcp-sluice/internal";
+import { tryParse } from "@mcp-sluice/internal/json";
 import type { Command } from "commander";
 import { usageError } from "../exit.js";
 import { OWN_PATH } from "../own-path.js";
@@ -54,8 +54,7 @@ async function answerEvent({ root }: RootFlag): Promise<void> {
   }
   const input = (await text(process.stdin)).trim();
   // An event that cannot be read must still be denied during a halt, so it is not an error.
-  const { ends, error } = scanJson(input);
-  const event: unknown = !error && ends.length === 1 ? JSON.parse(input) : undefined;
+  const event = tryParse(input);
   const output = await (await loadHooks()).claudeHook(event, { root });
   if (Object.keys(output).length > 0) printData(JSON.stringify(output));
 }

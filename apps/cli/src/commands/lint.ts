@@ -1,12 +1,13 @@
 import { estimateTokens, format } from "@mcp-sluice/formatters";
-import { fieldsOf, parseJson, scanJson, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { fieldsOf, readJson } from "@mcp-sluice/internal/json";
 import type { Listing } from "@mcp-sluice/proxy";
 import type { Finding } from "@mcp-sluice/schemas/json-schema";
 import type { Command } from "commander";
 import { usageError } from "../exit.js";
 import { atLeast } from "../flag-values.js";
 import { printData } from "../print.js";
-import { readInput } from "../read-input.js";
+import { type EncodingFlag, encodingOption, readInput } from "../read-input.js";
 import { addUpstreamOptions, toUpstream, type UpstreamFlags } from "../upstream-flags.js";
 
 const EXAMPLES = `
@@ -14,7 +15,7 @@ Examples:
   sluice lint -- node dist/server.js
   sluice lint --json tools.json`;
 
-interface LintFlags extends UpstreamFlags {
+interface LintFlags extends UpstreamFlags, EncodingFlag {
   json?: boolean;
   strict?: boolean;
   timeoutMs?: number;
@@ -35,6 +36,7 @@ export function addLintCommand(program: Command): void {
     .option("--json", "print JSON")
     .option("--strict", "exit 1 on a warning too")
     .option("--timeout-ms <n>", "how long to wait for the list (default: 60000)", atLeast(1))
+    .addOption(encodingOption())
     .addHelpText("after", EXAMPLES)
     .action(lint);
 }
@@ -50,7 +52,7 @@ async function lint(words: string[], _flags: LintFlags, command: Command): Promi
   }
   const flags = command.opts<LintFlags>();
   const { tools, strayLines } = isFile
-    ? await readListing(first)
+    ? await readListing(first, flags)
     : await (await import("@mcp-sluice/proxy")).fetchListing(toUpstream(words, flags), flags);
 
   const findings = (await import("@mcp-sluice/schemas/json-schema")).lintTools(tools, {
@@ -72,16 +74,9 @@ async function lint(words: string[], _flags: LintFlags, command: Command): Promi
 }
 
 /** Takes a list of tools, a tools/list result, or the whole JSON-RPC reply. */
-async function readListing(file: string): Promise<Listing> {
-  const text = await readInput(file);
-  const { ends, error } = scanJson(text);
-  if (error) {
-    throw new ToolError(
-      "INVALID_JSON",
-      `${file} is broken at line ${error.line}, column ${error.column}.`,
-    );
-  }
-  const value = ends.length === 1 ? parseJson(text) : undefined;
+async function readListing(file: string, flags: EncodingFlag): Promise<Listing> {
+  const text = await readInput(file, flags);
+  const value = readJson(text, (problem) => new ToolError("INVALID_JSON", `${file} ${problem}.`));
   const tools = [value, fieldsOf(value).tools, fieldsOf(fieldsOf(value).result).tools].find(
     Array.isArray,
   );

@@ -1,9 +1,10 @@
 import { lstat, writeFile } from "node:fs/promises";
-import { errorMessage, ifMissing, ToolError, writeFileAtomic } from "@mcp-sluice/internal";
+import { errorMessage, ifMissing, ToolError } from "@mcp-sluice/internal/errors";
+import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 import type { Storage } from "@mcp-sluice/storage";
 import type { Command } from "commander";
 import { printData, printNotice } from "../print.js";
-import { readInput } from "../read-input.js";
+import { type EncodingFlag, encodingOption, readInput } from "../read-input.js";
 
 const EXAMPLES = `
 Examples:
@@ -24,6 +25,7 @@ export function addReviewCommand(program: Command): void {
     .command("import")
     .description("load such a file into a database that has no project")
     .argument("[file]", "the backup (default: stdin)")
+    .addOption(encodingOption())
     .action(importFrom);
 }
 
@@ -46,9 +48,9 @@ async function save(file: string, json: string): Promise<void> {
   return writeFileAtomic(file, json, { private: true, durable: true });
 }
 
-async function importFrom(file?: string): Promise<void> {
+async function importFrom(file: string | undefined, flags: EncodingFlag): Promise<void> {
   const { importReviews } = await import("@mcp-sluice/tools-review");
-  const json = await readInput(file);
+  const json = await readInput(file, flags);
   const counts = await withStorage((storage) => importReviews(storage, json));
   const { projects, workItems, reviews, events } = counts;
   printNotice(

@@ -1,4 +1,5 @@
-import { errorMessage, projectRoot, readProjectConfig } from "@mcp-sluice/internal";
+import { errorMessage } from "@mcp-sluice/internal/errors";
+import { projectRoot, readProjectConfig } from "@mcp-sluice/internal/project";
 import { createServer, serveStdio } from "@mcp-sluice/server";
 import type { Command } from "commander";
 import { usageError } from "../exit.js";

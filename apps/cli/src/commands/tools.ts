@@ -1,4 +1,4 @@
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
 import type { Command } from "commander";
 import { connectLocally, findTool } from "../local-client.js";
 import { printData } from "../print.js";

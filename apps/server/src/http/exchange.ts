@@ -1,6 +1,7 @@
 // One POST, answered by a server of its own. Nothing outlives it, so any replica can take the next.
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { fieldsOf, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { fieldsOf } from "@mcp-sluice/internal/json";
 import type { Tool } from "@mcp-sluice/kit";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";

@@ -1,7 +1,7 @@
 // A web page can reach a loopback server by pointing its own name at 127.0.0.1, so names are checked.
 import type { IncomingHttpHeaders } from "node:http";
 import { isIPv4, isIPv6 } from "node:net";
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { Refusal } from "./refusal.js";
 
 const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];

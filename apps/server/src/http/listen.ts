@@ -1,6 +1,6 @@
 import { once, setMaxListeners } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import { errorMessage, ToolError } from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import type { Tool } from "@mcp-sluice/kit";
 import { projectOf, serverMaker } from "../create-server.js";
 import { sharedStorage } from "../state.js";

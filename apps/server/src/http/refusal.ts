@@ -1,7 +1,5 @@
+import { errorFor, RPC_ERROR } from "@mcp-sluice/internal/mcp";
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { errorFor } from "@mcp-sluice/internal";
-
-const SERVER_ERROR = -32000;
 
 /** A request that is turned away before any tool runs. */
 export class Refusal extends Error {
@@ -9,7 +7,7 @@ export class Refusal extends Error {
   readonly headers: OutgoingHttpHeaders;
   readonly code: number;
 
-  constructor(status: number, message: string, { headers = {}, code = SERVER_ERROR } = {}) {
+  constructor(status: number, message: string, { headers = {}, code = RPC_ERROR.server } = {}) {
     super(message);
     this.status = status;
     this.headers = headers;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import type { Role } from "@mcp-sluice/tools-review";
 
 const MIN_TOKEN_LENGTH = 16;

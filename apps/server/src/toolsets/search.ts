@@ -1,4 +1,4 @@
-import { errorMessage, ToolError } from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import type { Tool } from "@mcp-sluice/kit";
 
 /** Each defaults to its variable in the environment. Keys come only from there. */

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { isRecord, projectRoot } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
+import { projectRoot } from "@mcp-sluice/internal/project";
 import { resolveCommand } from "../advice.js";
 import type { FailureOptions, Incident } from "../handler-types.js";
 import { noticeText } from "../notice.js";

@@ -1,7 +1,9 @@
 import { realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { isRecord, openTextFile, scanJson, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { openTextFile } from "@mcp-sluice/internal/fs";
+import { isRecord, readJsonObject } from "@mcp-sluice/internal/json";
 
 // The events, each with the tools that it needs to hear of.
 const EVENTS: Record<string, { matcher?: string }> = {
@@ -73,14 +75,7 @@ function withoutOurs(group: unknown): unknown[] {
 }
 
 function parseSettings(text: string, path: string): Settings {
-  if (text.trim() === "") return {};
-  const { ends, error } = scanJson(text);
-  if (error) {
-    throw unusable(path, `is not valid JSON at line ${error.line}, column ${error.column}`);
-  }
-  const settings: unknown = ends.length === 1 ? JSON.parse(text) : undefined;
-  if (!isRecord(settings)) throw unusable(path, "must hold one JSON object");
-  return settings;
+  return text.trim() === "" ? {} : readJsonObject(text, (problem) => unusable(path, problem));
 }
 
 function unusable(path: string, problem: string): ToolError {

@@ -1,6 +1,6 @@
 // What an agent may not do during a halt, even while it repairs the tool. This reads commands as
 // words, which catches an agent's ordinary ways round, and cannot catch a determined one.
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
 
 const MAKES_COMMITS = new Set([
   "am",

@@ -1,7 +1,8 @@
 // `--no-verify` skips pre-commit and commit-msg, but not this hook.
 import { chmod, lstat, mkdir, readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { ifMissing, ToolError, writeFileAtomic } from "@mcp-sluice/internal";
+import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
+import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 
 const HOOK = "prepare-commit-msg";
 const KEPT = `${HOOK}.before-sluice`;

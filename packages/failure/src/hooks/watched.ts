@@ -1,12 +1,7 @@
 // Errors of other servers' tools, which reach a hook as text alone.
-import {
-  configError,
-  configSection,
-  isRecord,
-  matchesAny,
-  readProjectConfig,
-  scanJson,
-} from "@mcp-sluice/internal";
+import { readErrorResult } from "@mcp-sluice/internal/mcp";
+import { configError, configSection, readProjectConfig } from "@mcp-sluice/internal/project";
+import { matchesAny } from "@mcp-sluice/internal/text";
 import { createFailureHandler } from "../handler.js";
 import type { FailureOptions } from "../handler-types.js";
 import { ToolFailure } from "../tool-failure.js";
@@ -27,12 +22,12 @@ export async function reportWatched(
   if (onFailure !== "report" && onFailure !== "halt") {
     throw configError('needs "report" or "halt" at "failures.onFailure"');
   }
-  if (!matchesAny(watch)(event.tool) || isOurErrorShape(event.error)) {
-    return undefined;
-  }
+  // An error in Sluice's own shape has been classified by its server, and recorded if need be.
+  const isClassified = readErrorResult(event.error)?.retryable !== undefined;
+  if (isClassified || !matchesAny(watch)(event.tool)) return undefined;
 
   const failures = createFailureHandler({ ...options, onFailure, notify: () => {} });
-  // Text has no type to go by, so the kind is the one that claims least.
+  // Text has no type or code to classify by, so it counts as a crash, the most general kind.
   const failure = new ToolFailure("crash", event.error);
   failure.stack = undefined;
   const { message, suggestion } = await failures.handle(failure, {
@@ -40,13 +35,4 @@ export async function reportWatched(
     args: event.input,
   });
   return onFailure === "halt" ? `${message}\n${suggestion}` : suggestion;
-}
-
-/** A Sluice server has classified this error by type already, and recorded it if it was a failure. */
-function isOurErrorShape(text: string): boolean {
-  const [end] = scanJson(text).ends;
-  const body: unknown = end === undefined ? undefined : JSON.parse(text.slice(0, end));
-  const envelope = isRecord(body) && isRecord(body.response) ? body.response : body;
-  const error = isRecord(envelope) && envelope.success === false ? envelope.error : undefined;
-  return isRecord(error) && typeof error.code === "string" && typeof error.retryable === "boolean";
 }

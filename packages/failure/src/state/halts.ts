@@ -3,7 +3,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { errorCode } from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
 import type { Incident } from "../handler-types.js";
 import { readIncident, writeIncident } from "./incident-file.js";
 import type { Locations } from "./locations.js";

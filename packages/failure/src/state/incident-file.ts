@@ -1,5 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { ifMissing, isRecord, ToolError, writeFileAtomic } from "@mcp-sluice/internal";
+import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
+import { writeFileAtomic } from "@mcp-sluice/internal/fs";
+import { fieldsOf, isRecord, tryParse } from "@mcp-sluice/internal/json";
 import type { Incident } from "../handler-types.js";
 import { FAILURE_KINDS } from "../kinds.js";
 
@@ -30,12 +32,7 @@ export function writeIncident(path: string, incident: Incident): Promise<void> {
 /** A file's JSON object, or an empty one if the file is missing or holds none. */
 export async function readObject(path: string): Promise<Record<string, unknown>> {
   const text = (await readFile(path, "utf8").catch(ifMissing)) ?? "";
-  try {
-    const value: unknown = JSON.parse(text.trim());
-    return isRecord(value) ? value : {};
-  } catch {
-    return {};
-  }
+  return fieldsOf(tryParse(text.trim()));
 }
 
 function isIncident(value: unknown): value is Incident {

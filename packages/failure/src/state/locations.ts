@@ -1,8 +1,8 @@
-// Found with plain file reads, because git may be the very thing that is broken.
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { projectRoot, stateFolder } from "@mcp-sluice/internal";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { gitFolders } from "@mcp-sluice/internal/fs";
+import { projectRoot, stateFolder } from "@mcp-sluice/internal/project";
 import type { FailureOptions } from "../handler-types.js";
 
 const LOOK_AGAIN_MS = 250;
@@ -47,23 +47,9 @@ export function locate(options: FailureOptions): Locations {
 
 function findCommonDirectory(start: string): string | undefined {
   for (let folder = start; ; folder = dirname(folder)) {
-    const marker = join(folder, ".git");
-    if (existsSync(marker)) return realOrSame(commonDirectoryOf(marker));
+    if (existsSync(join(folder, ".git"))) return realOrSame(gitFolders(folder).common);
     if (dirname(folder) === folder) return undefined;
   }
-}
-
-/** In a worktree or a submodule, `.git` is a file that points to the real directory. */
-function commonDirectoryOf(marker: string): string {
-  if (statSync(marker).isDirectory()) return marker;
-  const own = resolve(
-    dirname(marker),
-    readFileSync(marker, "utf8")
-      .replace(/^gitdir:/, "")
-      .trim(),
-  );
-  const pointer = join(own, "commondir");
-  return existsSync(pointer) ? resolve(own, readFileSync(pointer, "utf8").trim()) : own;
 }
 
 function realOrSame(path: string): string {

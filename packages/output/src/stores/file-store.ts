@@ -2,10 +2,16 @@ import { createHash } from "node:crypto";
 import { readdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { FORMATS } from "@mcp-sluice/formatters";
-import { ifMissing, isJsonObject, ToolError, writeFileAtomic } from "@mcp-sluice/internal";
-import { MIB } from "../limits.js";
-import { parseDocument } from "../stages/parse-document.js";
-import { overCapacity, type ResultStore, type StoredResult, type StoreLimits } from "./store.js";
+import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
+import { writeFileAtomic } from "@mcp-sluice/internal/fs";
+import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
+import { MIB } from "../core/limits.js";
+import {
+  overCapacity,
+  type ResultStore,
+  type StoredResult,
+  type StoreLimits,
+} from "../core/store.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SWEEP_INTERVAL_MS = 60_000;
@@ -53,8 +59,8 @@ export function createFileStore(directory: string, limits: StoreLimits = {}): Re
 
 function decode(content: string): StoredResult {
   const headerEnd = content.indexOf("\n");
-  const { value: header } = parseDocument(content.slice(0, Math.max(0, headerEnd)));
-  const { version, kind, format: name, notes } = isJsonObject(header) ? header : {};
+  const header = tryParse(content.slice(0, Math.max(0, headerEnd)));
+  const { version, kind, format: name, notes } = fieldsOf(header);
   const format = FORMATS.find((known) => known === name);
   const isKnown = kind === "value" || kind === "text" || kind === "partial";
   if (version !== VERSION || !isKnown || !format) {

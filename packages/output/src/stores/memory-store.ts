@@ -1,6 +1,11 @@
 import { LRUCache } from "lru-cache";
-import { MAX_RESULT_BYTES } from "../limits.js";
-import { overCapacity, type ResultStore, type StoredResult, type StoreLimits } from "./store.js";
+import { MAX_RESULT_BYTES } from "../core/limits.js";
+import {
+  overCapacity,
+  type ResultStore,
+  type StoredResult,
+  type StoreLimits,
+} from "../core/store.js";
 
 const HOUR_MS = 60 * 60 * 1000;
 const MAX_ENTRIES = 2000;

@@ -1,7 +1,44 @@
-import { fieldsOf, isRecord, NOTE_META, stringifyJson, toJsonValue } from "@mcp-sluice/internal";
-import { type Budget, isWithin } from "../budget.js";
+// The content blocks of another server's result.
+import {
+  type Fields,
+  fieldsOf,
+  isRecord,
+  stringifyJson,
+  toJsonValue,
+} from "@mcp-sluice/internal/json";
+import { type Budget, isWithin } from "../core/budget.js";
 
 const MEDIA_SAMPLE = 200;
+
+// More blocks than this, each kept apart, would leave no room for the data.
+export const MAX_BLOCKS_APART = 4;
+
+interface SortedBlocks {
+  /** Text and text resources. */
+  forModel: Fields[];
+  /** Text whose audience is the person alone, which must not be merged with the model's. */
+  forUser: Fields[];
+  /** Images, audio, binary resources and links, which pass as they are. */
+  media: unknown[];
+}
+
+export function sortBlocks(content: unknown[], budget: Budget): SortedBlocks {
+  const blocks = linksAsText(content, budget);
+  const textual = blocks.filter(isTextual);
+  const forUser = textual.filter(isForUser);
+  const areApart = forUser.length < textual.length;
+  return {
+    forModel: areApart ? textual.filter((block) => !isForUser(block)) : textual,
+    forUser: areApart ? atMost(MAX_BLOCKS_APART, forUser) : [],
+    media: blocks.filter((block) => !isTextual(block)),
+  };
+}
+
+/** The blocks, or if they are too many, one block with all their text and marks. */
+export function atMost(count: number, blocks: Fields[]): Fields[] {
+  if (blocks.length <= count) return blocks;
+  return [{ ...textBlock(blocks.map(textOf).join("\n")), ...marksOf(blocks) }];
+}
 
 /** JSON of any depth, since a small result must pass however it is nested. */
 export function jsonOf(value: unknown): string {
@@ -12,11 +49,26 @@ export function jsonOf(value: unknown): string {
   }
 }
 
-/** Clients show links to the model as text, so more of them than fit become rows to page. */
-export function linksAsText(blocks: unknown[], budget: Budget): unknown[] {
-  const isLink = (block: unknown): boolean => fieldsOf(block).type === "resource_link";
-  if (isWithin(budget, blocks.filter(isLink).map(jsonOf))) return blocks;
-  return blocks.map((block) => (isLink(block) ? { type: "text", text: jsonOf(block) } : block));
+export function textBlock(text: string): Fields {
+  return { type: "text", text };
+}
+
+export function textOf(block: Fields): string {
+  return String(holderOf(block).text);
+}
+
+export function withText(block: Fields, text: string): Fields {
+  return text === textOf(block) ? block : { ...textBlock(text), ...marksOf([block]) };
+}
+
+/** The `annotations` and `_meta` for a block that stands for these. The first block's fields win. */
+export function marksOf(blocks: Fields[]): Fields {
+  const marks = ["annotations", "_meta"].flatMap((key) => {
+    const given = blocks.map((block) => block[key]).filter(isRecord);
+    const entries = given.toReversed().flatMap((mark) => Object.entries(mark));
+    return given.length > 0 ? [[key, Object.fromEntries(entries)]] : [];
+  });
+  return Object.fromEntries(marks);
 }
 
 /** Some servers send an image twice: as a block, and as base64 in the structured content. */
@@ -28,26 +80,34 @@ export function repeatsMedia(structured: string | undefined, media: unknown[]): 
 }
 
 /** Embedded resources become one text, so the notice keeps their names and where each starts. */
-export function resourceStarts(blocks: unknown[]): string[] {
+export function resourceStarts(blocks: Fields[]): string {
   const starts: string[] = [];
   let offset = 0;
   for (const block of blocks) {
-    const text = textOf(block);
-    if (text === undefined) continue;
-    const { uri } = fieldsOf(fieldsOf(block).resource);
+    const { uri } = fieldsOf(block.resource);
     if (typeof uri === "string") starts.push(`${uri} starts at byte ${offset}.`);
-    offset += Buffer.byteLength(text) + 1;
+    offset += Buffer.byteLength(textOf(block)) + 1;
   }
-  return starts.length > 0 ? [starts.join("\n")] : [];
+  return starts.join("\n");
 }
 
-export function isNote(block: unknown): boolean {
-  return fieldsOf(fieldsOf(block)._meta).sluice === NOTE_META.sluice;
+/** Clients show links to the model as text, so more of them than fit become rows to page. */
+function linksAsText(blocks: unknown[], budget: Budget): unknown[] {
+  const isLink = (block: unknown): boolean => fieldsOf(block).type === "resource_link";
+  if (isWithin(budget, blocks.filter(isLink).map(jsonOf))) return blocks;
+  return blocks.map((block) => (isLink(block) ? textBlock(jsonOf(block)) : block));
 }
 
-export function textOf(block: unknown): string | undefined {
-  if (!isRecord(block)) return undefined;
-  const holder = block.type === "resource" && isRecord(block.resource) ? block.resource : block;
-  const isTextual = block.type === "text" || block.type === "resource";
-  return isTextual && typeof holder.text === "string" ? holder.text : undefined;
+function isTextual(block: unknown): block is Fields {
+  if (!isRecord(block) || (block.type !== "text" && block.type !== "resource")) return false;
+  return typeof holderOf(block).text === "string";
+}
+
+function isForUser(block: Fields): boolean {
+  const { audience } = fieldsOf(block.annotations);
+  return Array.isArray(audience) && audience.includes("user") && !audience.includes("assistant");
+}
+
+function holderOf(block: Fields): Fields {
+  return block.type === "resource" && isRecord(block.resource) ? block.resource : block;
 }

@@ -1,121 +1,142 @@
-import { type Fields, fieldsOf, isRecord, resultFor } from "@mcp-sluice/internal";
-import { budgetOf, isWithin } from "../budget.js";
+// Brings another server's reply within the budget.
+import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
+import type { FinalReply } from "@mcp-sluice/internal/mcp";
+import { callText, toResult } from "../core/answer.js";
+import { budgetOf, isWithin } from "../core/budget.js";
+import type { OutputOptions } from "../core/options.js";
+import { anyGiven, LIMIT_PARAMS, type OutputParams, parseParams } from "../core/params.js";
 import { afterSuccess, fitError } from "../filter-error.js";
-import { filterOutput } from "../filter-output.js";
-import type { OutputOptions } from "../options.js";
-import { derivesAnswer, type OutputParams } from "../params.js";
-import { callText } from "../render.js";
-import { keep, newResultId } from "../stores/keep.js";
-import { isNote, jsonOf, linksAsText, repeatsMedia, resourceStarts, textOf } from "./blocks.js";
+import { answerWith } from "../filter-output.js";
+import { newResultId, storeResult } from "../stores/results.js";
+import {
+  jsonOf,
+  marksOf,
+  repeatsMedia,
+  resourceStarts,
+  sortBlocks,
+  textOf,
+  withText,
+} from "./blocks.js";
 import { chooseData } from "./choose-data.js";
 
-/** The usual reply: one text, within budget, on which the author has set no format or length. */
-export function needsNothing({ result }: Fields, options: OutputOptions): boolean {
-  const { content, structuredContent, task } = fieldsOf(result);
-  if (!Array.isArray(content) || content.length !== 1) return false;
-  if (
-    structuredContent !== undefined ||
-    task !== undefined ||
-    options.format ||
-    options.maxMessageLength
-  ) {
-    return false;
-  }
-  const text = textOf(content[0]);
-  return text !== undefined && isWithin(budgetOf({}, options), text);
+interface Bounds {
+  params: OutputParams;
+  options: OutputOptions;
+  /** The client gives `structuredContent` to a view and not to the model, so it is kept whole. */
+  feedsView: boolean;
 }
 
-/** A server's reply to a call, within budget. One that is already, and is asked nothing, is kept. */
-export async function boundReply(
-  request: Fields,
-  reply: Fields,
-  params: OutputParams,
-  options: OutputOptions,
-): Promise<Fields> {
-  if (isRecord(reply.result)) {
-    const result = await boundResult(reply.result, params, options);
-    return result === reply.result ? reply : { ...reply, result };
+/** The reply within budget. One that is already, and of which nothing was asked, is returned itself. */
+export async function boundReply(reply: FinalReply, bounds: Bounds): Promise<FinalReply> {
+  if (reply.kind === "result") {
+    const result = await boundResult(reply.result, reply.notes ?? [], bounds);
+    return result === reply.result ? reply : { kind: "result", result };
   }
   // Clients show a protocol error to the model too, and only a result can carry a notice.
-  if (!isRecord(reply.error)) return reply;
   const { code, message, data } = reply.error;
-  const text = [`MCP error ${String(code)}: ${String(message)}`, data !== undefined && jsonOf(data)]
-    .filter(Boolean)
-    .join("\n");
-  if (isWithin(budgetOf(params, options), text)) return reply;
-  const content = [{ type: "text", text }];
-  return resultFor(request, await boundResult({ isError: true, content }, params, options));
+  const details = data === undefined ? "" : `\n${jsonOf(data)}`;
+  const text = `MCP error ${String(code)}: ${String(message)}${details}`;
+  if (isWithin(budgetOf(bounds.params, bounds.options), text)) return reply;
+  const asResult = { isError: true, content: [{ type: "text", text }] };
+  return { kind: "result", result: await boundResult(asResult, [], bounds) };
 }
 
 async function boundResult(
   result: Fields,
-  given: OutputParams,
-  options: OutputOptions,
+  notes: readonly string[],
+  given: Bounds,
 ): Promise<Fields> {
-  const { content, structuredContent: structured, ...rest } = result;
-  if (!Array.isArray(content) && structured === undefined) return result;
-  const all: unknown[] = Array.isArray(content) ? content : [];
-  const blocks = linksAsText(
-    all.filter((block) => !isNote(block)),
-    budgetOf(given, options),
-  );
-  const ownNotes = all.filter(isNote).flatMap((block) => textOf(block) ?? []);
-  const texts = blocks.map(textOf).filter((text) => text !== undefined);
-
-  // A filter was written for the data, and would only hide an error's message.
-  const limits = {
-    max_output_bytes: given.max_output_bytes,
-    max_output_tokens: given.max_output_tokens,
-  };
-  const params = result.isError
-    ? limits
-    : { ...given, output_format: given.output_format ?? options.format };
-  const settings = result.isError
-    ? { ...options, format: undefined, maxMessageLength: 0 }
-    : options;
-  const budget = budgetOf(params, settings);
-
+  const bounds = result.isError ? boundsForError(given) : given;
   try {
-    const media = blocks.filter((block) => textOf(block) === undefined);
-    let structuredText = structured === undefined ? undefined : jsonOf(structured);
-    const fits = isWithin(budget, texts.concat(ownNotes)) && isWithin(budget, structuredText ?? "");
-    // With no blocks at all there are no rows, which a filter can still count.
-    const onlyMedia = blocks.length > 0 && texts.length === 0 && structuredText === undefined;
-    if (onlyMedia || (fits && !asksForChange(params, settings))) return result;
-
-    if (repeatsMedia(structuredText, media)) {
-      if (texts.length === 0) return { ...rest, content };
-      structuredText = undefined;
-    }
-    const { data, others } = chooseData(texts, structuredText, params);
-    const notes = await Promise.all(
-      [...others, ...resourceStarts(blocks)].map((text) => asNote(text, params, settings)),
-    );
-    const bounded = await filterOutput(data, result.isError ? limits : given, {
-      ...settings,
-      notes: [...ownNotes.map((note) => note.replace(/^\[NOTE\] /, "")), ...notes],
-    });
-    // The notice stays the last block, where a reader looks for it.
-    const [first, ...later] = bounded.content;
-    return { ...rest, ...bounded, content: [first, ...media, ...later] };
+    return await fitResult(result, notes, bounds);
   } catch (error) {
-    return { ...rest, ...fitError(afterSuccess(error, undefined, options), limits, options) };
+    const { content: _content, structuredContent: _structured, ...rest } = result;
+    const { params, options } = bounds;
+    return {
+      ...rest,
+      ...toResult(fitError(afterSuccess(error, undefined, options), params, options)),
+    };
   }
 }
 
-function asksForChange(params: OutputParams, options: OutputOptions): boolean {
-  const shortens = (params.max_message_length ?? options.maxMessageLength ?? 0) > 0;
-  return derivesAnswer(params) || shortens || Boolean(params.stats_first || params.output_format);
+/** A filter or a format was meant for the data, and would only hide an error's message. */
+function boundsForError({ params, options, feedsView }: Bounds): Bounds {
+  return {
+    params: parseParams(params, options, LIMIT_PARAMS),
+    options: { ...options, format: undefined, maxMessageLength: 0 },
+    feedsView,
+  };
 }
 
-/** A short part of the result goes in the notice. A long one is stored, and the notice says so. */
-async function asNote(text: string, params: OutputParams, options: OutputOptions): Promise<string> {
+async function fitResult(
+  result: Fields,
+  ownNotes: readonly string[],
+  bounds: Bounds,
+): Promise<Fields> {
+  const { params, options, feedsView } = bounds;
+  const { content, structuredContent, ...rest } = result;
+  if (!Array.isArray(content) && structuredContent === undefined) return result;
+  const budget = budgetOf(params, options);
+  const { forModel, forUser, media } = sortBlocks(Array.isArray(content) ? content : [], budget);
+  const structured = structuredContent === undefined ? undefined : jsonOf(structuredContent);
+
+  const texts = [...forModel, ...forUser].map(textOf);
+  const fits =
+    isWithin(budget, [...texts, ...ownNotes]) && (feedsView || isWithin(budget, structured ?? ""));
+  // With no blocks at all there are no rows, which a filter can still count.
+  const isOnlyMedia = media.length > 0 && texts.length === 0;
+  if (isOnlyMedia && structured === undefined) return result;
+  if (fits && !asksForChange(bounds)) return result;
+  const isRepeat = repeatsMedia(structured, media);
+  if (isRepeat && isOnlyMedia) return feedsView ? result : { ...rest, content };
+
+  // A view's data is not shown to the model in place of the text, but a filter may ask for it.
+  const isHidden = isRepeat || (feedsView && !anyGiven(params, "derivesAnswer"));
+  const { data, dataBlocks, others } = chooseData(
+    forModel,
+    isHidden ? undefined : structured,
+    params,
+  );
+  // A block's annotations and `_meta` would be lost in the notice, so such a block stays a block.
+  const marked = others.filter((block) => Object.keys(marksOf([block])).length > 0);
+  const apart = await Promise.all(
+    [...forUser, ...marked].map(async (block, _, all) =>
+      withText(block, await shortOrStored(textOf(block), bounds, all.length)),
+    ),
+  );
+  const plain = others.filter((block) => !marked.includes(block)).map(textOf);
+  const remarks = [plain.join("\n"), resourceStarts(dataBlocks)].filter(Boolean);
+  const notes = await Promise.all(remarks.map((text) => shortOrStored(text, bounds)));
+
+  const settings = { ...options, notes: [...ownNotes, ...notes] };
+  const bounded = toResult(await answerWith(data, params, settings, apart.map(textOf)));
+  // The data stays the first block and the notice the last, where a reader looks for them.
+  const [first, ...later] = bounded.content;
+  return {
+    ...rest,
+    ...bounded,
+    ...(feedsView && structured !== undefined && { structuredContent }),
+    content: [{ ...fieldsOf(first), ...marksOf(dataBlocks) }, ...media, ...apart, ...later],
+  };
+}
+
+function asksForChange({ params, options }: Bounds): boolean {
+  const defaults = { output_format: options.format, max_message_length: options.maxMessageLength };
+  return anyGiven({ ...defaults, ...params }, "changesResult");
+}
+
+/** A short part of the result as it is. A long one is stored, and replaced by the call that gets it. */
+async function shortOrStored(
+  text: string,
+  { params, options }: Bounds,
+  sharers = 1,
+): Promise<string> {
   const { bytes, tokens } = budgetOf(params, options);
   const size = Buffer.byteLength(text);
-  if (size <= Math.max(60, Math.min(bytes / 12, tokens / 12, 1000))) return text;
+  if (size <= Math.max(60, Math.min(bytes / 12, tokens / 12, 1000) / sharers)) return text;
   const id = newResultId();
   try {
-    await keep(id, { kind: "text", format: "auto", text }, options);
+    await storeResult(id, { kind: "text", format: "auto", text }, options);
     return `${size} more bytes: ${callText({ id }, options)}`;
   } catch {
     return `${size} more bytes could not be stored.`;

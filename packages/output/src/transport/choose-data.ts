@@ -1,52 +1,69 @@
 import { isDeepStrictEqual } from "node:util";
-import { fieldsOf, isJsonObject, parseJson } from "@mcp-sluice/internal";
-import { derivesAnswer, type OutputParams } from "../params.js";
-import { parseIfBracketed } from "../stages/parse-document.js";
+import {
+  type Fields,
+  fieldsOf,
+  isJsonObject,
+  type JsonValue,
+  parseJson,
+} from "@mcp-sluice/internal/json";
+import { anyGiven, type OutputParams } from "../core/params.js";
+import { readJsonText } from "../read/readers/json.js";
+import { atMost, MAX_BLOCKS_APART, textBlock, textOf } from "./blocks.js";
 
 interface Parts {
   /** What filters and pages work on. */
   data: string;
+  /** The blocks that it was made of. */
+  dataBlocks: Fields[];
   /** The parts of the result that say something else. */
-  others: string[];
+  others: Fields[];
 }
 
 /** Finds the data in a result that has several text blocks, or both text and structured content. */
 export function chooseData(
-  texts: string[],
+  blocks: Fields[],
   structured: string | undefined,
   params: OutputParams,
 ): Parts {
-  const fromText = chooseText(texts, derivesAnswer(params));
+  const wantsData = anyGiven(params, "derivesAnswer");
+  const fromText = chooseText(blocks, wantsData);
   if (structured === undefined || repeats(structured, fromText.data)) return fromText;
 
-  const needsJson = derivesAnswer(params) && parseIfBracketed(fromText.data).value === undefined;
+  const needsJson = wantsData && dataIn(fromText.data) === undefined;
   const isMetadata = structured.length < fromText.data.length && !needsJson;
-  if (isMetadata) return { data: fromText.data, others: [...fromText.others, structured] };
-  return {
-    data: jsonInside(structured) ?? structured,
-    others: texts.length > 0 ? [texts.join("\n")] : [],
-  };
+  if (isMetadata) return { ...fromText, others: [...fromText.others, textBlock(structured)] };
+  const others = atMost(MAX_BLOCKS_APART, blocks);
+  return { data: jsonInside(structured) ?? structured, dataBlocks: [], others };
 }
 
 /** One block of JSON beside a line of prose, such as "Found 500 rows", is still data. */
-function chooseText(texts: string[], needsJson: boolean): Parts {
-  const joined = texts.join("\n");
-  const isJson = (text: string): boolean => parseIfBracketed(text).value !== undefined;
-  if (texts.length <= 1 || isJson(joined)) return { data: joined, others: [] };
+function chooseText(blocks: Fields[], wantsData: boolean): Parts {
+  const all = partsOf(blocks, []);
+  if (blocks.length <= 1 || dataIn(all.data) !== undefined) return all;
 
-  const json = new Set(texts.filter(isJson));
-  const data = texts.filter((text) => json.has(text)).join("\n");
-  if (json.size === 0 || (!needsJson && data.length < joined.length / 2)) {
-    return { data: joined, others: [] };
-  }
-  return { data, others: [texts.filter((text) => !json.has(text)).join("\n")] };
+  const json = new Set(blocks.filter((block) => dataIn(textOf(block)) !== undefined));
+  const parts = partsOf(
+    [...json],
+    blocks.filter((block) => !json.has(block)),
+  );
+  const isMostlyText = !wantsData && parts.data.length < all.data.length / 2;
+  return json.size === 0 || isMostlyText ? all : parts;
+}
+
+function partsOf(dataBlocks: Fields[], others: Fields[]): Parts {
+  const data = dataBlocks.map(textOf).join("\n");
+  return { data, dataBlocks, others: atMost(MAX_BLOCKS_APART, others) };
+}
+
+/** The objects or arrays of JSON that make up a text. */
+function dataIn(text: string): JsonValue | undefined {
+  return /^\s*[[{]/.test(text) ? readJsonText(text).value : undefined;
 }
 
 /** Some servers send `{ "content": "<JSON in a string>" }`, and that JSON is the data. */
 function jsonInside(structured: string): string | undefined {
   const [only, ...others] = Object.values(fieldsOf(JSON.parse(structured)));
-  const isJson =
-    typeof only === "string" && others.length === 0 && parseIfBracketed(only).value !== undefined;
+  const isJson = typeof only === "string" && others.length === 0 && dataIn(only) !== undefined;
   return isJson ? only : undefined;
 }
 
@@ -57,6 +74,6 @@ function repeats(structured: string, text: string): boolean {
   const wrapped = isJsonObject(value) ? Object.values(value) : [];
   const forms = wrapped.length === 1 ? [value, ...wrapped] : [value];
   if (forms.includes(text)) return true;
-  const parsed = parseIfBracketed(text).value;
+  const parsed = dataIn(text);
   return forms.some((form) => isDeepStrictEqual(form, parsed));
 }

@@ -1,6 +1,5 @@
-import { errorFor, type Fields } from "@mcp-sluice/internal";
-
-const CONNECTION_ERROR = -32000;
+import type { Fields } from "@mcp-sluice/internal/json";
+import { errorFor, RPC_ERROR, withRelayFacts } from "@mcp-sluice/internal/mcp";
 
 /** A server to start, or the address of one that speaks Streamable HTTP. */
 export type Upstream =
@@ -22,16 +21,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-const failures = new WeakMap<Fields, Error>();
-
 /** An answer in place of one that the server could not give. */
 export function failedReply(id: unknown, failure: Error): Fields {
-  const reply = errorFor(id, CONNECTION_ERROR, failure.message);
-  failures.set(reply, failure);
-  return reply;
-}
-
-/** Tells such an answer from an error that the server sent itself. */
-export function failureBehind(reply: Fields): Error | undefined {
-  return failures.get(reply);
+  return withRelayFacts(errorFor(id, RPC_ERROR.server, failure.message), { failure });
 }

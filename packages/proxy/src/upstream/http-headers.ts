@@ -1,5 +1,6 @@
 // From revision 2026-07-28, parts of a request are repeated as headers for gateways to route by.
-import { type Fields, fieldsOf, isRecord, revisionOf } from "@mcp-sluice/internal";
+import { type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
+import { revisionOf } from "@mcp-sluice/internal/mcp";
 
 const NAMED_BY: Record<string, string> = {
   "tools/call": "name",

@@ -1,19 +1,11 @@
+import { errorCode, errorMessage } from "@mcp-sluice/internal/errors";
+import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
+import { cancelledId, errorFor, isRequest, isResponse, RPC_ERROR } from "@mcp-sluice/internal/mcp";
+import { cutToCharacters, maskSecrets } from "@mcp-sluice/internal/text";
 import type { IncomingMessage } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { ToolFailure } from "@mcp-sluice/failure";
-import {
-  cancelledId,
-  cutToCharacters,
-  errorCode,
-  errorFor,
-  errorMessage,
-  type Fields,
-  fieldsOf,
-  isRequest,
-  isResponse,
-  maskSecrets,
-} from "@mcp-sluice/internal";
 import { decode, encode } from "../wire.js";
 import {
   type Connection,
@@ -30,9 +22,7 @@ import {
   type StreamPosition,
 } from "./http-stream.js";
 
-const METHOD_NOT_FOUND = -32601;
 const RETRY_MS = 1000;
-const INVALID_PARAMS = -32602;
 const POST_HEADERS = {
   "content-type": "application/json",
   accept: "application/json, text/event-stream",
@@ -124,7 +114,7 @@ export function openHttp(
       status !== 401 &&
       status !== 403
     ) {
-      return deliver(errorFor(message.id, METHOD_NOT_FOUND, "Method not found"));
+      return deliver(errorFor(message.id, RPC_ERROR.methodNotFound, "Method not found"));
     }
     if (status < 300) {
       throw new ToolFailure(
@@ -138,7 +128,7 @@ export function openHttp(
     const reason = `The server answered HTTP ${status}. ${detail}`.trim();
     // A request that the server found wrong is an ordinary error, and no sign of a broken tool.
     if ([400, 413, 422].includes(status)) {
-      return deliver(errorFor(message.id, INVALID_PARAMS, reason));
+      return deliver(errorFor(message.id, RPC_ERROR.invalidParams, reason));
     }
     throw new ToolFailure("connection", reason);
   }

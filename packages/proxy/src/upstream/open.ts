@@ -1,4 +1,4 @@
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import type { Connection, ConnectionEvents, Upstream } from "./connection.js";
 
 export type Opener = (events: ConnectionEvents) => Connection;

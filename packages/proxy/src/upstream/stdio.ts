@@ -2,15 +2,9 @@ import type { ChildProcess } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { ToolFailure } from "@mcp-sluice/failure";
-import {
-  cancelledId,
-  cutToCharacters,
-  errorCode,
-  isRequest,
-  MASK,
-  maskSecrets,
-  signalTree,
-} from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
+import { signalTree } from "@mcp-sluice/internal/process";
+import { cutToCharacters, MASK, maskSecrets } from "@mcp-sluice/internal/text";
 import spawn from "cross-spawn";
 import { decode, encode, readLines } from "../wire.js";
 import {
@@ -41,7 +35,6 @@ export function openStdio(
     windowsHide: true,
   });
   const watchdog = startWatchdog(child);
-  const asked = new Set<unknown>();
   const exited = new Promise((resolve) => child.once("exit", resolve).once("error", resolve));
   const mask = createLineMask();
   let stderr = "";
@@ -56,10 +49,7 @@ export function openStdio(
       if (!decoded) return garbled(line.slice(Math.max(0, start)), line);
       events.onStray(line.slice(0, start));
     }
-    for (const message of [decoded].flat()) {
-      if (message.method === undefined) asked.delete(message.id);
-      events.onMessage(message);
-    }
+    for (const message of [decoded].flat()) events.onMessage(message);
   }
 
   function garbled(message: string, line: string): void {
@@ -74,7 +64,7 @@ export function openStdio(
       "malformed_json",
       "The server's reply is not valid JSON, or is over 500 MiB.",
     );
-    if (asked.delete(id)) events.onMessage(failedReply(id, failure));
+    events.onMessage(failedReply(id, failure));
   }
 
   async function endTree(): Promise<void> {
@@ -122,8 +112,6 @@ export function openStdio(
 
   return {
     send(message) {
-      if (isRequest(message)) asked.add(message.id);
-      asked.delete(cancelledId(message));
       child.stdin?.write(`${encode(message)}\n`);
     },
     async close() {

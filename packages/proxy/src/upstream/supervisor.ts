@@ -1,19 +1,18 @@
 // Keeps one conversation going across the deaths of its server. Nothing is ever sent twice but the
 // handshake: a request in flight is failed, and one that comes during a restart waits for it.
 import { ToolFailure } from "@mcp-sluice/failure";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import {
   cancellation,
   cancelledId,
-  errorMessage,
-  type Fields,
-  fieldsOf,
   isRequest,
   isResponse,
-  maskSecrets,
-  NOTE_META,
-  ToolError,
-} from "@mcp-sluice/internal";
-import { type Connection, failedReply, failureBehind } from "./connection.js";
+  relayFactsOf,
+  withRelayFacts,
+} from "@mcp-sluice/internal/mcp";
+import { maskSecrets } from "@mcp-sluice/internal/text";
+import { type Connection, failedReply } from "./connection.js";
 import type { Opener } from "./open.js";
 
 const FIRST_DELAY_MS = 100;
@@ -24,11 +23,7 @@ const STABLE_AFTER_MS = 10_000;
 const HANDSHAKE_MS = 60_000;
 const HANDSHAKE_ID = "sluice-restart";
 
-const STATE_LOST = {
-  type: "text",
-  text: "[NOTE] The server was restarted, so any state that it held is lost.",
-  _meta: NOTE_META,
-};
+const STATE_LOST = "The server was restarted, so any state that it held is lost.";
 
 interface Events {
   onMessage(message: Fields): void;
@@ -73,7 +68,9 @@ export function supervise(open: Opener, events: Events): Connection {
     }
     const request = inFlight.get(message.id);
     inFlight.delete(message.id);
-    const failure = failureBehind(message);
+    const { failure } = relayFactsOf(message);
+    // An id that was guessed from a garbled line may belong to no request.
+    if (failure && !request) return;
     if (!failure) hasWorked = true;
     if (failure && !hasWorked && request?.method === "initialize") events.onFatal(failure.message);
     if (request?.method === "initialize" && message.result) initialize = request;
@@ -83,10 +80,7 @@ export function supervise(open: Opener, events: Events): Connection {
       return events.onMessage(message);
     }
     owesNote = false;
-    events.onMessage({
-      ...message,
-      result: { ...result, content: [...result.content, STATE_LOST] },
-    });
+    events.onMessage(withRelayFacts(message, { notes: [STATE_LOST] }));
   }
 
   function lost(reason: string, neverStarted: boolean): void {

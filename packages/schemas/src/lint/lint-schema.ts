@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isRecord, MAX_DEPTH } from "@mcp-sluice/internal";
+import { type Fields, fieldsOf, isRecord, MAX_DEPTH } from "@mcp-sluice/internal/json";
 import { type Finding, finding } from "./finding.js";
 
 const UNIONS = ["oneOf", "anyOf"];

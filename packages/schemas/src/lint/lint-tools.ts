@@ -1,10 +1,5 @@
-import {
-  cutToCharacters,
-  type Fields,
-  fieldsOf,
-  stringifyJson,
-  toJsonValue,
-} from "@mcp-sluice/internal";
+import { type Fields, fieldsOf, stringifyJson, toJsonValue } from "@mcp-sluice/internal/json";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { type Finding, finding } from "./finding.js";
 import { lintSchema } from "./lint-schema.js";
 

@@ -1,4 +1,5 @@
-import { errorCode, errorMessage, isRecord, ToolError } from "@mcp-sluice/internal";
+import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
 import { PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import type { Problem } from "../problems.js";

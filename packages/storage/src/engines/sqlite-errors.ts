@@ -1,4 +1,5 @@
-import { errorCode, errorMessage, isRecord } from "@mcp-sluice/internal";
+import { errorCode, errorMessage } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
 import type { Problem } from "../problems.js";
 
 const SQLITE_ERROR = "ERR_SQLITE_ERROR";

@@ -1,6 +1,6 @@
 import { accessSync, closeSync, constants, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { errorCode } from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
 import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
 import type { SqliteDatabase, SqliteStatement } from "kysely";
 

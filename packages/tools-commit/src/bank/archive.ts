@@ -1,11 +1,13 @@
 import { mkdir, rename } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { confine, PLANS_FOLDER } from "@mcp-sluice/internal";
+import { confine } from "@mcp-sluice/internal/fs";
+import { PLANS_FOLDER } from "@mcp-sluice/internal/project";
 import type { Config } from "../config.js";
 import { editText, exists, filesUnder, readIfText, relativePath } from "../files.js";
 import { isOwnPlan } from "./own-text.js";
 import { bankFiles } from "./paths.js";
-import { isMarkdown, moveLinks, proseLines } from "./text.js";
+import { moveLinks, proseLines } from "./markdown.js";
+import { isMarkdown } from "./text.js";
 
 const STATUS = /^[\s>*_-]{0,10}status[*_]{0,2}:[^\p{L}]{0,20}(.*)/iu;
 const FINISHED = /^(?:completed?|done)\b/i;
@@ -60,7 +62,7 @@ async function readPlans(config: Config): Promise<Plan[]> {
   const folder = await confine(config.root, PLANS_FOLDER, "write");
   const plans: Plan[] = [];
   for (const path of await planFiles(config)) {
-    const lines = proseLines((await readIfText(path)) ?? "");
+    const lines = await proseLines((await readIfText(path)) ?? "");
     const status = lines.map(({ text }) => STATUS.exec(text)?.[1]).find(Boolean) ?? "";
     const name = relativePath(folder, path);
     plans.push({ path, name, status: status.trim(), archived: /^archive\//i.test(name) });
@@ -78,12 +80,12 @@ async function freePlace(root: string, name: string): Promise<string> {
 
 /** Corrects the links of the file at `path`, written when it was at `was`, for a plan's move. */
 async function relink(path: string, was: string, from: string, to: string): Promise<boolean> {
-  const edit = ({ text }: { text: string }): string =>
+  const edit = ({ text }: { text: string }): Promise<string> =>
     moveLinks(text, (link) => {
       const target = resolve(dirname(was), link);
       if (target === from) return relativePath(dirname(path), to);
       return path === was || link.startsWith("/") ? undefined : relativePath(dirname(path), target);
     });
   const text = await readIfText(path);
-  return text !== undefined && edit({ text }) !== text && editText(path, edit);
+  return text !== undefined && (await edit({ text })) !== text && editText(path, edit);
 }

@@ -1,15 +1,15 @@
+import { ToolError } from "@mcp-sluice/internal/errors";
 import {
   addRoadmapEntry,
   BLOCKER_LINE,
   completeRoadmapEntries,
   openRoadmapEntries,
-  ToolError,
-} from "@mcp-sluice/internal";
+} from "@mcp-sluice/internal/project";
 import type { Config } from "../config.js";
 import { editText, nameSome, relativePath } from "../files.js";
 import type { Edit } from "./files.js";
 import { roadmapPath } from "./paths.js";
-import { proseLines } from "./text.js";
+import { proseLines } from "./markdown.js";
 
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])[ \t]+\[([ xX])\]\s*/;
 
@@ -37,10 +37,8 @@ export function completeEntry(config: Config, entry: string, signal: AbortSignal
   const equals = (line: string): boolean => titleOf(line).toLowerCase() === wanted;
   const contains = (line: string): boolean => titleOf(line).toLowerCase().includes(wanted);
 
-  return editRoadmap(config, signal, (text) => {
-    const done = proseLines(text)
-      .map((line) => line.text)
-      .filter(isCompleted);
+  return editRoadmap(config, signal, async (text) => {
+    const done = (await proseLines(text)).map((line) => line.text).filter(isCompleted);
     // An exact match counts first, even a ticked one: a second call must not tick a longer entry.
     for (const matches of [equals, contains]) {
       const open = openRoadmapEntries(text, matches);
@@ -82,7 +80,7 @@ function titleOf(line: string): string {
 async function editRoadmap(
   config: Config,
   signal: AbortSignal,
-  edit: (text: string) => string,
+  edit: (text: string) => string | Promise<string>,
 ): Promise<Edit> {
   const path = await roadmapPath(config, "write");
   const changed = await editText(path, ({ text }) => edit(text), signal);

@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { confine, ToolError, TRUNCATION_MARKER } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { confine } from "@mcp-sluice/internal/fs";
+import { TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import type { Config } from "../config.js";
 import { editText, exists, openText, relativePath } from "../files.js";
 import { bankFiles, bankPath, roadmapPath } from "./paths.js";

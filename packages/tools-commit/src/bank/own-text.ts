@@ -1,5 +1,5 @@
 // What the failure handler writes. None of it may fail a later commit.
-import { BLOCKER_LINE, PLANS_FOLDER } from "@mcp-sluice/internal";
+import { BLOCKER_LINE, PLANS_FOLDER } from "@mcp-sluice/internal/project";
 
 const BLOCKER_HEADING = /^## Blockers \(ASAP Priority\)\s*$/;
 

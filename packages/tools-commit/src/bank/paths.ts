@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { confine } from "@mcp-sluice/internal";
+import { confine } from "@mcp-sluice/internal/fs";
 import type { Config } from "../config.js";
 import { exists, filesUnder } from "../files.js";
 

@@ -1,7 +1,8 @@
 import { readdir } from "node:fs/promises";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import { isRecord, scanJson, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { isRecord, readJson } from "@mcp-sluice/internal/json";
 import type { CheckName } from "../config.js";
 import { openText } from "../files.js";
 import { git, gitList, type Repository } from "../git/git.js";
@@ -81,13 +82,13 @@ async function node({ has, read }: Project): Promise<Commands> {
 }
 
 function scriptsIn(text: string): Record<string, unknown> {
-  const { ends, error } = scanJson(text);
-  if (error || ends.length !== 1) {
-    throw new ToolError("CONFIG_ERROR", `package.json is not JSON at line ${error?.line ?? 1}.`, {
-      suggestion: "Correct package.json.",
-    });
-  }
-  const manifest: unknown = JSON.parse(text);
+  const manifest = readJson(
+    text,
+    (problem) =>
+      new ToolError("CONFIG_ERROR", `package.json ${problem}.`, {
+        suggestion: "Correct package.json.",
+      }),
+  );
   return isRecord(manifest) && isRecord(manifest.scripts) ? manifest.scripts : {};
 }
 

@@ -1,5 +1,6 @@
 import { ToolFailure } from "@mcp-sluice/failure";
-import { errorCode, maskSecrets } from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
+import { maskSecrets } from "@mcp-sluice/internal/text";
 import type { CheckName, Config } from "../config.js";
 import type { Repository } from "../git/git.js";
 import { collectOutput, excerpt } from "../process/output.js";

@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
-import { errorCode, maskSecrets, ToolError } from "@mcp-sluice/internal";
+import { errorCode, ToolError } from "@mcp-sluice/internal/errors";
+import { maskSecrets } from "@mcp-sluice/internal/text";
 import { runProcess } from "../process/run-process.js";
 
 const TIMEOUT_MS = 600_000;

@@ -3,7 +3,7 @@ import { copyFile, mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promi
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { nameSome } from "../files.js";
-import { furnish } from "./furnish.js";
+import { copyIgnoredFiles } from "./copy-ignored-files.js";
 import { asInput, git, gitList, type Repository } from "./git.js";
 import {
   commitOf,
@@ -88,7 +88,7 @@ async function withCopy<Result>(
     await git(top, ["read-tree", tree], { env });
     await git(top, ["checkout-index", "--all", "--index"], { env });
     await addGitFolder(repository, top, env.GIT_INDEX_FILE);
-    await furnish(repository.top, top);
+    await copyIgnoredFiles(repository.top, top);
     return await work({ top, root, env });
   } finally {
     // A copy that stays behind holds no work, so the outcome matters more.

@@ -1,4 +1,4 @@
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { ifRefused } from "../files.js";
 import { git, gitList, type Repository } from "./git.js";
 

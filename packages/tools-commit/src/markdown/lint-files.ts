@@ -1,5 +1,7 @@
 import { dirname, join } from "node:path";
-import { confine, maskSecrets, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { confine } from "@mcp-sluice/internal/fs";
+import { maskSecrets } from "@mcp-sluice/internal/text";
 import type { LintError } from "markdownlint";
 import { isOwnPlan } from "../bank/own-text.js";
 import { isMarkdown } from "../bank/text.js";

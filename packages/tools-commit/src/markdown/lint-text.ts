@@ -1,4 +1,4 @@
-import { BLOCKER_LINE } from "@mcp-sluice/internal";
+import { BLOCKER_LINE } from "@mcp-sluice/internal/project";
 import { applyFixes, type Configuration, type LintError } from "markdownlint";
 import { lint } from "markdownlint/sync";
 import { isOwnLine } from "../bank/own-text.js";

@@ -1,6 +1,8 @@
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { confine, errorMessage, isRecord, ToolError } from "@mcp-sluice/internal";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { confine } from "@mcp-sluice/internal/fs";
+import { isRecord } from "@mcp-sluice/internal/json";
 import ignore from "ignore";
 import { type ParseError, parse as parseJsonc } from "jsonc-parser";
 import type { Configuration } from "markdownlint";

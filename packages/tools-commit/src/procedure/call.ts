@@ -1,5 +1,8 @@
 import { ToolFailure } from "@mcp-sluice/failure";
-import { isRecord, maskSecrets, ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
+import { readErrorResult } from "@mcp-sluice/internal/mcp";
+import { maskSecrets } from "@mcp-sluice/internal/text";
 import type { Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { stepTools } from "../tools/step-tools.js";
@@ -11,15 +14,6 @@ const OUTPUT_PARAMS = { output_format: "json", max_output_bytes: 51_200 };
 const toolResult = z.object({
   isError: z.boolean().optional(),
   content: z.tuple([z.object({ type: z.literal("text"), text: z.string() })], z.unknown()),
-});
-
-const errorBody = z.object({
-  error: z.object({
-    code: z.string(),
-    message: z.string(),
-    suggestion: z.string().optional(),
-    retryable: z.boolean().optional(),
-  }),
 });
 
 export interface ToolCall {
@@ -57,19 +51,10 @@ export function remoteCaller(callTool: CallTool): Caller {
 }
 
 function errorIn(text: string): Error {
-  const body = parseOrNothing(text);
-  const { data } = errorBody.safeParse(isRecord(body) ? (body.response ?? body) : body);
-  if (!data) return new ToolError("UPSTREAM_ERROR", maskSecrets(text));
-  const { code, message, ...options } = data.error;
+  const error = readErrorResult(text);
+  if (!error) return new ToolError("UPSTREAM_ERROR", maskSecrets(text));
+  const { code, message, ...options } = error;
   // The error's shape has no field for the kind, and a message is never read for one.
   if (code === "TOOL_FAILURE") return new ToolFailure("crash", message);
   return new ToolError(code, message, options);
-}
-
-function parseOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

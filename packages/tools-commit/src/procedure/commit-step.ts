@@ -1,4 +1,4 @@
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { nameSome } from "../files.js";
 import { gitList, type Repository } from "../git/git.js";
 import { commitOf, modifiedPaths, stagedPaths, stagedTree } from "../git/status.js";

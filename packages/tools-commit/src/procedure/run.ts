@@ -1,5 +1,5 @@
 import { createFailureHandler, type FailureHandler } from "@mcp-sluice/failure";
-import { ToolError } from "@mcp-sluice/internal";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { withTimeout } from "@mcp-sluice/reliability";
 import { readConfig } from "../config.js";
 import { realRoot } from "../files.js";

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { characterBoundary, maskSecrets } from "@mcp-sluice/internal";
+import { characterBoundary, maskSecrets } from "@mcp-sluice/internal/text";
 
 const BATCH = 2 ** 16;
 const KEPT_AT_EACH_END = 2 ** 20;

@@ -1,6 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { ToolFailure } from "@mcp-sluice/failure";
-import { signalTree } from "@mcp-sluice/internal";
+import { signalTree } from "@mcp-sluice/internal/process";
 import spawn from "cross-spawn";
 
 // Time for a process to clean up, as git does with its lock files.

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { fileLinks, withoutLinkTargets } from "../bank/text.js";
+import type { ProseLine } from "../bank/markdown.js";
 import { exists, relativePath } from "../files.js";
 
 export const SOURCE = /(?:^|\/)(?:src|scripts)\//;
@@ -18,22 +18,24 @@ export interface Reference {
 
 /** The files that one line of a document in `folder` names, by link or by path. */
 export async function referencesIn(
-  text: string,
+  line: ProseLine,
   root: string,
   folder: string,
 ): Promise<Reference[]> {
-  const links = fileLinks(text.replace(/`[^`]{1,1000}`/g, "")).map(({ path, suffix }) => ({
+  const links = line.links.map(({ path, suffix }) => ({
     written: path,
     lineNumber: Number(/^#L(\d+)/.exec(suffix)?.[1] ?? 0),
   }));
   const words: typeof links = [];
-  for (const [word] of withoutLinkTargets(text).matchAll(WORD)) {
+  for (const [word] of line.words.matchAll(WORD)) {
     const [, written, lineNumber = 0] = (word.length < 500 && PATH.exec(word)) || [];
     if (!written || DOMAIN.test(written)) continue;
     // In plain prose, "React/Next.js" is no path.
     const [first = ""] = written.split("/");
     const isPath =
-      text.includes(`\`${word}\``) || SOURCE.test(written) || (await exists(join(root, first)));
+      line.text.includes(`\`${word}\``) ||
+      SOURCE.test(written) ||
+      (await exists(join(root, first)));
     if (isPath) words.push({ written, lineNumber: Number(lineNumber) });
   }
 

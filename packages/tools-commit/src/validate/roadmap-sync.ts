@@ -1,9 +1,10 @@
 import { dirname, join } from "node:path";
-import { confine } from "@mcp-sluice/internal";
+import { confine } from "@mcp-sluice/internal/fs";
 import { isCompleted } from "../bank/entries.js";
 import { isOwnPlan } from "../bank/own-text.js";
 import { roadmapPath } from "../bank/paths.js";
-import { countLines, isMarkdown, proseLines, splitLines } from "../bank/text.js";
+import { proseLines } from "../bank/markdown.js";
+import { countLines, isMarkdown, splitLines } from "../bank/text.js";
 import type { Config } from "../config.js";
 import { exists, ifRefused, openText, readIfText, relativePath } from "../files.js";
 import type { Finding } from "../findings.js";
@@ -22,9 +23,10 @@ export async function roadmapSyncFindings(config: Config, signal: AbortSignal): 
   const findings: Finding[] = [];
   const named = new Set<string>();
 
-  for (const { line, text } of proseLines(roadmapText)) {
+  for (const prose of await proseLines(roadmapText)) {
+    const { line, text } = prose;
     signal.throwIfAborted();
-    for (const reference of await referencesIn(text, root, dirname(roadmap))) {
+    for (const reference of await referencesIn(prose, root, dirname(roadmap))) {
       for (const path of reference.candidates) named.add(relativePath(root, path));
       const problem = await problemWith(reference, root, isCompleted(text));
       if (problem) findings.push({ file, line, ...problem });

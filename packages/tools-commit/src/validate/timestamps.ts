@@ -1,6 +1,7 @@
 import { isOwnPlan } from "../bank/own-text.js";
 import { bankFiles } from "../bank/paths.js";
-import { isMarkdown, proseLines, withoutLinkTargets } from "../bank/text.js";
+import { proseLines } from "../bank/markdown.js";
+import { isMarkdown } from "../bank/text.js";
 import type { Config } from "../config.js";
 import { openText, relativePath } from "../files.js";
 import type { Finding } from "../findings.js";
@@ -20,8 +21,8 @@ export async function timestampFindings(config: Config): Promise<Finding[]> {
   for (const path of (await bankFiles(config)).filter(isMarkdown)) {
     const file = relativePath(config.root, path);
     if (isOwnPlan(file)) continue;
-    for (const { line, text } of proseLines((await openText(path)).text)) {
-      const prose = withoutLinkTargets(text).replace(NOT_PROSE, "`");
+    for (const { line, words } of await proseLines((await openText(path)).text)) {
+      const prose = words.replace(NOT_PROSE, "`");
       for (const [timestamp] of prose.matchAll(TIMESTAMP)) {
         const message = problemWith(timestamp);
         if (message) findings.push({ file, line, severity: "error", message });

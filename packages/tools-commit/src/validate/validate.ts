@@ -1,4 +1,4 @@
-import { confine } from "@mcp-sluice/internal";
+import { confine } from "@mcp-sluice/internal/fs";
 import { roadmapPath } from "../bank/paths.js";
 import { type Config, readConfig } from "../config.js";
 import { exists, relativePath } from "../files.js";

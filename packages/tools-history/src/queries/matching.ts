@@ -1,4 +1,4 @@
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
 import type { ToolContext } from "@mcp-sluice/kit";
 import type { History, Selection } from "../reader/history.js";
 import type { Call } from "../reader/timeline.js";

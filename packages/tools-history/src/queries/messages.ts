@@ -1,7 +1,7 @@
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
+import { compilePattern } from "@mcp-sluice/internal/text";
 import { reply } from "@mcp-sluice/kit";
 import type { Turn } from "../reader/timeline.js";
-import { compilePattern } from "../text/pattern.js";
 import type { Query, Row } from "./query.js";
 
 export const findMessages: Query<{ pattern: string; limit?: number; shown: number }> = async (
@@ -9,7 +9,7 @@ export const findMessages: Query<{ pattern: string; limit?: number; shown: numbe
   args,
   context,
 ) => {
-  const regex = await compilePattern(args.pattern);
+  const regex = await compilePattern(args.pattern, "pattern");
   const { timeline, notes } = await history.read(args, context);
 
   const matches: Turn[] = [];

@@ -1,4 +1,4 @@
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
 import { reply, ToolError } from "@mcp-sluice/kit";
 import { groupBy } from "../collections.js";
 import { minutesSpanned, subjectOf } from "../reader/facts.js";

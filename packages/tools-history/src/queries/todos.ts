@@ -1,5 +1,5 @@
 // Replays the agent's own to-do tools: TodoWrite, and its successors TaskCreate and TaskUpdate.
-import { fieldsOf } from "@mcp-sluice/internal";
+import { fieldsOf } from "@mcp-sluice/internal/json";
 import type { CallText } from "../reader/call-text.js";
 import { stringOf } from "../reader/records.js";
 import type { Call, Turn } from "../reader/timeline.js";

@@ -1,5 +1,5 @@
 // A call's input and output stay on disk until a query asks for them.
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
 import { ToolError } from "@mcp-sluice/kit";
 import { LRUCache } from "lru-cache";
 import { groupBy } from "../collections.js";

@@ -1,6 +1,5 @@
 // What is remembered of one transcript: facts and byte offsets, but not the text of calls.
-import { fieldsOf, isRecord } from "@mcp-sluice/internal";
-import { isWide } from "./ascii.js";
+import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
 import type { Encoding, Span } from "./lines.js";
 import { type Gesture, gestureIn, typedText } from "./prompts.js";
 import { blocksOf, type Fields, messageOf, stringOf } from "./records.js";
@@ -53,8 +52,6 @@ export interface FileIndex {
   outputTokens: Map<string, number>;
   /** In the order of their first use. */
   cwds: Set<string>;
-  /** One of them is not ASCII, and nearly every line repeats it. */
-  hasWideCwd: boolean;
   /** The first session that a record names: for a subagent or a copy, the one it came from. */
   namedSession?: string;
   /** Prompts known only from the queue, by text, until an attachment repeats them. */
@@ -70,13 +67,12 @@ export interface FileIndex {
 export function createIndex(path: string): FileIndex {
   return {
     path,
-    encoding: "utf8",
+    encoding: "utf-8",
     entries: [],
     uses: new Map(),
     results: new Map(),
     outputTokens: new Map(),
     cwds: new Set(),
-    hasWideCwd: false,
     absorbed: new Map(),
     chains: { byUuid: new Map(), latest: "" },
     skippedLines: 0,
@@ -88,7 +84,6 @@ export function createIndex(path: string): FileIndex {
 export function addRecord(index: FileIndex, record: Fields, span: Span): void {
   if (typeof record.cwd === "string" && !index.cwds.has(record.cwd)) {
     index.cwds.add(record.cwd);
-    index.hasWideCwd ||= isWide(record.cwd);
   }
   if (record.type === "assistant") addAssistant(index, record, span);
   else if (record.type === "user") addUser(index, record, span);

@@ -1,10 +1,10 @@
 // The reader as the tools see it.
-import { cutToCharacters } from "@mcp-sluice/internal";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { type ToolContext, ToolError } from "@mcp-sluice/kit";
 import { createTextLoader, type WithText } from "./call-text.js";
 import { type ChosenSession, findCurrentSession } from "./current-session.js";
 import { describeReading } from "./notes.js";
-import { createSurveyor, type Source, type Survey } from "./sources.js";
+import { createTranscriptFinder, type Source, type Survey } from "./sources.js";
 import { buildTimeline, type Call, type Timeline } from "./timeline.js";
 import type { Reading } from "./transcript.js";
 
@@ -41,7 +41,7 @@ export function createHistory(options: {
   configDir: string;
   sessionId: string | undefined;
 }): History {
-  const takeSurvey = createSurveyor(options.root, options.configDir);
+  const takeSurvey = createTranscriptFinder(options.root, options.configDir);
   const latest = new Map<Scope, { readings: Set<Reading>; timeline: Timeline }>();
 
   async function timelineOf(

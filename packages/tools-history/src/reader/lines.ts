@@ -1,7 +1,8 @@
 // Lines are split as bytes. node:readline is slower, and on Node 24 it also splits at U+2028.
 // Reads are synchronous, between pauses: over many small files the thread pool doubles the time.
 import { readSync } from "node:fs";
-import { pace } from "@mcp-sluice/internal";
+import { decodeText, encodingOf } from "@mcp-sluice/internal/fs";
+import { pace } from "@mcp-sluice/internal/process";
 
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const CHUNK_BYTES = 512 * 1024;
@@ -10,7 +11,7 @@ const LINE_FEED = 0x0a;
 // Each chunk is dealt with before the next pause, so all scans can share it.
 const chunkBuffer = Buffer.allocUnsafe(CHUNK_BYTES);
 
-export type Encoding = "utf8" | "utf16le" | "utf16be";
+export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
 /** The place of a line in its file, in bytes, without the line feed. */
 export interface Span {
@@ -25,11 +26,10 @@ export interface Line extends Span {
   next: number | undefined;
 }
 
-/** From a file's first two bytes: a byte order mark, or an ASCII character beside a zero. */
-export function detectEncoding([first, second]: Buffer): Encoding {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second === 0x7b)) return "utf16be";
-  return "utf8";
+/** The encoding of an open file. A transcript is UTF-8, unless an editor saved it as UTF-16. */
+export function encodingOfTranscript(file: number): Encoding {
+  const encoding = encodingOf(readBytes(file, { offset: 0, length: 64 }));
+  return encoding === "utf-16le" || encoding === "utf-16be" ? encoding : "utf-8";
 }
 
 /** Valid only until the next read. */
@@ -51,7 +51,7 @@ export async function scanLines(
   visit: (line: Line) => void,
 ): Promise<void> {
   const { to, encoding, signal } = range;
-  const feedBytes = encoding === "utf8" ? 1 : 2;
+  const feedBytes = encoding === "utf-8" ? 1 : 2;
   let offset = range.from;
   let position = range.from;
   let pieces: Buffer[] = [];
@@ -104,15 +104,15 @@ export async function revisitLines<Place extends Span>(
     const bytes = readBytes(file, batch);
     for (const span of batch.spans) {
       const start = span.offset - batch.offset;
-      visit(decode(bytes.subarray(start, start + span.length), request.encoding), span);
+      visit(decodeText(bytes.subarray(start, start + span.length), request.encoding), span);
     }
   }
 }
 
 /** In UTF-16 the byte 0A is also half of many letters, so a whole unit must match. */
 function findFeed(chunk: Buffer, from: number, encoding: Encoding): number {
-  if (encoding === "utf8") return chunk.indexOf(LINE_FEED, from);
-  const unit = encoding === "utf16le" ? LINE_FEED : LINE_FEED << 8;
+  if (encoding === "utf-8") return chunk.indexOf(LINE_FEED, from);
+  const unit = encoding === "utf-16le" ? LINE_FEED : LINE_FEED << 8;
   for (let index = from; index + 1 < chunk.length; index += 2) {
     if (chunk.readUInt16LE(index) === unit) return index;
   }
@@ -121,11 +121,4 @@ function findFeed(chunk: Buffer, from: number, encoding: Encoding): number {
 
 function joined(pieces: Buffer[]): Buffer {
   return pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces);
-}
-
-export function decode(bytes: Buffer, encoding: Encoding): string {
-  if (encoding === "utf8") return bytes.toString("utf8");
-  // Half a character at the end of a file must not pass for the end of a line.
-  if (bytes.length % 2 === 1) return `${decode(bytes.subarray(0, -1), encoding)}\uFFFD`;
-  return (encoding === "utf16be" ? Buffer.from(bytes).swap16() : bytes).toString("utf16le");
 }

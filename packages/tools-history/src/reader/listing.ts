@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
 import { sep } from "node:path";
-import { errorCode, pace } from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
+import { pace } from "@mcp-sluice/internal/process";
 import type { Project } from "./project.js";
 
 const EXTENSION = ".jsonl";

@@ -1,4 +1,4 @@
-import { cutToCharacters } from "@mcp-sluice/internal";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { cleanText } from "../text/clean.js";
 import type { Entry } from "./file-index.js";
 import { stringOf } from "./records.js";

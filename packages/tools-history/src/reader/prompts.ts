@@ -1,5 +1,5 @@
 // Most `user` records are written by the client. These rules find the ones that a person typed.
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
 import { cleanText } from "../text/clean.js";
 import { blocksOf, type Fields, stringOf } from "./records.js";
 

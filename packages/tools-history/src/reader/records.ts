@@ -1,9 +1,9 @@
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord, tryParse } from "@mcp-sluice/internal/json";
 
 /** One JSON object of a transcript. Its format is not public, so nothing in it is trusted. */
 export type Fields = Record<string, unknown>;
 
-export interface ParsedLine {
+interface ParsedLine {
   records: Fields[];
   damaged: boolean;
 }
@@ -32,13 +32,9 @@ export function stringOf(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
-export function parseRecord(text: string): Fields | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+function parseRecord(text: string): Fields | undefined {
+  const value = tryParse(text);
+  return isRecord(value) ? value : undefined;
 }
 
 /** After a crash the next record is appended to the wreck, so whole ones stand at the end. */

@@ -24,7 +24,7 @@ export interface Survey {
 }
 
 /** Lists the files for each call, and remembers between calls what was read of them. */
-export function createSurveyor(
+export function createTranscriptFinder(
   root: string,
   configDir: string,
 ): (signal: AbortSignal) => Promise<Survey> {

@@ -1,5 +1,5 @@
 // Joins transcripts into one history, in which what was copied between them counts once.
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
 import { type Entry, keepResult, keepUsage, type ToolResult, type ToolUse } from "./file-index.js";
 import type { Source } from "./sources.js";
 

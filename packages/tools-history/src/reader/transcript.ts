@@ -1,9 +1,9 @@
 import { closeSync, fstatSync, openSync, type Stats } from "node:fs";
 import { crc32 } from "node:zlib";
-import { parseForIndex } from "./ascii.js";
+import { decodeText } from "@mcp-sluice/internal/fs";
 import { addRecord, createIndex, type FileIndex } from "./file-index.js";
-import { decode, detectEncoding, type Line, readBytes, scanLines } from "./lines.js";
-import { type ParsedLine, parseLine } from "./records.js";
+import { encodingOfTranscript, type Line, readBytes, scanLines } from "./lines.js";
+import { parseLine } from "./records.js";
 
 const LANDMARK_BYTES = 1024;
 
@@ -28,7 +28,7 @@ export function followTranscript(path: string): Refresh {
   /** Whether the line was dealt with for good. */
   function take(line: Line): boolean {
     const { records, damaged } = line.bytes
-      ? parse(line.bytes, index)
+      ? parseLine(decodeText(line.bytes, index.encoding))
       : { records: [], damaged: true };
     if (damaged && line.next === undefined) return false;
     for (const record of records) addRecord(index, record, line);
@@ -53,7 +53,7 @@ export function followTranscript(path: string): Refresh {
       offset = 0;
     }
     seen = now;
-    index.encoding = detectEncoding(readBytes(file, { offset: 0, length: 2 }));
+    index.encoding = encodingOfTranscript(file);
     // One byte cannot show the encoding, so it may have been taken for a blank line.
     if (offset === 1) offset = 0;
 
@@ -105,9 +105,4 @@ function readLandmarks(file: number, end: number): number {
   const length = Math.min(LANDMARK_BYTES, end);
   const first = crc32(readBytes(file, { offset: 0, length }));
   return crc32(readBytes(file, { offset: end - length, length }), first);
-}
-
-function parse(bytes: Buffer, { encoding, hasWideCwd }: FileIndex): ParsedLine {
-  const quick = encoding === "utf8" && !hasWideCwd && parseForIndex(bytes);
-  return quick ? { records: [quick], damaged: false } : parseLine(decode(bytes, encoding));
 }

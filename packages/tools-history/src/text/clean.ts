@@ -1,5 +1,6 @@
 // Every text that leaves a transcript passes through here first.
-import { isRecord, MASK, maskSecrets } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
+import { MASK, maskSecrets } from "@mcp-sluice/internal/text";
 import { omitBase64 } from "./base64.js";
 
 // Well inside the pipeline's own limit, so that one odd input cannot fail a whole query.

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { cutToCharacters } from "@mcp-sluice/internal";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
 
 const MAX_LENGTH = 100;
 const MAX_LINE_LENGTH = 500;

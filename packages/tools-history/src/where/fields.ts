@@ -1,4 +1,4 @@
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
 import type { CallText, Wanted } from "../reader/call-text.js";
 import { durationOf, subjectOf } from "../reader/facts.js";
 import type { Call } from "../reader/timeline.js";

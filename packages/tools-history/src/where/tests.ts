@@ -1,5 +1,5 @@
 // Tests of one field's value against what the query wrote.
-import { errorMessage } from "@mcp-sluice/internal";
+import { errorMessage } from "@mcp-sluice/internal/errors";
 import { RE2JS } from "re2js";
 import type { Field } from "./fields.js";
 import { nameOf, type Token, whereError } from "./tokens.js";

@@ -1,4 +1,4 @@
-import { cutToCharacters } from "@mcp-sluice/internal";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { ToolError } from "@mcp-sluice/kit";
 
 export interface Token {

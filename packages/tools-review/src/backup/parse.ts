@@ -1,4 +1,4 @@
-import { isRecord, scanJson } from "@mcp-sluice/internal";
+import { isRecord, readJson } from "@mcp-sluice/internal/json";
 import { ToolError } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Backup, backup, FORMAT, MAX_BYTES, VERSION } from "./format.js";
@@ -8,7 +8,7 @@ export function parseBackup(json: string): Backup {
   if (Buffer.byteLength(json) > MAX_BYTES) {
     throw new ToolError("LIMIT_EXCEEDED", "The backup is larger than the limit of 256 MiB.");
   }
-  const value = parseJson(json.replace(/^\uFEFF/, ""));
+  const value = readJson(json.replace(/^\uFEFF/, ""), invalid);
   if (!isRecord(value) || value.format !== FORMAT) throw invalid(`lacks "format": "${FORMAT}"`);
   if (typeof value.version === "number" && value.version > VERSION) {
     throw new ToolError(
@@ -24,17 +24,6 @@ export function parseBackup(json: string): Backup {
   }
   checkReferences(data);
   return data;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    if (text.trim() === "") throw invalid("is empty");
-    const { error } = scanJson(text);
-    if (!error) throw invalid("holds more than one JSON value");
-    throw invalid(`is not valid JSON at line ${error.line}, column ${error.column}`);
-  }
 }
 
 function checkReferences(data: Backup): void {

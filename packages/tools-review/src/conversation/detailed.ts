@@ -1,4 +1,4 @@
-import { codeBlock, escapeMarkdown } from "@mcp-sluice/internal";
+import { codeBlock, escapeMarkdown } from "@mcp-sluice/internal/text";
 import { eventsWhere, loadEvents, measureEvents, type TitledEvent } from "../db/events.js";
 import { idOf } from "../db/ids.js";
 import type { Scope } from "../db/scope.js";

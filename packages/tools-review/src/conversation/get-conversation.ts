@@ -1,5 +1,5 @@
 import { type Format, format } from "@mcp-sluice/formatters";
-import { escapeMarkdown } from "@mcp-sluice/internal";
+import { escapeMarkdown } from "@mcp-sluice/internal/text";
 import { type Reply, reply } from "@mcp-sluice/kit";
 import { idOf } from "../db/ids.js";
 import { loadScope, type Scope } from "../db/scope.js";

@@ -1,4 +1,4 @@
-import { escapeMarkdown } from "@mcp-sluice/internal";
+import { escapeMarkdown } from "@mcp-sluice/internal/text";
 
 // What would start a heading, a list, a rule or another quote.
 const BLOCK_MARKER = /^([#>+=-])|^(\d+)([.)])/;

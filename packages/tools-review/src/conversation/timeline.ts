@@ -1,4 +1,4 @@
-import { escapeMarkdown } from "@mcp-sluice/internal";
+import { escapeMarkdown } from "@mcp-sluice/internal/text";
 import { eventsWhere, loadEvents, measureEvents } from "../db/events.js";
 import type { Scope } from "../db/scope.js";
 import type { Db } from "../db/tables.js";

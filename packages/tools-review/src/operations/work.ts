@@ -1,4 +1,4 @@
-import { TRUNCATION_MARKER } from "@mcp-sluice/internal";
+import { TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import { ToolError } from "@mcp-sluice/kit";
 import { claim, DEFAULT_CLAIM_SECONDS } from "../db/claims.js";
 import { addTallies, talliesOf } from "../db/counts.js";

@@ -1,4 +1,4 @@
-import { characterBoundary } from "@mcp-sluice/internal";
+import { characterBoundary } from "@mcp-sluice/internal/text";
 import { inBatches } from "../db/batches.js";
 import { contentOfItem } from "../db/items.js";
 import { checkProject } from "../db/projects.js";

@@ -1,6 +1,6 @@
 // Text becomes terms here, not in the database, so that SQLite and PostgreSQL find the same items
 // and no character of a query can be an operator. A change here needs a migration that reindexes.
-import { cutToCharacters } from "@mcp-sluice/internal";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { stemmer } from "stemmer";
 
 const MAX_TERM_CHARACTERS = 48;

@@ -1,4 +1,4 @@
-import { characterBoundary } from "@mcp-sluice/internal";
+import { characterBoundary } from "@mcp-sluice/internal/text";
 import type { Span } from "../text/chunks.js";
 import { definitionIn } from "../text/definitions.js";
 import { familyOf, isImport } from "../text/languages.js";

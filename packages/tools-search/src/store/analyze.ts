@@ -1,4 +1,4 @@
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
 import { inlineTests, linesIn } from "../text/blocks.js";
 import { cutIntoChunks } from "../text/chunks.js";
 import { type Definition, findDefinitions } from "../text/definitions.js";

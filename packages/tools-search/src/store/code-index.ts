@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
 import { buildCorpus, type Corpus } from "../rank/corpus.js";
 import { forgetWords } from "../text/terms.js";
 import { readSource } from "../tree/read-source.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { errorMessage } from "@mcp-sluice/internal";
+import { errorMessage } from "@mcp-sluice/internal/errors";
 import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
 
 const FORMAT_VERSION = 1;

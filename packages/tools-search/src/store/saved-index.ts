@@ -1,11 +1,12 @@
 // A row stands for one version of one file, and says which by its stamp. So any mix of old and new
 // rows is a sound index: after a kill, or when two processes write at once.
-import { pace } from "@mcp-sluice/internal";
+import { tryParse } from "@mcp-sluice/internal/json";
+import { pace } from "@mcp-sluice/internal/process";
 import { bufferOf, bytesOf, type Database } from "./database.js";
 import { type IndexedFile, withPostings } from "./indexed-file.js";
 
 /** Raise this when a change to chunks, terms or definitions means that files must be read again. */
-const ANALYZER_VERSION = 2;
+const ANALYZER_VERSION = 3;
 
 interface FileRow {
   path: string;
@@ -53,9 +54,5 @@ export function saveInclude(database: Database, paths: readonly string[]): void 
 
 /** Undefined for text that was damaged on disk, which SQLite does not notice. */
 function parsed<Value>(json: string): Value | undefined {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
+  return tryParse<Value>(json, JSON.parse);
 }

@@ -1,6 +1,7 @@
 // Definitions are found a line at a time. A parser for each language ranks no better, indexes
 // several times slower, and knows nothing of the next language.
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
+import { trackFences } from "@mcp-sluice/internal/text";
 import { docBlocks, linesIn } from "./blocks.js";
 import { type Family, indentOf, isComment, isImport } from "./languages.js";
 
@@ -176,10 +177,10 @@ export function definitionIn(text: string, family: Family): Omit<Definition, "li
 }
 
 function findHeadings(lines: readonly string[]): Definition[] {
-  let isFenced = false;
+  const isCode = trackFences();
   return lines.flatMap((text, line) => {
-    if (/^\s*(?:```|~~~(?!~))/.test(text)) isFenced = !isFenced;
-    if (isFenced) return [];
+    // In reStructuredText, a long run of tildes underlines a heading and opens no code block.
+    if (/^~{4,}\s*$/.test(text) || isCode(text)) return [];
     const isUnderlined = /^(?:={3,}|-{3,}|~{4,}|\^{3,})\s*$/.test(lines[line + 1] ?? "");
     const name = isUnderlined ? text.slice(0, MAX_LINE).trim() : definitionIn(text, "prose")?.name;
     return name ? { line, name, rank: 1 } : [];

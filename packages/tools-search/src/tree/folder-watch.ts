@@ -3,7 +3,7 @@
 // Elsewhere events come late or never, and every search scans.
 import { type FSWatcher, statfsSync, watch } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { errorCode } from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
 
 // The user's editor and build tools draw on the same allowance of watches.
 const MAX_FOLDERS = 4000;

@@ -1,3 +1,4 @@
+import { gitFolders } from "@mcp-sluice/internal/fs";
 import { execFile } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
@@ -86,13 +87,6 @@ export async function trackedButIgnored(folder: string): Promise<string[]> {
   const installed = INSTALLED.split("\n").map((pattern) => `--exclude=${pattern}`);
   const args = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard", ...installed];
   return (await git(folder, args)).split("\0").filter(Boolean);
-}
-
-/** A checkout's own git folder, and the one that it shares. They differ in a linked worktree. */
-export function gitFolders(checkout: string): { own: string; common: string } {
-  const pointer = /^gitdir: *(.+)/.exec(textOf(join(checkout, ".git")))?.[1];
-  const own = resolve(checkout, pointer?.trim() ?? ".git");
-  return { own, common: resolve(own, textOf(join(own, "commondir")).trim()) };
 }
 
 /** Undefined if the root itself is ignored: whoever chose it wants it searched all the same. */

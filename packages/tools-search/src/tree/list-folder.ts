@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { gitFolders } from "./git-settings.js";
+import { gitFolders } from "@mcp-sluice/internal/fs";
 import { isIgnored, type Rules, rulesInside, textOf, withPatterns } from "./ignore-rules.js";
 import { isSecretFolder, type SkipReason, skipByName } from "./skip.js";
 import { type Stamp, stampToKeep, statsOf } from "./stamp.js";

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { gitFolders, trackedButIgnored } from "./git-settings.js";
+import { gitFolders } from "@mcp-sluice/internal/fs";
+import { trackedButIgnored } from "./git-settings.js";
 import { isSameStamp, type Stamp, stampToKeep, statsOf } from "./stamp.js";
 
 interface Repository {

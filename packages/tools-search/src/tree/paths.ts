@@ -1,6 +1,6 @@
 // Paths in the index are relative to the root, with forward slashes. The root itself is "".
 import { relative, sep } from "node:path";
-import { confine } from "@mcp-sluice/internal";
+import { confine } from "@mcp-sluice/internal/fs";
 import { ToolError } from "@mcp-sluice/kit";
 import { statsOf } from "./stamp.js";
 

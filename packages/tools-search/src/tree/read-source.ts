@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText, errorCode } from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
+import { decodeText, isBinary } from "@mcp-sluice/internal/fs";
 import { isTooLarge, type SkipReason } from "./skip.js";
 import { type Stamp, stampToKeep, statsOf, UNSETTLED } from "./stamp.js";
 
@@ -22,9 +23,9 @@ export function readSource(root: string, path: string): Source {
     const stamp = stampToKeep(stats);
     if (!stats.isFile()) return { stamp, text: "", skipped: "unreadable" };
     if (isTooLarge(path, stats.size)) return { stamp, text: "", skipped: "too_large" };
-    const { text, encoding } = decodeText(readFileSync(descriptor));
-    if (encoding === "binary") return { stamp, text: "", skipped: "binary" };
-    return { stamp, text: text.replace(/\r\n?/g, "\n") };
+    const bytes = readFileSync(descriptor);
+    if (isBinary(bytes)) return { stamp, text: "", skipped: "binary" };
+    return { stamp, text: decodeText(bytes).replace(/\r\n?/g, "\n") };
   } catch (error) {
     // New permissions change the stamp. Any other cause may pass unseen, so it is tried again.
     const stats = errorCode(error) === "EACCES" ? statsOf(join(root, path)) : undefined;

@@ -1,4 +1,4 @@
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
 import { ToolError } from "@mcp-sluice/kit";
 import { FolderWatch } from "./folder-watch.js";
 import { type GitSettings, readGitSettings } from "./git-settings.js";

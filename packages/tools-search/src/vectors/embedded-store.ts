@@ -1,4 +1,4 @@
-import { pace } from "@mcp-sluice/internal";
+import { pace } from "@mcp-sluice/internal/process";
 import { best } from "../rank/rank.js";
 import { bufferOf, bytesOf, type Database } from "../store/database.js";
 import { isWithin } from "../tree/paths.js";

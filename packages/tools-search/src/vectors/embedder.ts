@@ -1,4 +1,4 @@
-import { cutToBytes, cutToCharacters, MASK, maskSecrets } from "@mcp-sluice/internal";
+import { cutToBytes, cutToCharacters, MASK, maskSecrets } from "@mcp-sluice/internal/text";
 import { retry } from "@mcp-sluice/reliability";
 import { z } from "zod";
 import type { EmbeddingOptions } from "../options.js";

@@ -1,4 +1,5 @@
-import { errorMessage, isRecord } from "@mcp-sluice/internal";
+import { errorMessage } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
 
 export class EmbeddingError extends Error {
   override name = "EmbeddingError";

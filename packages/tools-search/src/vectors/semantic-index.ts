@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import { errorCode, errorMessage } from "@mcp-sluice/internal";
+import { errorCode, errorMessage } from "@mcp-sluice/internal/errors";
 import { createBreaker } from "@mcp-sluice/reliability";
 import type { EmbeddingOptions, QdrantOptions } from "../options.js";
 import type { Corpus } from "../rank/corpus.js";

@@ -1,6 +1,8 @@
 // The two files that Google's console hands out. No error here quotes their content.
 import { readFile, stat } from "node:fs/promises";
-import { decodeText, errorCode, isRecord, scanJson } from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
+import { decodeText } from "@mcp-sluice/internal/fs";
+import { readJsonObject } from "@mcp-sluice/internal/json";
 import { ToolError } from "@mcp-sluice/kit";
 import { z } from "zod";
 
@@ -65,14 +67,8 @@ async function readJson(path: string, fix: string): Promise<Record<string, unkno
   const { size } = await stat(path).catch(refuse);
   if (size > MAX_BYTES) throw unusable(path, "is over the limit of 1 MiB", fix);
 
-  const { text } = decodeText(await readFile(path).catch(refuse));
-  const { ends, error } = scanJson(text);
-  if (error) {
-    throw unusable(path, `is not valid JSON at line ${error.line}, column ${error.column}`, fix);
-  }
-  const content: unknown = ends.length === 1 ? JSON.parse(text) : undefined;
-  if (!isRecord(content)) throw unusable(path, "does not hold one JSON object", fix);
-  return content;
+  const text = decodeText(await readFile(path).catch(refuse));
+  return readJsonObject(text, (problem) => unusable(path, problem, fix));
 }
 
 function unusable(path: string, problem: string, suggestion: string): ToolError {

@@ -1,6 +1,7 @@
 // Google's auth library, loaded at the first token request. Only JWT and OAuth2Client are used,
 // with explicit credentials: GoogleAuth would look for default ones, and probe a metadata address.
-import { errorCode, isRecord } from "@mcp-sluice/internal";
+import { errorCode } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
 import { ToolError, ToolFailure } from "@mcp-sluice/kit";
 import type { Credentials, OAuth2Client, OAuth2ClientOptions } from "google-auth-library";
 import { z } from "zod";

@@ -1,17 +1,13 @@
 // One HTTP exchange, and what its failure says about sending it again.
-import { errorCode, isRecord } from "@mcp-sluice/internal";
+import { errorCode, NEVER_CONNECTED } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
 import { ToolError, ToolFailure } from "@mcp-sluice/kit";
+import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { z } from "zod";
 import type { GoogleRequest } from "./request.js";
 
 const MAX_REPLY_BYTES = 256 * 2 ** 20;
 const RATE_LIMITED = ["rateLimitExceeded", "userRateLimitExceeded", "RATE_LIMIT_EXCEEDED"];
-const NEVER_CONNECTED: unknown[] = [
-  "ECONNREFUSED",
-  "ENOTFOUND",
-  "EAI_AGAIN",
-  "UND_ERR_CONNECT_TIMEOUT",
-];
 
 const reasons = z.array(z.object({ reason: z.string().optional() })).default([]);
 const errorBody = z.object({
@@ -71,7 +67,7 @@ export function isThrottled(error: unknown): boolean {
 }
 
 export function neverConnected(error: unknown): boolean {
-  return isRecord(error) && NEVER_CONNECTED.includes(errorCode(error.cause));
+  return isRecord(error) && NEVER_CONNECTED.has(errorCode(error.cause));
 }
 
 /** Google may have acted on the request: a 5xx, a timeout or a dropped connection. */
@@ -81,18 +77,13 @@ export function leavesDoubt(error: unknown): boolean {
 }
 
 async function readBody({ body }: Response): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    size += chunk.length;
-    if (size > MAX_REPLY_BYTES) {
-      throw new ToolError("LIMIT_EXCEEDED", "Google's reply is over the limit of 256 MiB.", {
-        suggestion: "Ask for a smaller range.",
-      });
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  if (!body) return Buffer.alloc(0);
+  return getStreamAsBuffer(body, { maxBuffer: MAX_REPLY_BYTES }).catch((error: unknown) => {
+    if (!(error instanceof MaxBufferError)) throw error;
+    throw new ToolError("LIMIT_EXCEEDED", "Google's reply is over the limit of 256 MiB.", {
+      suggestion: "Ask for a smaller range.",
+    });
+  });
 }
 
 function describedIn(bytes: Buffer): z.output<typeof errorBody>["error"] | undefined {

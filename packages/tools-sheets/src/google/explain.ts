@@ -1,5 +1,7 @@
 // Google's errors, as ours. They are told apart by status and reason, never by their words.
-import { errorCode, errorMessage, isRecord, maskSecrets } from "@mcp-sluice/internal";
+import { errorCode, errorMessage } from "@mcp-sluice/internal/errors";
+import { isRecord } from "@mcp-sluice/internal/json";
+import { maskSecrets } from "@mcp-sluice/internal/text";
 import { ToolError, ToolFailure } from "@mcp-sluice/kit";
 import { ToolTimeoutError } from "@mcp-sluice/reliability";
 import { HttpError, isThrottled, leavesDoubt } from "./exchange.js";

@@ -1,6 +1,7 @@
 import { lstat, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
-import { confine, errorCode, ifMissing, writeFileAtomic } from "@mcp-sluice/internal";
+import { errorCode, ifMissing } from "@mcp-sluice/internal/errors";
+import { confine, writeFileAtomic } from "@mcp-sluice/internal/fs";
 import { reply, ToolError, ToolFailure } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { invalid, notFound } from "../errors.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "@mcp-sluice/internal";
+import { isRecord } from "@mcp-sluice/internal/json";
 import { invalid } from "../errors.js";
 
 /**

@@ -1,10 +1,9 @@
 // Turns a filter into functions, which run on one value without a pause.
-import type { JsonObject, JsonValue } from "@mcp-sluice/internal";
-import { arrange } from "./arrange.js";
-import { charge, type Meter } from "./meter.js";
-import { compare } from "./order.js";
-import { type Comparison, HandOver, hasOneOutput, type Node } from "./syntax.js";
-import { arrayOf, fieldReader, isTrue, itemsOf, keysInOrder, lengthOf, sliceOf } from "./values.js";
+import { hasField, isJsonObject, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
+import { countCharacters } from "@mcp-sluice/internal/text";
+import { charge, keysOf, type Meter } from "./meter.js";
+import { arrange, compare, sortedKeys } from "./order.js";
+import { type Comparison, hasOneOutput, isIntegerKey, NeedsRealJq, type Node } from "./syntax.js";
 
 export type Single = (input: JsonValue, meter: Meter) => JsonValue;
 export type Stream = (input: JsonValue, meter: Meter, outputs: JsonValue[]) => void;
@@ -112,7 +111,7 @@ function single(node: Node): Single {
       return (input, meter) => arrange(node.type === "group_by", keyOf, arrayOf(input), meter);
     }
     default:
-      throw new HandOver();
+      throw new NeedsRealJq();
   }
 }
 
@@ -131,7 +130,7 @@ function listOf(filter: Stream, input: JsonValue, meter: Meter): JsonValue[] {
 function onlyOutput(filter: Stream): Single {
   return (input, meter) => {
     const outputs = listOf(filter, input, meter);
-    if (outputs.length !== 1) throw new HandOver();
+    if (outputs.length !== 1) throw new NeedsRealJq();
     return outputs[0] ?? null;
   };
 }
@@ -140,7 +139,7 @@ function onlyOutput(filter: Stream): Single {
 function matchesOnce(condition: Stream): Single {
   return (input, meter) => {
     const matches = listOf(condition, input, meter).filter(isTrue).length;
-    if (matches > 1) throw new HandOver();
+    if (matches > 1) throw new NeedsRealJq();
     return matches === 1;
   };
 }
@@ -154,4 +153,63 @@ function objectBuilder(keys: string[], values: Single[]): Single {
     for (const { key, value } of members) object[key] = value(input, meter);
     return object;
   };
+}
+
+// Native code passes over about this many items or characters in the time of one step.
+const BULK = 32;
+
+function isTrue(value: JsonValue): boolean {
+  return value !== false && value !== null;
+}
+
+export function arrayOf(value: JsonValue): JsonValue[] {
+  if (!Array.isArray(value)) throw new NeedsRealJq();
+  return value;
+}
+
+function fieldReader(key: string): (value: JsonValue) => JsonValue {
+  return (value) => {
+    if (value === null) return null;
+    if (typeof value !== "object" || Array.isArray(value)) throw new NeedsRealJq();
+    return hasField(value, key) ? (value[key] ?? null) : null;
+  };
+}
+
+function itemsOf(value: JsonValue, meter: Meter): JsonValue[] {
+  if (!isJsonObject(value)) {
+    charge(meter, arrayOf(value).length);
+    return arrayOf(value);
+  }
+  const [firstKey = ""] = keysOf(value, meter);
+  if (isIntegerKey(firstKey)) throw new NeedsRealJq();
+  return Object.values(value);
+}
+
+function keysInOrder(value: JsonValue, meter: Meter): JsonValue {
+  return isJsonObject(value) ? sortedKeys(value, meter) : [...itemsOf(value, meter).keys()];
+}
+
+function lengthOf(value: JsonValue, meter: Meter): number {
+  if (value === null) return 0;
+  if (typeof value === "number") return Math.abs(value);
+  if (isJsonObject(value)) return keysOf(value, meter).length;
+  if (typeof value !== "string") return arrayOf(value).length;
+  charge(meter, value.length / BULK);
+  return countCharacters(value);
+}
+
+function sliceOf(
+  value: JsonValue,
+  { from, to }: { from: number | undefined; to: number | undefined },
+  meter: Meter,
+): JsonValue {
+  if (value === null) return null;
+  if (typeof value !== "string") {
+    const items = arrayOf(value).slice(from, to);
+    charge(meter, items.length / BULK);
+    return items;
+  }
+  if (lengthOf(value, meter) === value.length) return value.slice(from, to);
+  charge(meter, value.length);
+  return Array.from(value).slice(from, to).join("");
 }

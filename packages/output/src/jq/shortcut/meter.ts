@@ -1,27 +1,28 @@
-import { setImmediate } from "node:timers/promises";
-import type { JsonObject, JsonValue } from "@mcp-sluice/internal";
-import { HandOver } from "./syntax.js";
+import { pace } from "@mcp-sluice/internal/process";
+import type { JsonObject, JsonValue } from "@mcp-sluice/internal/json";
+import { NeedsRealJq } from "./syntax.js";
 
-// Some milliseconds of work, and some tens of them.
+// This many steps take a few milliseconds, after which other calls may get a turn.
 const STEPS_A_SLICE = 200_000;
+// Work that cannot be paused for this long, some tens of milliseconds, is left to real jq.
 const MAX_STEPS_WITHOUT_PAUSE = 1_500_000;
 
 /** What the shortcut may do before it pauses, or hands the filter over. */
 export interface Meter {
-  /** Since the event loop last ran. */
+  /** The steps taken since the last pause. */
   steps: number;
-  /** Rows that lack some of their fields. One may be passed on, but not looked at as a whole. */
-  partial: { has(value: JsonValue): boolean } | undefined;
+  /** Says which rows may lack fields. Such a row can be passed on, but not looked at as a whole. */
+  isIncomplete: ((value: JsonValue) => boolean) | undefined;
   signal: AbortSignal | undefined;
 }
 
 export function charge(meter: Meter, steps: number): void {
   meter.steps += Math.ceil(steps);
-  if (meter.steps > MAX_STEPS_WITHOUT_PAUSE) throw new HandOver();
+  if (meter.steps > MAX_STEPS_WITHOUT_PAUSE) throw new NeedsRealJq();
 }
 
 export function keysOf(object: JsonObject, meter: Meter): string[] {
-  if (meter.partial?.has(object)) throw new HandOver();
+  if (meter.isIncomplete?.(object)) throw new NeedsRealJq();
   const keys = Object.keys(object);
   charge(meter, keys.length);
   return keys;
@@ -38,8 +39,7 @@ export async function inSlices<Item>(
 
 export async function pauseIfDue(meter: Meter): Promise<void> {
   if (meter.steps <= STEPS_A_SLICE) return;
-  await setImmediate();
-  meter.signal?.throwIfAborted();
+  await pace(meter.signal);
   meter.steps = 0;
 }
 

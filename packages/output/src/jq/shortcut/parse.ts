@@ -1,5 +1,4 @@
-import { type Comparison, growthOf, HandOver, isIntegerKey, type Node } from "./syntax.js";
-import { indexOf, numberOf, stringOf, type Tokens, tokenize } from "./tokens.js";
+import { type Comparison, growthOf, isIntegerKey, NeedsRealJq, type Node } from "./syntax.js";
 
 const MAX_LENGTH = 1000;
 const MAX_GROWTH = 16;
@@ -40,7 +39,7 @@ function wholeStage(tokens: Tokens): Node | undefined {
     const stage = comma(tokens);
     return tokens.peek() === "|" || tokens.peek() === "" ? stage : undefined;
   } catch (error) {
-    if (error instanceof HandOver) return undefined;
+    if (error instanceof NeedsRealJq) return undefined;
     throw error;
   }
 }
@@ -105,7 +104,7 @@ function start(token: string, tokens: Tokens): Node[] {
       tokens.expect("(");
       return [{ type: token, body: upTo(")", tokens) }];
     default:
-      throw new HandOver();
+      throw new NeedsRealJq();
   }
 }
 
@@ -133,7 +132,7 @@ function object(tokens: Tokens): Node {
   do {
     const token = tokens.next();
     const key = NAME.test(token) ? token : stringOf(token);
-    if (isIntegerKey(key) || key === "__proto__") throw new HandOver();
+    if (isIntegerKey(key) || key === "__proto__") throw new NeedsRealJq();
     keys.push(key);
     // Without parentheses, jq takes only terms and pipes as a member's value.
     parts.push(tokens.take(":") ? joined(tokens, "|", "pipe", term) : { type: "field", key });
@@ -150,4 +149,65 @@ function upTo(closing: string, tokens: Tokens): Node {
 
 function pipeOf(parts: Node[]): Node {
   return { type: "pipe", parts };
+}
+
+// `..` and `|=` are tokens only so that they are not taken for `.` and `|`.
+const TOKEN =
+  /[ \t\n]*(\.?[A-Za-z_]\w*|-?[\d.]*\d[\w.]*|"(?:[^"\\]|\\.)*"|\.\.|[=!<>|]=|[^ \t\n]|$)/y;
+
+interface Tokens {
+  /** The next token, or "" at the end. */
+  peek(): string;
+  next(): string;
+  /** Consumes the next token if it is this one. */
+  take(token: string): boolean;
+  expect(token: string): void;
+  /** The text from the next token on. */
+  rest(): string;
+}
+
+function tokenize(text: string): Tokens {
+  let position = 0;
+  const match = (): RegExpExecArray | null => {
+    TOKEN.lastIndex = position;
+    return TOKEN.exec(text);
+  };
+  const peek = (): string => match()?.[1] ?? "";
+  const next = (): string => {
+    const [whole = "", token = ""] = match() ?? [];
+    position += whole.length;
+    return token;
+  };
+  const take = (token: string): boolean => peek() === token && next() === token;
+  const expect = (token: string): void => {
+    if (!take(token)) throw new NeedsRealJq();
+  };
+  return { peek, next, take, expect, rest: () => text.slice(position) };
+}
+
+/** A string without interpolation. */
+function stringOf(token: string): string {
+  try {
+    const value: unknown = JSON.parse(token);
+    if (typeof value === "string" && value.isWellFormed()) return value;
+  } catch {
+    // Then it is not JSON's kind of string.
+  }
+  throw new NeedsRealJq();
+}
+
+/** jq remembers how a number was written, so only JavaScript's own spelling is taken. */
+function numberOf(token: string): number {
+  const value = Number(token);
+  if (String(value) !== token || !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
+    throw new NeedsRealJq();
+  }
+  return value;
+}
+
+/** jq holds an index in 32 bits. */
+function indexOf(token: string): number {
+  const value = numberOf(token);
+  if (!Number.isInteger(value) || Math.abs(value) >= 2 ** 30) throw new NeedsRealJq();
+  return value;
 }

@@ -1,22 +1,21 @@
 // Runs the outer loops of a filter in slices, so that other calls are answered meanwhile.
-import type { JsonValue } from "@mcp-sluice/internal";
-import { arrangeInSlices } from "./arrange.js";
-import { sortKey, stream } from "./compile.js";
+import type { JsonValue } from "@mcp-sluice/internal/json";
+import { arrayOf, sortKey, stream } from "./compile.js";
 import { inSlices, type Meter } from "./meter.js";
-import { HandOver, type Node } from "./syntax.js";
-import { arrayOf } from "./values.js";
+import { arrangeInSlices } from "./order.js";
+import { NeedsRealJq, type Node } from "./syntax.js";
 
 /** The filter's outputs, or undefined if only jq can give them. */
 export async function runShortcut(
   node: Node,
   input: JsonValue,
-  { signal, partial }: Partial<Pick<Meter, "signal" | "partial">>,
+  { signal, isIncomplete }: Partial<Pick<Meter, "signal" | "isIncomplete">>,
 ): Promise<JsonValue[] | undefined> {
   signal?.throwIfAborted();
   try {
-    return await through(node, [input], { steps: 0, partial, signal });
+    return await through(node, [input], { steps: 0, isIncomplete, signal });
   } catch (error) {
-    if (error instanceof HandOver) return undefined;
+    if (error instanceof NeedsRealJq) return undefined;
     throw error;
   }
 }

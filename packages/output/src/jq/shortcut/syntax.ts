@@ -14,7 +14,7 @@ export type Node =
   | { type: "object"; keys: string[]; parts: Node[] };
 
 /** Thrown for whatever only jq can answer, errors included. */
-export class HandOver extends Error {}
+export class NeedsRealJq extends Error {}
 
 /** JavaScript lists such keys first, whereas jq keeps the order in which they were written. */
 export function isIntegerKey(key: string): boolean {

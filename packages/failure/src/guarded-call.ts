@@ -1,0 +1,34 @@
+// The order of a call, which the kit and the proxy share: halted?, limit, timeout, classify.
+// This entry point is for Sluice's other packages alone, and may change in any release.
+import { type Limiter, withTimeout } from "@mcp-sluice/reliability";
+import type { Call, FailureHandler } from "./handler-types.js";
+
+interface Guards {
+  failures: FailureHandler;
+  limiter: Limiter | undefined;
+  /** Default: 30 s. */
+  timeoutMs: number | undefined;
+}
+
+/** Runs `work` with a context whose signal also aborts at the timeout. It rejects with a `ToolError`. */
+export async function guardedCall<Context extends { signal: AbortSignal }, Result>(
+  call: Call,
+  context: Context,
+  work: (context: Context) => Result | PromiseLike<Result>,
+  { failures, limiter, timeoutMs }: Guards,
+): Promise<Result> {
+  const timed = timeoutMs === Infinity ? work : withTimeout(work, timeoutMs, call.tool, call);
+  // A failure is handled inside its slot, so that its halt is there before the next call starts.
+  const run = (): Promise<Result> => failures.run(call, () => timed(context));
+  if (!limiter) return run();
+  // A call that a halt refuses should not have to wait for a turn first.
+  if (!call.readOnly) await failures.check(call);
+  return limiter.run(run, { signal: call.signal }).catch(async (error: unknown) => {
+    throw await failures.handle(error, call);
+  });
+}
+
+export function checkTimeout(timeoutMs: number | undefined): void {
+  if (timeoutMs === undefined || timeoutMs > 0) return;
+  throw new RangeError(`timeoutMs must be above 0, not ${timeoutMs}. Infinity means no timeout.`);
+}

@@ -1,0 +1,8 @@
+export { NEVER_CONNECTED } from "./network.js";
+export { errorCode, errorMessage, ifMissing } from "./thrown.js";
+export {
+  type ErrorBody,
+  type ErrorResult,
+  ToolError,
+  type ToolErrorOptions,
+} from "./tool-error.js";

@@ -1,0 +1,30 @@
+export {
+  BOUNDED_META,
+  type ListedTool,
+  listAllPages,
+  READ_TOOL_NAME,
+  readListedTool,
+  type Tools,
+  toolsOf,
+} from "./catalog.js";
+export { CLIENT_ADDED_ARGUMENT, type Client, signalIn } from "./client.js";
+export { readErrorResult } from "./error-result.js";
+export type { Transport } from "./intercept.js";
+export { interceptTools, type ToolLayer } from "./intercept-tools.js";
+export {
+  cancellation,
+  cancelledId,
+  errorFor,
+  isRequest,
+  isResponse,
+  RPC_ERROR,
+  revisionOf,
+} from "./messages.js";
+export {
+  type FinalReply,
+  noteText,
+  relayFactsOf,
+  type ToolReply,
+  withRelayFacts,
+} from "./tool-reply.js";
+export type { Next, ToolCall, ToolStage } from "./tool-stage.js";

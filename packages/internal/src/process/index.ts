@@ -1,0 +1,2 @@
+export { pace } from "./pace.js";
+export { signalTree } from "./tree.js";

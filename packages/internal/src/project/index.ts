@@ -1,0 +1,16 @@
+export {
+  configError,
+  configSection,
+  memoryBankPaths,
+  PLANS_FOLDER,
+  type ProjectConfig,
+  projectRoot,
+  readProjectConfig,
+  stateFolder,
+} from "./config.js";
+export {
+  addRoadmapEntry,
+  BLOCKER_LINE,
+  completeRoadmapEntries,
+  openRoadmapEntries,
+} from "./roadmap.js";

@@ -1,0 +1,84 @@
+import { estimateTokens } from "@mcp-sluice/formatters";
+import type { OutputOptions } from "./options.js";
+
+const DEFAULT_BUDGET: Budget = { bytes: 51_200, tokens: 8000 };
+const DEFAULT_CEILING = 128 * 1024;
+
+// The least that holds a notice and some data.
+export const MIN_BYTES = 512;
+export const MIN_TOKENS = 100;
+
+// The estimate charges at least this little for a character, which bounds the text worth trying.
+const MAX_BYTES_PER_TOKEN = 17;
+
+export interface Budget {
+  bytes: number;
+  tokens: number;
+}
+
+type CallersLimits = Partial<Record<"max_output_bytes" | "max_output_tokens", number | undefined>>;
+
+export function ceilingOf(options: OutputOptions): number {
+  return options.ceilingBytes ?? Math.max(DEFAULT_CEILING, options.maxBytes ?? 0);
+}
+
+/** Refuses an author's default that no result could be fitted to. */
+export function checkBudgetOptions({ maxBytes, maxTokens, ceilingBytes }: OutputOptions): void {
+  const limits = [
+    ["maxBytes", maxBytes, MIN_BYTES],
+    ["ceilingBytes", ceilingBytes, MIN_BYTES],
+    ["maxTokens", maxTokens, MIN_TOKENS],
+  ] as const;
+  for (const [name, value, least] of limits) {
+    if (value !== undefined && !(value >= least)) {
+      throw new RangeError(`The option ${name} must be at least ${least}, not ${value}.`);
+    }
+  }
+}
+
+export function hasOwnBudget(params: CallersLimits): boolean {
+  return params.max_output_bytes !== undefined || params.max_output_tokens !== undefined;
+}
+
+/** Whoever gives one limit, caller or author, lifts the other's default. The ceiling always holds. */
+export function budgetOf(params: CallersLimits, options: OutputOptions): Budget {
+  checkBudgetOptions(options);
+  const [bytes, tokens] = hasOwnBudget(params)
+    ? [params.max_output_bytes, params.max_output_tokens]
+    : [options.maxBytes, options.maxTokens];
+  const given = bytes === undefined && tokens === undefined ? DEFAULT_BUDGET : { bytes, tokens };
+  return {
+    bytes: Math.min(given.bytes ?? Infinity, ceilingOf(options)),
+    tokens: given.tokens ?? Infinity,
+  };
+}
+
+export function scale(budget: Budget, factor: number): Budget {
+  // Infinity times zero is not a number.
+  if (factor === 0) return { bytes: 0, tokens: 0 };
+  return { bytes: Math.floor(budget.bytes * factor), tokens: Math.floor(budget.tokens * factor) };
+}
+
+/** No text of more bytes than this fits. */
+export function mostBytes(budget: Budget): number {
+  return Math.min(budget.bytes, budget.tokens * MAX_BYTES_PER_TOKEN);
+}
+
+export function isWithin(budget: Budget, given: string | readonly string[]): boolean {
+  const texts = typeof given === "string" ? [given] : given;
+  const units = totalOf(texts, (text) => text.length);
+  if (units > mostBytes(budget)) return false;
+  // A UTF-16 unit takes at most three bytes and a token at least one, so short text fits for sure.
+  return units * 3 <= Math.min(budget.bytes, budget.tokens) || fullness(budget, texts) <= 1;
+}
+
+/** The share of the budget that the texts take, by the limit that they come nearer to. */
+export function fullness(budget: Budget, texts: readonly string[]): number {
+  const bytes = totalOf(texts, (text) => Buffer.byteLength(text));
+  const tokens = budget.tokens === Infinity ? 0 : totalOf(texts, estimateTokens);
+  return Math.max(bytes / budget.bytes, tokens / budget.tokens);
+}
+
+function totalOf(texts: readonly string[], measure: (text: string) => number): number {
+  return texts.reduce((sum, text) => sum + measure(text), 0);
+}

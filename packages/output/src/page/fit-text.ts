@@ -1,0 +1,94 @@
+import { ToolError } from "@mcp-sluice/internal/errors";
+import {
+  base64Runs,
+  characterBoundary,
+  cutToCharacters,
+  TRUNCATION_MARKER,
+} from "@mcp-sluice/internal/text";
+import { isWithin, mostBytes } from "../core/budget.js";
+import { headings } from "./headings.js";
+import { type Frame, fitLines, type Page } from "./frame.js";
+import { largestAccepted } from "../core/size.js";
+import { LONG_BASE64 } from "./shrink.js";
+
+const BASE64_SAMPLE = 32;
+
+/** The longest page of text from the frame's byte offset. `end` stops it early, in characters. */
+export function fitText(text: string, frame: Frame, end = Infinity): Page | undefined {
+  const { format, maxMessageLength } = frame;
+  const { rest, offset, total } = skipBytes(text, frame.offset ?? 0);
+  const allowed = maxMessageLength > 0 ? cutToCharacters(rest, maxMessageLength) : rest;
+  const whole = { data: rest, format };
+  const mayBeWhole = rest.length <= Math.min(allowed.length, end, mostBytes(frame.budget));
+  if (mayBeWhole && frame.fits(whole)) return whole;
+
+  let most = Math.min(allowed.length, end, mostBytes(frame.budget), rest.length - 1);
+  let hints: string[] = [];
+  if (frame.offset === undefined) {
+    const [blob] = base64Runs(rest, LONG_BASE64, most);
+    if (blob) most = Math.min(most, blob.start + BASE64_SAMPLE);
+    const after = blob && Buffer.byteLength(rest.slice(0, blob.end));
+    hints = firstHints(
+      text,
+      frame,
+      blob && `${blob.end - blob.start} bytes of base64 run to offset ${after}.`,
+    );
+  }
+
+  const pageOf = (length: number): Page & { length: number } => {
+    const kept = rest.slice(0, characterBoundary(rest, length) || 2);
+    const shown = Buffer.byteLength(kept);
+    const shortened = kept.length === allowed.length && allowed !== rest;
+    const calls = [{ label: "Next", call: { offset: offset + shown } }];
+    return {
+      data: shortened ? kept + TRUNCATION_MARKER : kept,
+      format,
+      cut: { shown, total, unit: "bytes", offset, hints, calls },
+      length: kept.length,
+    };
+  };
+  const longest = largestAccepted(1, Math.max(1, most), pageOf, frame.fits);
+  if (!longest || longest.length === allowed.length || longest.length === end) return longest;
+  const atLineEnd = pageOf(lineEndBefore(rest, longest.length));
+  return frame.fits(atLineEnd) ? atLineEnd : longest;
+}
+
+export function offsetPastEnd(offset: number, total: number, unit: string): ToolError {
+  return new ToolError(
+    "VALIDATION_ERROR",
+    `offset ${offset} is past the end: there are ${total} ${unit}.`,
+    {
+      suggestion: "Use the offset that the last notice gave.",
+    },
+  );
+}
+
+function skipBytes(text: string, wanted: number): { rest: string; offset: number; total: number } {
+  const total = Buffer.byteLength(text);
+  if (wanted > total) throw offsetPastEnd(wanted, total, "bytes");
+  if (wanted === 0 || total === text.length) {
+    return { rest: text.slice(wanted), offset: wanted, total };
+  }
+  // An offset inside a character moves back to that character's start.
+  const { read, written } = new TextEncoder().encodeInto(text, new Uint8Array(wanted));
+  return { rest: text.slice(read), offset: written, total };
+}
+
+/** Where to end a page so as not to split a line, unless that line is too long for any page. */
+function lineEndBefore(text: string, length: number): number {
+  const lineStart = text.lastIndexOf("\n", length - 1) + 1;
+  const nextEnd = text.indexOf("\n", length);
+  const lineLength = (nextEnd === -1 ? text.length : nextEnd) - lineStart;
+  return lineStart > 0 && lineLength <= length ? lineStart : length;
+}
+
+function firstHints(text: string, frame: Frame, aboutBase64: string | undefined): string[] {
+  const { hintBudget } = frame;
+  if (hintBudget.bytes === 0) return [];
+  const listed = fitLines(
+    "Headings, by offset:",
+    headings(text, (lines) => isWithin(hintBudget, lines)),
+    hintBudget,
+  );
+  return [...listed, aboutBase64 ?? "Add grep to search it."];
+}

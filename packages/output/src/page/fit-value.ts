@@ -1,0 +1,76 @@
+import { format } from "@mcp-sluice/formatters";
+import { type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
+import { isWithin, mostBytes } from "../core/budget.js";
+import { type Content, serialize } from "../core/content.js";
+import { findRows } from "../core/rows.js";
+import { largestAccepted, sizeOf, surelyExceeds } from "../core/size.js";
+import { fitRows } from "./fit-rows.js";
+import { fitText } from "./fit-text.js";
+import type { Frame, Page } from "./frame.js";
+import { shortenStrings, shrink } from "./shrink.js";
+
+/** The page to show, or undefined if the frame has no room for one. */
+export function fitContent(content: Content, frame: Frame): Page | undefined {
+  const { value } = content;
+  if (content.kind === "text") return fitText(content.value, { ...frame, format: "text" });
+  if (typeof value === "string") return fitText(value, frame);
+  if (frame.format === "text") return fitAsText(content, frame);
+
+  const found = findRows(value);
+  if (found) return fitRows(value, found, frame);
+
+  const shortened = shortenStrings(value, frame.maxMessageLength);
+  const whole = { data: value, format: frame.format };
+  const mayBeWhole =
+    !frame.offset && shortened === value && !surelyExceeds(value, mostBytes(frame.budget));
+  if (mayBeWhole && frame.fits(whole)) return whole;
+  return frame.offset === undefined
+    ? fitPreview(value, shortened, frame)
+    : fitAsText(content, frame);
+}
+
+/** For when a notice about rows, with its paths and several calls, is itself over the budget. */
+export function fitTightly({ value }: Content, frame: Frame): Page | undefined {
+  return fitPreview(value, shortenStrings(value, frame.maxMessageLength), frame);
+}
+
+/** Pages a value by the bytes of its text: the text that it was read from, if there was one. */
+function fitAsText(content: Content, frame: Frame): Page | undefined {
+  const { value } = content;
+  const source = content.kind === "value" ? content.source : undefined;
+  const hidesRows = source === undefined && Array.isArray(value) && value.length > frame.showRows;
+  const end = hidesRows ? format(value.slice(0, frame.showRows), "text").length + 1 : Infinity;
+  // max_message_length limits each string in a value, not the text that they make together.
+  const asText: Frame = { ...frame, format: "text", maxMessageLength: 0 };
+  const shortened = shortenStrings(value, frame.maxMessageLength);
+  if (shortened === value || frame.offset !== undefined) {
+    return fitText(source ?? format(value, "text"), asText, end);
+  }
+  const shown =
+    hidesRows && Array.isArray(shortened) ? shortened.slice(0, frame.showRows) : shortened;
+  return fitPreview(value, shown, asText);
+}
+
+/** A value with no rows is shown cut down, in its format. Its pages are its JSON, as text. */
+function fitPreview(value: JsonValue, shortened: JsonValue, frame: Frame): Page | undefined {
+  const total = Buffer.byteLength(serialize(value));
+  const tip = "To read one field, give its path as jq_filter.";
+  const tips = isWithin(frame.hintBudget, tip) ? [tip] : [];
+  const hints = frame.outline.length > 0 ? frame.outline : tips;
+  const calls = [
+    { label: "All of it, in pages", call: { offset: 0, output_format: "text" as const } },
+  ];
+
+  // One rough cut first, so that the search below never walks the whole of a huge value.
+  const rough = shrink(shortened, mostBytes(frame.budget));
+  const pageOf = (allowance: number): Page => {
+    const data = shrink(rough, allowance);
+    const shown = Math.min(total, Buffer.byteLength(stringifyJson(data)));
+    return {
+      data,
+      format: frame.format,
+      cut: { shown, total, unit: "bytes", offset: 0, hints, calls },
+    };
+  };
+  return largestAccepted(0, sizeOf(rough), pageOf, frame.fits);
+}

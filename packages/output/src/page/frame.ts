@@ -1,0 +1,53 @@
+import type { Format } from "@mcp-sluice/formatters";
+import type { JsonValue } from "@mcp-sluice/internal/json";
+import { type Budget, isWithin } from "../core/budget.js";
+import { largestAccepted } from "../core/size.js";
+
+/** Arguments for `read_result`, less the id. */
+export type ReadCall = { offset?: number; jq_filter?: string; output_format?: Format };
+
+/** What one reply shows, and how to get the rest. */
+export interface Page {
+  data: JsonValue;
+  format: Format;
+  cut?: Cut;
+}
+
+export interface Cut {
+  shown: number;
+  total: number;
+  /** Such as "rows", "rows of .items" or "bytes". */
+  unit: string;
+  offset: number;
+  /** Help in choosing the next call: an outline, headings. */
+  hints: string[];
+  /** The calls that get what is missing. The last is the one to make next. */
+  calls: { label: string; call: ReadCall }[];
+}
+
+/** What a page is fitted to. */
+export interface Frame {
+  format: Format;
+  budget: Budget;
+  /** Whether the whole reply, notice and all, would be within the budget. */
+  fits: (page: Page) => boolean;
+  /** The share of the budget that it would take. */
+  fullness: (page: Page) => number;
+  /** The caller's offset. Undefined for a first answer. */
+  offset: number | undefined;
+  showRows: number;
+  maxMessageLength: number;
+  /** The room for hints. */
+  hintBudget: Budget;
+  /** An outline of the value, for an answer that is only a sample. */
+  outline: string[];
+}
+
+/** The title and as many of the lines as fit, with a count of the others. */
+export function fitLines(title: string, lines: string[], budget: Budget): string[] {
+  const first = (count: number): string[] => {
+    const more = count < lines.length ? [`(${lines.length - count} more)`] : [];
+    return [title, ...lines.slice(0, count), ...more];
+  };
+  return largestAccepted(1, lines.length, first, (kept) => isWithin(budget, kept.join("\n"))) ?? [];
+}

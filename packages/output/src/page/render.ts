@@ -1,0 +1,93 @@
+import { type Format, format } from "@mcp-sluice/formatters";
+import { isJsonObject, type JsonObject, parseJson, tryParse } from "@mcp-sluice/internal/json";
+import { noteText } from "@mcp-sluice/internal/mcp";
+import { type Answer, callText, structuredAnswer } from "../core/answer.js";
+import type { OutputOptions } from "../core/options.js";
+import type { Cut, Page, ReadCall } from "./frame.js";
+
+/** All that a reply holds beside its page. */
+export interface Extras {
+  stats?: { value: JsonObject; format: Format };
+  notes: readonly string[];
+  /** The id of the stored value and the format that it pages in, or why it could not be stored. */
+  stored: () => { id: string; format: Format } | { problem: string };
+}
+
+export function render(page: Page, extras: Extras, options: OutputOptions): Answer {
+  if (options.structured) return structuredAnswer(toResponse(page, extras, options));
+  const { stats, notes } = extras;
+  const blocks = [encode(page)];
+  if (stats) blocks.unshift(format(stats.value, stats.format));
+  if (page.cut) return { blocks, ...describeCut(page, page.cut, extras, options) };
+  return { blocks, notice: notes.length > 0 ? noteText(notes) : undefined };
+}
+
+/** The other way, for a client, which gets nothing but the texts of a result. */
+export function splitNotice(texts: string[]): Answer {
+  const last = texts.at(-1) ?? "";
+  if (texts.length < 2 || !/^\[(?:OUTPUT TRUNCATED|NOTE)/.test(last)) return { blocks: texts };
+  const next = tryParse(/read_result (\{.*\})$/.exec(last)?.[1] ?? "", parseJson);
+  return { blocks: texts.slice(0, -1), notice: last, next: isJsonObject(next) ? next : undefined };
+}
+
+function encode({ data, format: name }: Page): string {
+  return format(data, name);
+}
+
+function describeCut(
+  page: Page,
+  cut: Cut,
+  extras: Extras,
+  options: OutputOptions,
+): Pick<Answer, "notice" | "next"> {
+  const from = cut.offset > 0 ? ` from offset ${cut.offset}` : "";
+  const only = cut.shown === cut.total ? ", shortened" : "";
+  const lines = [
+    `[OUTPUT TRUNCATED: ${cut.shown} of ${cut.total} ${cut.unit}${from}${only}]`,
+    ...extras.notes,
+  ];
+  const stored = extras.stored();
+  if ("problem" in stored) return { notice: [...lines, stored.problem].join("\n") };
+  const calls = cut.calls.map(({ label, call }) => ({ label, args: callArgs(call, page, stored) }));
+  const spelt = calls.map(({ label, args }) => `${label}: ${callText(args, options)}`);
+  return { notice: [...lines, ...cut.hints, ...spelt].join("\n"), next: calls.at(-1)?.args };
+}
+
+function toResponse(page: Page, extras: Extras, options: OutputOptions): JsonObject {
+  const { cut } = page;
+  const notes = [...extras.notes];
+  let truncated: JsonObject | undefined;
+  if (cut) {
+    const stored = extras.stored();
+    truncated = { shown: cut.shown, total: cut.total };
+    if ("problem" in stored) {
+      notes.push(stored.problem);
+    } else {
+      if (cut.hints.length > 0) notes.push(cut.hints.join("\n"));
+      const calls = cut.calls.map(({ label, call }) => ({
+        label,
+        args: callArgs(call, page, stored),
+      }));
+      truncated = { id: stored.id, ...truncated, next: calls.at(-1)?.args ?? {} };
+      const fetches = calls.filter(({ args }) => args.jq_filter !== undefined);
+      notes.push(...fetches.map(({ label, args }) => `${label}: ${callText(args, options)}`));
+    }
+  }
+  return {
+    success: true,
+    data: page.format === "text" ? encode(page) : page.data,
+    ...(extras.stats && { stats: extras.stats.value }),
+    ...(notes.length > 0 && { notes }),
+    ...(truncated && { truncated }),
+  };
+}
+
+/** A stored value remembers its format, so a call names one only to differ from that. */
+function callArgs(call: ReadCall, page: Page, stored: { id: string; format: Format }): JsonObject {
+  const differs = page.format !== stored.format;
+  return {
+    id: stored.id,
+    ...call,
+    ...(differs && { output_format: call.output_format ?? page.format }),
+  };
+}

@@ -1,0 +1,115 @@
+import { isJsonObject, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
+import {
+  base64Runs,
+  characterBoundary,
+  countCharacters,
+  cutToCharacters,
+  TRUNCATION_MARKER,
+} from "@mcp-sluice/internal/text";
+import { sizeOf } from "../core/size.js";
+
+/** A run of base64 this long is cut down to its size, since to a model it is noise. */
+export const LONG_BASE64 = 1000;
+
+// A field cut to less than this says nothing; leaving it out is better.
+const MIN_FIELD_SIZE = 40;
+
+// Two quotes, a colon and a comma.
+const MIN_KEY_SIZE = 4;
+
+/**
+ * The value, cut to about `allowance` characters of JSON. Small parts stay whole and large ones
+ * share what is left, so the allowance is spent on content.
+ */
+export function shrink(value: JsonValue, allowance: number): JsonValue {
+  if (sizeOf(value, allowance) <= allowance) return value;
+  if (Array.isArray(value)) return shrinkArray(value, allowance);
+  if (typeof value === "object" && value !== null) return shrinkObject(value, allowance);
+  const isLong = typeof value === "string" || typeof value === "bigint";
+  return isLong && String(value).length > 20 ? shrinkText(String(value), allowance) : value;
+}
+
+function shrinkText(text: string, allowance: number): string {
+  const room = Math.max(0, allowance - TRUNCATION_MARKER.length - 2);
+  const [blob] = base64Runs(text, LONG_BASE64, room);
+  if (!blob) return text.slice(0, characterBoundary(text, room)) + TRUNCATION_MARKER;
+  return `${text.slice(0, blob.start)}[${blob.end - blob.start} bytes of base64]${TRUNCATION_MARKER}`;
+}
+
+function shrinkArray(items: JsonValue[], allowance: number): JsonValue[] {
+  const kept: JsonValue[] = [];
+  let left = allowance - 2;
+  for (const item of items) {
+    const size = sizeOf(item, left) + 1;
+    if (size > left) {
+      const worthCutting = left >= MIN_FIELD_SIZE && left > allowance / 2;
+      return worthCutting ? [...kept, shrink(item, left - 1)] : kept;
+    }
+    kept.push(item);
+    left -= size;
+  }
+  return kept;
+}
+
+interface Field {
+  key: string;
+  value: JsonValue;
+  size: number;
+}
+
+function shrinkObject(object: JsonObject, allowance: number): JsonObject {
+  const fields = chooseFields(object, allowance);
+  let left = fields.reduce((room, field) => room - keySize(field), allowance - 2);
+  for (const [index, field] of fields.toSorted((a, b) => a.size - b.size).entries()) {
+    const share = Math.floor(left / (fields.length - index));
+    if (field.size > share) field.value = shrink(field.value, share);
+    left -= sizeOf(field.value);
+  }
+  return Object.fromEntries(fields.map(({ key, value }) => [key, value]));
+}
+
+/** The fields that have room, in their own order. Short ones, like a count or a state, go first. */
+function chooseFields(object: JsonObject, allowance: number): Field[] {
+  const fields: Field[] = [];
+  for (const key in object) {
+    if (fields.length * MIN_KEY_SIZE > allowance) break;
+    const value = object[key] ?? null;
+    fields.push({ key, value, size: sizeOf(value, allowance) });
+  }
+
+  const leastOf = (field: Field): number => keySize(field) + Math.min(field.size, MIN_FIELD_SIZE);
+  const chosen = new Set<Field>();
+  let left = allowance - 2;
+  for (const field of fields.toSorted((a, b) => leastOf(a) - leastOf(b))) {
+    left -= leastOf(field);
+    if (left < 0) break;
+    chosen.add(field);
+  }
+  return fields.filter((field) => chosen.has(field));
+}
+
+function keySize({ key }: Field): number {
+  return key.length + MIN_KEY_SIZE;
+}
+
+/** Cuts every string to `limit` characters. Returns the same value if none was that long. */
+export function shortenStrings(value: JsonValue, limit: number): JsonValue {
+  if (limit === 0) return value;
+  if (typeof value === "string") {
+    const kept = cutToCharacters(value, limit);
+    return kept.length === value.length ? value : kept + TRUNCATION_MARKER;
+  }
+  if (Array.isArray(value)) {
+    const items = value.map((item) => shortenStrings(item, limit));
+    return items.every((item, index) => item === value[index]) ? value : items;
+  }
+  if (!isJsonObject(value)) return value;
+
+  const entries = Object.entries(value).map(
+    ([key, item]) => [key, shortenStrings(item, limit)] as const,
+  );
+  if (entries.every(([key, item]) => item === value[key])) return value;
+  const shortened = Object.fromEntries(entries);
+  if (typeof value.content !== "string" || shortened.content === value.content) return shortened;
+  return { ...shortened, content_truncated: true, original_length: countCharacters(value.content) };
+}

@@ -1,0 +1,175 @@
+// Parses a large text of rows a piece at a time. Rows that are dropped soon after they are parsed
+// never reach the garbage collector's old space, which halves the time.
+import {
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  parseJson,
+} from "@mcp-sluice/internal/json";
+import { pace } from "@mcp-sluice/internal/process";
+import type { IncompleteRows, RowsView } from "../core/content.js";
+import { areExactIn, isExact, uncheckedRows } from "./unchecked.js";
+
+const BATCH_LENGTH = 128 * 1024;
+const FIRST_KEY = /^\s*\[\s*(\{\s*"[^"\\]*")/;
+const [QUOTE, COMMA, BACKSLASH] = [0x22, 0x2c, 0x5c];
+const [OPENING, CLOSING] = [0x7b, 0x7d];
+// `[` and `]` differ from the braces in this bit alone.
+const BRACE_BIT = 0x20;
+
+const PLACE = Symbol("place");
+
+/** A few fields of a row, and the row's place among all rows. */
+type Stub = JsonObject & { [PLACE]: number };
+
+interface Batch {
+  /** As `JSON.parse` gives them, so a long integer may have been rounded. */
+  unchecked: unknown[];
+  /** Parses the same rows again, with care. */
+  exact: () => JsonValue[];
+}
+
+/** The rows of a JSON array or of JSONL, if the text starts as one of those does. */
+export function rowsInText(text: string, isJsonl: boolean): IncompleteRows | undefined {
+  // A text of one line is one value, not one row.
+  const isLines = isJsonl || /^\{[^\n]*\n\s*\S/.test(text);
+  if (!isLines && !/^\s*\[/.test(text)) return undefined;
+  const parse = isLines ? lineBatches : arrayBatches;
+  return {
+    withFields: async (keys) =>
+      keys.includes("__proto__") ? undefined : stubsOf(parse(text), keys),
+    *batches() {
+      for (const batch of parse(text)) {
+        yield { rows: uncheckedRows(batch.unchecked), whole: () => exactRows(batch) };
+      }
+    },
+  };
+}
+
+/** Keeps only the named fields of each row, and parses a batch again if one of its rows is wanted. */
+async function stubsOf(batches: Iterable<Batch>, keys: string[]): Promise<RowsView> {
+  const rows: JsonValue[] = [];
+  const parsers: { start: number; end: number; exact: Batch["exact"] }[] = [];
+  for (const batch of batches) {
+    const start = rows.length;
+    for (const row of areExactIn(batch.unchecked, keys) ? batch.unchecked : exactRows(batch)) {
+      rows.push(isJsonObject(row) ? stubOf(row, keys, rows.length) : row);
+    }
+    parsers.push({ start, end: rows.length, exact: batch.exact });
+    await pace();
+  }
+
+  async function complete(stubs: JsonValue[]): Promise<JsonValue[]> {
+    const places = stubs.filter(isStub).map((stub) => stub[PLACE]);
+    const isWanted = new Uint8Array(rows.length);
+    for (const place of places) isWanted[place] = 1;
+    const whole = new Map<number, JsonValue>();
+    for (const { start, end, exact } of parsers) {
+      if (!isWanted.subarray(start, end).includes(1)) continue;
+      exact().forEach((row, index) => {
+        if (isWanted[start + index]) whole.set(start + index, row);
+      });
+      await pace();
+    }
+    return places.map((place) => whole.get(place) ?? null);
+  }
+  return { rows, isIncomplete: isStub, complete };
+}
+
+function stubOf(row: JsonObject, keys: string[], place: number): Stub {
+  const stub: Stub = { [PLACE]: place };
+  for (const key of keys) if (Object.hasOwn(row, key)) stub[key] = row[key] ?? null;
+  return stub;
+}
+
+function isStub(value: JsonValue): value is Stub {
+  return isJsonObject(value) && PLACE in value;
+}
+
+function exactRows({ unchecked, exact }: Batch): JsonValue[] {
+  return isExact(unchecked) ? unchecked : exact();
+}
+
+/** The rows of JSONL. Throws a `SyntaxError` at a line that is no value. */
+function* lineBatches(text: string): Generator<Batch> {
+  for (let start = 0; start < text.length; ) {
+    const feed = text.indexOf("\n", start + BATCH_LENGTH);
+    const piece = text.slice(start, feed === -1 ? undefined : feed);
+    yield {
+      unchecked: linesOf(piece).map((line) => JSON.parse(line)),
+      exact: () => linesOf(piece).map(parseJson),
+    };
+    start += piece.length + 1;
+  }
+}
+
+/** The rows of one JSON array. Throws a `SyntaxError` if the text is anything else. */
+function* arrayBatches(text: string): Generator<Batch> {
+  const [before = "", rowStart] = FIRST_KEY.exec(text) ?? [];
+  const end = text.lastIndexOf("]");
+  if (!/^[ \t\r\n]*\[/.test(text) || !/^\][ \t\r\n]*$/.test(text.slice(end))) throw notAnArray();
+  // The marker includes the row's indent, which tells a row from the objects inside one.
+  let marker = rowStart && before.slice(before.indexOf("[") + 1);
+
+  for (let start = text.indexOf("[") + 1; start <= end; ) {
+    // Guess where a row ends by searching for the text with which the first row starts. A wrong
+    // guess makes JSON.parse throw. From then on, each cut is found by counting brackets.
+    const guess = marker ? guessedCut(text, marker, start, end) : undefined;
+    const cut = guess ?? exactCut(text, start, end);
+    const piece = text.slice(start, cut);
+    let unchecked: unknown[];
+    try {
+      unchecked = rowsOf(JSON.parse(`[${piece}]`));
+    } catch (error) {
+      if (guess === undefined) throw error;
+      marker = undefined;
+      continue;
+    }
+    yield { unchecked, exact: () => rowsOf(parseJson(`[${piece}]`)) };
+    start = cut + 1;
+  }
+}
+
+function linesOf(piece: string): string[] {
+  return piece.split("\n").filter((line) => line.trim() !== "");
+}
+
+function rowsOf(rows: JsonValue): JsonValue[] {
+  // An empty piece stands after a trailing comma.
+  if (!Array.isArray(rows) || rows.length === 0) throw notAnArray();
+  return rows;
+}
+
+function guessedCut(text: string, marker: string, start: number, end: number): number | undefined {
+  const from = start + BATCH_LENGTH;
+  if (from >= end) return end;
+  const window = text.slice(from, from + BATCH_LENGTH);
+  const at = window.indexOf(`,${marker}`);
+  const spaced = at === -1 ? window.indexOf(`, ${marker}`) : at;
+  return spaced === -1 ? undefined : from + spaced;
+}
+
+/** The first comma between rows that leaves a full batch before it, or else the end. */
+function exactCut(text: string, start: number, end: number): number {
+  let depth = 0;
+  for (let index = start; index < end; index++) {
+    const code = text.charCodeAt(index);
+    if (code === QUOTE) index = closingQuote(text, index);
+    else if ((code | BRACE_BIT) === OPENING) depth++;
+    else if ((code | BRACE_BIT) === CLOSING) depth--;
+    else if (code === COMMA && depth === 0 && index - start >= BATCH_LENGTH) return index;
+  }
+  return end;
+}
+
+function closingQuote(text: string, opening: number): number {
+  let index = opening + 1;
+  while (index < text.length && text.charCodeAt(index) !== QUOTE) {
+    index += text.charCodeAt(index) === BACKSLASH ? 2 : 1;
+  }
+  return index;
+}
+
+function notAnArray(): SyntaxError {
+  return new SyntaxError("The text is not one array of rows.");
+}

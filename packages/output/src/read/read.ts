@@ -1,0 +1,70 @@
+// The first stage. It looks at nothing yet, and gives the later stages a way to read the result.
+import type { Format } from "@mcp-sluice/formatters";
+import { isJsonObject, parseJson, toJsonValue } from "@mcp-sluice/internal/json";
+import type { Content, Request, Source } from "../core/content.js";
+import { checkResultSize } from "../core/limits.js";
+import type { StoredResult } from "../core/store.js";
+import { rowsInText } from "./batches.js";
+import { deferredRows, incompleteDeferred } from "./deferred.js";
+import { READERS } from "./readers/index.js";
+import type { Reading } from "./readers/reader.js";
+import { uncheckedRows } from "./unchecked.js";
+
+// Below these sizes, reading everything takes too little time to be worth avoiding.
+const LARGE_TEXT = 512 * 1024;
+const MANY_ROWS = 1000;
+
+const QUOTING_FORMATS: (Format | undefined)[] = ["json", "jsonl", "toon"];
+
+/** A tool's data as a source. */
+export function read(data: unknown, request: Request): Source {
+  const { partial, readAs = "auto" } = request.options;
+  if (partial !== undefined) return sourceOf(deferredRows(toJsonValue(data), partial), request);
+  if (typeof data === "string") return textSource(data, readAs, request);
+  const isLong = Array.isArray(data) && data.length >= MANY_ROWS && !("toJSON" in data);
+  return {
+    read: async () => ({ kind: "value", value: toJsonValue(data) }),
+    incomplete: isLong ? uncheckedRows(data) : undefined,
+  };
+}
+
+/** A stored result as a source. */
+export function readStored({ kind, text, format }: StoredResult, request: Request): Source {
+  if (kind === "text") return textSource(text, format === "text" ? "text" : "auto", request);
+  const value = parseJson(text);
+  if (kind === "value") return sourceOf({ kind, value }, request);
+  const { rows, tool } = isJsonObject(value) ? value : {};
+  return sourceOf(deferredRows(rows, typeof tool === "string" ? tool : ""), request);
+}
+
+/** Content that has been read or computed already, as the source for the next stage. */
+export function sourceOf(content: Content, { options }: Request): Source {
+  return {
+    read: async () => content,
+    incomplete: content.kind === "deferred" ? incompleteDeferred(content, options) : undefined,
+  };
+}
+
+function textSource(given: string, readAs: "auto" | "text" | "jsonl", request: Request): Source {
+  const text = checkResultSize(given);
+  const format = request.params.output_format;
+  return {
+    incomplete: text.length >= LARGE_TEXT ? rowsInText(text, readAs === "jsonl") : undefined,
+    async read(purpose) {
+      const source = text.toWellFormed();
+      const staysText = format === undefined ? readAs === "text" : format === "text";
+      if (staysText && purpose === "page") return { kind: "text", value: source };
+
+      // Only a filter takes a lone number or a quoted string for JSON.
+      const mayBeJson = purpose === "filter" || readAs === "jsonl" || /^\s*[[{]/.test(source);
+      const reader = READERS[readAs === "jsonl" ? "jsonl" : "json"];
+      const { value, problem, ...origin }: Reading = mayBeJson ? reader(source) : {};
+      if (value !== undefined) return { kind: "value", value, ...origin };
+      // jq on half a document would answer wrongly.
+      if (problem && purpose === "filter") throw problem;
+      if (problem) request.notes.add(`${problem.message} It was read as text.`);
+      const isQuoted = purpose === "page" && QUOTING_FORMATS.includes(format);
+      return { kind: isQuoted ? "value" : "text", value: source };
+    },
+  };
+}

@@ -1,0 +1,119 @@
+import { isJsonObject, type JsonObject, jsonType, type JsonValue } from "@mcp-sluice/internal/json";
+import { countCharacters } from "@mcp-sluice/internal/text";
+import type { Content, Draft, Request, Source } from "../core/content.js";
+import { mainRows, pathText } from "../core/rows.js";
+import { loaderOf, loadFields } from "../read/deferred.js";
+import { sourceOf } from "../read/read.js";
+
+const COMMONEST = 10;
+const MAX_QUOTED_LENGTH = 80;
+
+/** The stage for `stats_only` and `stats_first`. */
+export async function addStatistics(draft: Draft, request: Request): Promise<Draft> {
+  const { stats_only, stats_first } = request.params;
+  if (!stats_only && !stats_first) return draft;
+  const content = await draft.data.read("rows");
+  const isCounted = draft.unfiltered && (await isStatistic(content.value, draft.unfiltered));
+  const stats = isCounted ? undefined : statistics(await withKnownFields(content, request));
+  if (!stats_only) return { ...draft, data: sourceOf(content, request), stats };
+  // The default row limit is left behind, since it must not hide a part of a statistic.
+  return { data: sourceOf(stats ? { kind: "value", value: stats } : content, request) };
+}
+
+/** Of deferred fields, only those that identify a row are worth loading for every row. */
+async function withKnownFields(content: Content, { options, notes }: Request): Promise<Content> {
+  if (content.kind !== "deferred") return content;
+  const wanted = options.summaryFields ?? [];
+  const others = loaderOf(content, options).fields.filter((field) => !wanted.includes(field));
+  if (others.length > 0) {
+    notes.add(`The statistics leave out ${others.join(", ")}. A jq_filter can read them.`);
+  }
+  return { kind: "value", value: await loadFields(content, options, wanted) };
+}
+
+/** `count`, and for each field its type and its range or commonest values. */
+function statistics(content: Content): JsonObject {
+  const { value } = content;
+  if (content.kind === "text") {
+    const lines = content.value === "" ? [] : content.value.replace(/\n$/, "").split("\n");
+    return { count: lines.length, unit: "lines", bytes: Buffer.byteLength(content.value) };
+  }
+  const { rows, path } = mainRows(value) ?? { rows: [value], path: [] };
+  const columns = new Map<string, JsonValue[]>();
+  for (const row of rows) {
+    for (const [key, item] of Object.entries(isJsonObject(row) ? row : { ".": row })) {
+      const column = columns.get(key) ?? [];
+      column.push(item);
+      columns.set(key, column);
+    }
+  }
+  const fields = [...columns].map(([key, column]) => [key, describe(column, rows.length)] as const);
+  return {
+    count: rows.length,
+    ...(path.length > 0 && { path: pathText(path) }),
+    fields: Object.fromEntries(fields),
+  };
+}
+
+/** Whether a filter has already reduced its input to a statistic, which is then left as it is. */
+async function isStatistic(result: JsonValue, unfiltered: Source): Promise<boolean> {
+  if (typeof result !== "object" || result === null) return true;
+  const rows = Array.isArray(result) ? result : [result];
+  if (rows.length === 0 || !rows.every(hasCount)) return false;
+  const { value: input } = await unfiltered.read("filter");
+  return ![input, ...(mainRows(input)?.rows ?? [])].some(hasCount);
+}
+
+function hasCount(row: JsonValue): boolean {
+  return isJsonObject(row) && jsonType(row.count ?? null) === "number";
+}
+
+function describe(column: JsonValue[], rowCount: number): JsonObject {
+  const numbers = column.filter((value) => typeof value === "number" || typeof value === "bigint");
+  const labels = column.filter((value) => typeof value === "string" || typeof value === "boolean");
+  const lists = column.filter((value) => Array.isArray(value));
+  return {
+    type: [...new Set(column.map(jsonType))].join("|"),
+    ...(column.length < rowCount && { present: column.length }),
+    ...range(
+      lists.map((list) => list.length),
+      "_length",
+    ),
+    ...describeLabels(labels),
+    ...range(numbers),
+  };
+}
+
+function describeLabels(labels: (string | boolean)[]): JsonObject {
+  if (labels.length === 0) return {};
+  const counts = new Map<string | boolean, number>();
+  for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
+  const distinct = counts.size;
+
+  const texts = [...counts.keys()].map(String);
+  const allShort = texts.every((text) => text.length <= MAX_QUOTED_LENGTH);
+  const spread = allShort ? range(texts) : range(texts.map(countCharacters), "_length");
+  const commonest = [...counts]
+    .filter(
+      ([label, count]) =>
+        String(label).length <= MAX_QUOTED_LENGTH && (count > 1 || distinct <= COMMONEST),
+    )
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, COMMONEST);
+  return {
+    distinct,
+    ...(commonest.length < distinct && spread),
+    ...(commonest.length > 0 && { commonest }),
+  };
+}
+
+function range(values: (number | bigint)[] | string[], suffix = ""): JsonObject {
+  let [min] = values;
+  let max = min;
+  if (min === undefined || max === undefined) return {};
+  for (const value of values) {
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return { [`min${suffix}`]: min, [`max${suffix}`]: max };
+}

@@ -1,0 +1,13 @@
+import type { OutputOptions } from "../core/options.js";
+import type { OutputParam } from "../core/params.js";
+
+export interface OutputControlOptions
+  extends Pick<
+    OutputOptions,
+    "maxBytes" | "maxTokens" | "ceilingBytes" | "format" | "maxMessageLength" | "store" | "owner"
+  > {
+  /** The parameters to list on each tool. All are accepted, listed or not. */
+  listParams?: readonly OutputParam[] | "all";
+  /** Tools to leave wholly alone, by name. `*` matches any text. */
+  pass?: readonly string[];
+}

@@ -1,0 +1,119 @@
+// Output control as a stage round the calls of an existing server.
+import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
+import {
+  type Client,
+  interceptTools,
+  type ListedTool,
+  type Next,
+  type ToolCall,
+  type ToolReply,
+  type ToolStage,
+  type Transport,
+} from "@mcp-sluice/internal/mcp";
+import { matchesAny } from "@mcp-sluice/internal/text";
+import { type Answer, toResult } from "../core/answer.js";
+import { checkBudgetOptions } from "../core/budget.js";
+import type { OutputOptions } from "../core/options.js";
+import { OUTPUT_PARAMS, type OutputParams } from "../core/params.js";
+import { asToolError, fitError } from "../filter-error.js";
+import { checkOutputParams } from "../filter-output.js";
+import { answerFromStore } from "../read-result.js";
+import { loadResult } from "../stores/results.js";
+import { boundReply } from "./bound-result.js";
+import { extendListing, readToolNameIn } from "./extend-listing.js";
+import type { OutputControlOptions } from "./options.js";
+
+/**
+ * Wraps a server's transport, so that each of its tools takes the output parameters, every result
+ * stays within budget, and `read_result` gets back what was cut. The server itself is untouched.
+ */
+export function withOutputControl<T extends Transport>(
+  transport: T,
+  options: OutputControlOptions = {},
+): T {
+  return interceptTools(transport, { stages: [outputStage(options)] });
+}
+
+export function outputStage(options: OutputControlOptions): ToolStage {
+  checkBudgetOptions(options);
+  const isPassed = matchesAny(options.pass ?? []);
+  // What a view of MCP Apps asks for goes to that view, and never to a model.
+  const isLeftAlone = (name: string, tool: ListedTool | undefined, client: Client): boolean =>
+    Boolean(tool?.bounded) || isPassed(name) || (client.showsApps && tool?.app === "view only");
+
+  return {
+    list: (page, { tools, client }) =>
+      extendListing(page, tools, (name, tool) => isLeftAlone(name, tool, client), options),
+
+    async call(call, next) {
+      const { name, args, signal } = call;
+      const knownTools = call.knownTools();
+      // A stored result needs nothing of the server, which may be down.
+      const readsOurs = name === readToolNameIn(knownTools) && (await isStored(args, options));
+      const tools = readsOurs ? knownTools : await call.tools();
+      const tool = tools.get(name);
+      const settings: OutputOptions = { ...options, signal, readToolName: readToolNameIn(tools) };
+      // Beside kit tools there is one read_result for two stores, and the id says which is meant.
+      if (name === settings.readToolName && (readsOurs || !tool)) {
+        const structured = tool?.hasOutputSchema;
+        return replyWith(await answerFromStore(fieldsOf(args), { ...settings, structured }));
+      }
+      return isLeftAlone(name, tool, call.client)
+        ? next(call)
+        : callBounded(call, next, tool, settings);
+    },
+
+    finishUnknownTask: (reply) => boundReply(reply, { params: {}, options, feedsView: false }),
+  };
+}
+
+async function callBounded(
+  call: ToolCall,
+  next: Next,
+  tool: ListedTool | undefined,
+  options: OutputOptions,
+): Promise<ToolReply> {
+  const { ours, theirs } = splitArguments(fieldsOf(call.args), tool);
+  let params: OutputParams;
+  try {
+    params = await checkOutputParams(ours, options);
+  } catch (error) {
+    return replyWith(fitError(asToolError(error), ours, options));
+  }
+  const reply = await next(Object.keys(ours).length > 0 ? { ...call, args: theirs } : call);
+  const bounds = { params, options, feedsView: call.client.showsApps && tool?.app === "view" };
+  switch (reply.kind) {
+    case "input_required":
+      return reply;
+    case "task":
+      return { ...reply, finish: (outcome) => boundReply(outcome, bounds) };
+    default:
+      return boundReply(reply, bounds);
+  }
+}
+
+function splitArguments(
+  args: Fields,
+  tool: ListedTool | undefined,
+): Record<"ours" | "theirs", Fields> {
+  // Of a tool that could not be looked up, any argument but the filter may well be its own.
+  const isOurs = ([key]: [string, unknown]): boolean =>
+    tool
+      ? OUTPUT_PARAMS.some((name) => name === key) && !tool.declared.has(key)
+      : key === "jq_filter";
+  const entries = Object.entries(args);
+  return {
+    ours: Object.fromEntries(entries.filter(isOurs)),
+    theirs: Object.fromEntries(entries.filter((entry) => !isOurs(entry))),
+  };
+}
+
+async function isStored(args: unknown, options: OutputOptions): Promise<boolean> {
+  const stored = await loadResult(String(fieldsOf(args).id), options).catch(() => undefined);
+  // Only the kit behind this transport can load the deferred fields of its rows.
+  return stored !== undefined && stored.kind !== "partial";
+}
+
+function replyWith(answer: Answer): ToolReply {
+  return { kind: "result", result: toResult(answer) };
+}

@@ -1,0 +1,17 @@
+import type { FailureOptions } from "@mcp-sluice/failure";
+import type { OutputControlOptions } from "@mcp-sluice/output";
+import type { LimiterOptions } from "@mcp-sluice/reliability";
+
+export interface ProxyOptions
+  extends OutputControlOptions,
+    FailureOptions,
+    Omit<LimiterOptions, "concurrency"> {
+  /** Only these tools are served. `*` matches any text. Default: all. */
+  include?: readonly string[];
+  /** These tools are neither listed nor callable. */
+  exclude?: readonly string[];
+  /** How long a call may take. Default: no limit. */
+  timeoutMs?: number;
+  /** How many calls may run at once. Default: no limit. */
+  concurrency?: number;
+}
