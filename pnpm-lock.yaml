@@ -605,6 +605,9 @@ importers:
 
   packages/tools-review:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@mcp-sluice/formatters':
         specifier: workspace:^
         version: link:../formatters
@@ -615,8 +618,8 @@ importers:
         specifier: workspace:^
         version: link:../storage
       diff:
-        specifier: ^8.0.4
-        version: 8.0.4
+        specifier: ^10.0.1
+        version: 10.0.1
       kysely:
         specifier: ~0.28.21
         version: 0.28.21
@@ -2342,6 +2345,9 @@ packages:
 
   devlop@1.1.0:
     resolution: {integrity: sha512-RWmIqhcFf1lRYBvNmr7qTNuyCt/7/ns2jbpp1+PalgE/rDQcBT0fioSMUpJ93irlUhC5hrg4cYqe6U+0ImW0rA==}
+
+  diff@10.0.1:
+    resolution: {integrity: sha512-fWUzbsVHDNoW/++dd0s3nrRiidk2uU12VJYV+km5D1KrDmYeBytG2aNcdHQqB/M2dHGBtrKAV2/sFVCvk1392w==}
 
   diff@8.0.4:
     resolution: {integrity: sha512-DPi0FmjiSU5EvQV0++GFDOJ9ASQUVFh5kD+OzOnYdi7n3Wpm9hWWGfB/O2blfHcMVTL5WkQXSnRiK9makhrcnw==}
@@ -5105,6 +5111,8 @@ snapshots:
   devlop@1.1.0:
     dependencies:
       dequal: 2.0.3
+
+  diff@10.0.1: {}
 
   diff@8.0.4: {}
 

@@ -37,7 +37,7 @@ export const CATALOG: Entry[] = [
   tool("get_project_context", "read", "A project's work and milestones."),
   tool("get_history", "read", "The event log, oldest first."),
   tool("get_conversation", "read", "The dialogue so far."),
-  tool("search_work", "read", "Ranked full-text search of work."),
+  tool("search_work", "read", "Ranked full-text search of work and reviews."),
   {
     ...tool("wait_for_activity", "read", "Wait until another agent acts, instead of polling."),
     waits: true,

@@ -5,6 +5,7 @@ import { PRIORITIES, SEVERITIES, SUGGESTION_TYPES } from "./vocabulary.js";
 const KIB = 1024;
 const MAX_LIST = 200;
 export const MAX_INTEGER = 2 ** 31 - 1;
+export const MAX_CONTENT_BYTES = 4 * KIB * KIB;
 const PROJECT_ID = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 
 function textUpTo(bytes: number, limit: string): z.ZodString {
@@ -27,7 +28,7 @@ export const label = textUpTo(KIB, "1 KiB");
 export const title = filled(label);
 export const prose = textUpTo(256 * KIB, "256 KiB");
 export const statement = filled(prose);
-export const content = filled(textUpTo(4 * KIB * KIB, "4 MiB"));
+export const content = filled(textUpTo(MAX_CONTENT_BYTES, "4 MiB"));
 
 export const newProjectId = z
   .string()
@@ -60,7 +61,13 @@ export const suggestion = z.object({
   title,
   explanation: statement,
   location: z
-    .object({ startLine: between(0), endLine: between(0), section: label })
+    .object({
+      file: label,
+      startLine: between(0),
+      endLine: between(0),
+      side: z.enum(["new", "old"]).describe("old: removed lines"),
+      section: label,
+    })
     .partial()
     .optional(),
   currentContent: prose.optional(),

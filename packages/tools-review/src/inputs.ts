@@ -31,6 +31,9 @@ const phase = z.enum(PHASES);
 const status = z.enum(STATUSES);
 const projectStatus = z.enum(PROJECT_STATUSES);
 const draft = flag.describe("Not for review yet");
+const gitDiff = field.title
+  .optional()
+  .describe("In place of content: staged, working, or a range such as main...HEAD");
 const typeFilter = type.optional();
 
 export const INPUTS = {
@@ -57,7 +60,8 @@ export const INPUTS = {
     phase,
     title: field.title,
     description,
-    content: field.content,
+    content: field.content.optional(),
+    gitDiff,
     metadata: field.metadata.optional(),
     draft,
   }),
@@ -70,7 +74,8 @@ export const INPUTS = {
   }),
   update_work: z.object({
     workItemId: id,
-    content: field.content.describe("The whole new text"),
+    content: field.content.optional().describe("The whole new text"),
+    gitDiff,
     changeDescription: field.statement,
     resolvedSuggestions: field.listOf(id).optional().describe("Suggestion ids"),
     draft,
@@ -118,6 +123,7 @@ export const INPUTS = {
     includeContext: flag.describe("Related work; default true"),
     version,
     diffFromVersion: version.describe("Gives a diff, not content"),
+    file: field.title.optional().describe("Only this file of a gitDiff"),
   }),
   get_project_context: z.object({
     projectId: id,

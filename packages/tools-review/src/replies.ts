@@ -9,7 +9,7 @@ export function success(data: object, options?: ReplyOptions): Answer {
 }
 
 /** The fields that every reply about a work item has. */
-export function showItem(item: Item): object {
+export function showItem(item: Item): { id: string; [field: string]: unknown } {
   const { projectId, type, phase, title, status, version, submittedBy } = item;
   return {
     id: idOf("work", item.id),
@@ -27,7 +27,7 @@ export function showItem(item: Item): object {
   };
 }
 
-export function describeItem(item: Item): object {
+export function describeItem(item: Item): ReturnType<typeof showItem> {
   return { ...showItem(item), description: item.description ?? undefined, metadata: item.metadata };
 }
 

@@ -13,10 +13,12 @@ export interface ReviewToolsOptions {
   actor: string | ((context: ToolContext) => string | Promise<string>);
   /** Gives only this role's tools. Default: both roles'. */
   role?: Role;
+  /** A folder in the git repository that `gitDiff` reads. With none, `gitDiff` is refused. */
+  root?: string;
 }
 
 /** The peer review tools. They keep nothing in memory, and open nothing until one is called. */
-export function reviewTools({ storage, actor, role }: ReviewToolsOptions): Tool[] {
+export function reviewTools({ storage, actor, role, root }: ReviewToolsOptions): Tool[] {
   if (!storage) throw new TypeError("reviewTools needs a storage, from openStorage().");
   if (role !== undefined && !ROLES.includes(role)) {
     throw new TypeError(`There is no role "${role}". Use worker or reviewer, or none for both.`);
@@ -36,6 +38,8 @@ export function reviewTools({ storage, actor, role }: ReviewToolsOptions): Tool[
           storage,
           actor: checkActor(typeof actor === "function" ? await actor(context) : actor),
           role: toolRole ?? role ?? "worker",
+          onlyRole: role,
+          root,
           signal: context.signal,
           needsAllRows: context.needsAllRows,
         });
@@ -44,7 +48,7 @@ export function reviewTools({ storage, actor, role }: ReviewToolsOptions): Tool[
   );
 }
 
-function checkActor(name: unknown): string {
+export function checkActor(name: unknown): string {
   if (typeof name === "string" && ACTOR_NAME.test(name.trim())) return name.trim();
   throw new ToolError("CONFIG_ERROR", `${JSON.stringify(name)} cannot be an actor's name.`, {
     suggestion: "Give a name of 1 to 200 characters, with no control characters.",

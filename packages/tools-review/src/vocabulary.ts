@@ -1,4 +1,6 @@
 export const ROLES = ["worker", "reviewer"] as const;
+/** No tool acts as a person: only the terminal commands and the page do. */
+export const ACTING_ROLES = [...ROLES, "person"] as const;
 export const PROJECT_STATUSES = ["active", "completed", "archived"] as const;
 export const WORK_TYPES = ["discussion", "requirement", "design", "code", "test", "doc"] as const;
 export const PHASES = ["planning", "development", "testing", "review"] as const;
@@ -43,6 +45,7 @@ export const EVENT_TYPES = [
 ] as const;
 
 export type Role = (typeof ROLES)[number];
+export type ActingRole = (typeof ACTING_ROLES)[number];
 export type Status = (typeof STATUSES)[number];
 export type Priority = (typeof PRIORITIES)[number];
 export type EventType = (typeof EVENT_TYPES)[number];

@@ -1,6 +1,7 @@
 import { cutToCharacters } from "@mcp-sluice/internal/text";
 
 const MINUTE_MS = 60_000;
+const LISTED_NAMES = 10;
 
 const UNITS: [name: string, ms: number][] = [
   ["day", 1440 * MINUTE_MS],
@@ -10,6 +11,12 @@ const UNITS: [name: string, ms: number][] = [
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The first few names, and how many more there are. */
+export function listed(names: string[]): string {
+  const more = names.length - LISTED_NAMES;
+  return names.slice(0, LISTED_NAMES).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 export function shortened(text: string, characters: number): string {

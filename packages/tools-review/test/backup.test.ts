@@ -67,7 +67,16 @@ test("a backup of version 1 loads whole, however its times are spelt", async () 
   for (const text of [json, json.replace(/(\d)T([\d:.]+)Z/g, "$1 $2+0000")]) {
     const storage = await newStorage("sqlite");
     await importReviews(storage, text);
-    expect(JSON.parse(await exportReviews(storage))).toEqual(JSON.parse(json));
+    const old = JSON.parse(json);
+    const personRules = { locked: false, requirePerson: false };
+    expect(JSON.parse(await exportReviews(storage))).toEqual({
+      ...old,
+      version: 2,
+      projects: old.projects.map((project) => ({ ...project, personRules })),
+      reviews: old.reviews.map((review) => ({ ...review, role: "reviewer" })),
+      changes: [],
+      blobs: [],
+    });
   }
 });
 
@@ -85,7 +94,7 @@ describe("a faulty backup", () => {
       [json.slice(0, -50), "not valid JSON at line"],
       [json + json, "more than one JSON value"],
       ["[]", 'lacks "format"'],
-      [edited((b) => (b.version = 2)), "has version 2"],
+      [edited((b) => (b.version = 3)), "has version 3"],
       [edited((b) => (b.workItems[1].status = "done")), "at workItems[1].status"],
       [edited((b) => (b.events[2].extra = 1)), "at events[2]"],
       [edited((b) => (b.events[2].details.version = "1")), "at events[2].details.version"],

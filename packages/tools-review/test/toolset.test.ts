@@ -7,15 +7,20 @@ import { agentOn, newStorage, verdict, work } from "./team.js";
 
 test("the built package exports just its list", async () => {
   const built = await import(new URL("../dist/index.js", import.meta.url).href);
-  expect(Object.keys(built).sort()).toEqual(["exportReviews", "importReviews", "reviewTools"]);
+  expect(Object.keys(built).sort()).toEqual([
+    "exportReviews",
+    "importReviews",
+    "reviewTools",
+    "stagedApproval",
+  ]);
 });
 
-test("listing all 22 tools costs at most 2,600 tokens, and touches no disk", async () => {
+test("listing all 22 tools costs at most 2,800 tokens, and touches no disk", async () => {
   const stateDir = scratchFolder();
   const { listing } = await agentOn(openStorage({ stateDir }), "ann");
   const own = listing.filter((tool) => tool.name !== "read_result");
   expect(own).toHaveLength(22);
-  expect(tokensOf(JSON.stringify(own))).toBeLessThanOrEqual(2600);
+  expect(tokensOf(JSON.stringify(own))).toBeLessThanOrEqual(2800);
   expect(readdirSync(stateDir)).toEqual([]);
 });
 

@@ -130,7 +130,8 @@ async function loadTools(
   options: HttpOptions,
   toolsets: readonly ToolsetName[],
 ): Promise<Map<Grant | undefined, Tool[]>> {
-  const project = projectOf(options, () => "http-client");
+  const { allowGitDiff = false } = options;
+  const project = projectOf({ ...options, allowGitDiff }, () => "http-client");
   const shared = await loadToolsets(
     toolsets.filter((name) => name !== "review"),
     project,

@@ -5,13 +5,17 @@ import { sharedStorage } from "../state.js";
 export interface ReviewSettings extends Pick<ReviewToolsOptions, "role"> {
   /** Who submits and reviews. Default: the client's name, then the role if there is one. */
   actor?: ReviewToolsOptions["actor"];
+  /** Whether `gitDiff` may read the repository at the root. Default: yes, but not over HTTP. */
+  allowGitDiff?: boolean;
   /** Known only once the client has connected. */
   clientName: () => string | undefined;
 }
 
-export async function loadReview({ actor, role, clientName }: ReviewSettings): Promise<Tool[]> {
+export async function loadReview(settings: ReviewSettings & { root: string }): Promise<Tool[]> {
+  const { actor, role, allowGitDiff = true, clientName } = settings;
   const { reviewTools } = await import("@mcp-sluice/tools-review");
   const afterClient = (): string =>
     [clientName()?.trim() || "unknown-client", role].filter(Boolean).join("-");
-  return reviewTools({ storage: sharedStorage(), actor: actor ?? afterClient, role });
+  const root = allowGitDiff ? settings.root : undefined;
+  return reviewTools({ storage: sharedStorage(), actor: actor ?? afterClient, role, root });
 }

@@ -1,7 +1,15 @@
 import { ToolError } from "@mcp-sluice/kit";
 import type { Storage } from "@mcp-sluice/storage";
 import { SCHEMA } from "../db/migrations.js";
-import { type Db, eventOf, itemOf, projectOf, suggestionOf, type Tables } from "../db/tables.js";
+import {
+  changeOf,
+  type Db,
+  eventOf,
+  itemOf,
+  projectOf,
+  suggestionOf,
+  type Tables,
+} from "../db/tables.js";
 import { type Backup, FORMAT, MAX_BYTES, VERSION } from "./format.js";
 
 type Lists = Omit<Backup, "format" | "version">;
@@ -25,10 +33,13 @@ export async function exportAll(storage: Storage): Promise<string> {
 
 async function loadAll(db: Db): Promise<Lists> {
   // Contents are the bulk of it, and loading gigabytes of them would end the process.
-  if ((await bytesOfContents(db)) > MAX_BYTES) throw tooLarge();
+  const bytes = (await bytesIn(db, "reviewVersions")) + (await bytesIn(db, "reviewBlobs"));
+  if (bytes > MAX_BYTES) throw tooLarge();
   const projects = await db.selectFrom("reviewProjects").selectAll().execute();
   const items = await db.selectFrom("reviewItems").selectAll().orderBy("id").execute();
   const versions = db.selectFrom("reviewVersions").selectAll().orderBy("itemId").orderBy("version");
+  const changes = db.selectFrom("reviewChanges").selectAll().orderBy("itemId").orderBy("version");
+  const blobs = await db.selectFrom("reviewBlobs").selectAll().execute();
   const reviews = db.selectFrom("reviewReviews").selectAll().orderBy("id");
   const suggestions = db.selectFrom("reviewSuggestions").selectAll().orderBy("id");
   const events = db.selectFrom("reviewEvents").selectAll().orderBy("id");
@@ -38,6 +49,8 @@ async function loadAll(db: Db): Promise<Lists> {
     projects: projects.map(projectOf).sort((a, b) => compare(a.id, b.id)),
     workItems: items.map(itemOf),
     versions: await versions.execute(),
+    changes: (await changes.execute()).map(changeOf),
+    blobs: blobs.sort((a, b) => compare(a.id, b.id)),
     reviews: await reviews.execute(),
     suggestions: (await suggestions.execute()).map(suggestionOf),
     events: (await events.execute()).map(eventOf),
@@ -45,9 +58,9 @@ async function loadAll(db: Db): Promise<Lists> {
   };
 }
 
-async function bytesOfContents(db: Db): Promise<number> {
+async function bytesIn(db: Db, table: "reviewVersions" | "reviewBlobs"): Promise<number> {
   const { bytes } = await db
-    .selectFrom("reviewVersions")
+    .selectFrom(table)
     .select(({ fn }) => fn.sum(fn("octet_length", ["content"])).as("bytes"))
     .executeTakeFirstOrThrow();
   return Number(bytes);

@@ -1,5 +1,5 @@
 import { ToolError } from "@mcp-sluice/kit";
-import type { Dialect, Storage } from "@mcp-sluice/storage";
+import type { Storage } from "@mcp-sluice/storage";
 import { type Insertable, sql } from "kysely";
 import { inBatches } from "../db/batches.js";
 import { addTallies, talliesOf } from "../db/counts.js";
@@ -7,6 +7,7 @@ import { linksOf } from "../db/items.js";
 import { SCHEMA } from "../db/migrations.js";
 import type { Item } from "../db/records.js";
 import {
+  changeRow,
   type Db,
   eventRow,
   itemRow,
@@ -14,8 +15,7 @@ import {
   suggestionRow,
   type Tables,
 } from "../db/tables.js";
-import { documentOf } from "../search/document.js";
-import { INDEXES } from "../search/indexes.js";
+import { reindex } from "../search/reindex.js";
 import type { Backup } from "./format.js";
 
 export function importAll(storage: Storage, backup: Backup): Promise<void> {
@@ -25,13 +25,19 @@ export function importAll(storage: Storage, backup: Backup): Promise<void> {
     await fill(db, "reviewProjects", backup.projects.map(projectRow));
     await fill(db, "reviewItems", backup.workItems.map(itemRow));
     await fill(db, "reviewVersions", backup.versions);
+    await fill(db, "reviewChanges", backup.changes.map(changeRow));
+    await fill(db, "reviewBlobs", backup.blobs);
     await fill(db, "reviewReviews", backup.reviews);
     await fill(db, "reviewSuggestions", backup.suggestions.map(suggestionRow));
     await fill(db, "reviewEvents", backup.events.map(eventRow));
     await fill(db, "reviewReadings", backup.readings);
     await fill(db, "reviewLinks", backup.workItems.flatMap(linksOf));
     await count(db, backup.workItems);
-    await index(db, database.dialect, backup);
+    await reindex(
+      db,
+      database.dialect,
+      backup.workItems.map(({ id }) => id),
+    );
     // PostgreSQL would plan for empty tables until it next looked at them.
     if (database.dialect === "postgres") {
       await sql`analyze review_items, review_versions, review_events, review_search`.execute(db);
@@ -67,15 +73,4 @@ function count(db: Db, items: Item[]): Promise<void> {
     sums.set(kind, { ...tally, items: (sums.get(kind)?.items ?? 0) + 1 });
   }
   return inBatches([...sums.values()], (batch) => addTallies(db, batch));
-}
-
-function index(db: Db, dialect: Dialect, { workItems, versions }: Backup): Promise<void> {
-  const contents = new Map(versions.map((row) => [`${row.itemId} ${row.version}`, row.content]));
-  const contentOf = ({ id, version }: Item): string => contents.get(`${id} ${version}`) ?? "";
-  return inBatches(workItems, (batch) =>
-    INDEXES[dialect].put(
-      db,
-      batch.map((item) => documentOf(item, contentOf(item))),
-    ),
-  );
 }

@@ -33,6 +33,8 @@ function checkReferences(data: Backup): void {
   const reviews = new Set(data.reviews.map(({ id, itemId }) => `${itemId} ${id}`));
   uniqueKeys("reviews", data.reviews, ({ id }) => id);
   uniqueKeys("suggestions", data.suggestions, ({ id }) => id);
+  uniqueKeys("changes", data.changes, (row) => `${row.itemId} ${row.version}`);
+  uniqueKeys("blobs", data.blobs, ({ id }) => id);
   uniqueKeys("events", data.events, ({ id }) => id);
   uniqueKeys("readings", data.readings, ({ itemId, actor }) => `${itemId} ${actor}`);
 
@@ -49,6 +51,7 @@ function checkReferences(data: Backup): void {
   each("versions", data.versions, "the version before it", (row) => {
     return row.version === 1 || hasVersion(row.itemId, row.version - 1);
   });
+  each("changes", data.changes, "a version", (row) => hasVersion(row.itemId, row.version));
   each("reviews", data.reviews, "a version", (row) => hasVersion(row.itemId, row.version));
   each("suggestions", data.suggestions, "a review", (row) =>
     reviews.has(`${row.itemId} ${row.reviewId}`),

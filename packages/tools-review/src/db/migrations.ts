@@ -1,6 +1,8 @@
 // A released migration never changes. To alter a table, add one to the end of the list.
 import type { Dialect, Migration, Schema } from "@mcp-sluice/storage";
 import { sql } from "kysely";
+import { reindex } from "../search/reindex.js";
+import type { Db } from "./tables.js";
 
 const TABLES = [
   `create table review_projects (
@@ -119,4 +121,37 @@ const createTables: Migration = async (db, dialect) => {
   }
 };
 
-export const SCHEMA: Schema = { name: "review", migrations: [createTables] };
+const GIT_AND_PEOPLE = [
+  `alter table review_projects
+    add column person_rules text not null default '{"locked":false,"requirePerson":false}'`,
+  "alter table review_reviews add column role text not null default 'reviewer'",
+  `create table review_changes (
+    item_id integer not null,
+    version integer not null,
+    git_diff text not null,
+    base_commit text,
+    branch text,
+    fingerprint text not null,
+    files text not null,
+    primary key (item_id, version),
+    foreign key (item_id, version) references review_versions (item_id, version)
+  )`,
+  "create index review_changes_by_fingerprint on review_changes (fingerprint)",
+  "create table review_blobs (id text not null primary key, content text not null)",
+  `create index review_questions on review_events (id)
+    where type = 'response' and details like '%"action":"need_discussion"%'`,
+];
+
+const addGitAndPeople: Migration = async (untyped, dialect) => {
+  for (const statement of GIT_AND_PEOPLE) await sql.raw(statement).execute(untyped);
+  // A migration is given no types for its tables, which by now are these.
+  const db = untyped as Db;
+  const reviewed = await db.selectFrom("reviewReviews").select("itemId").distinct().execute();
+  await reindex(
+    db,
+    dialect,
+    reviewed.map(({ itemId }) => itemId),
+  );
+};
+
+export const SCHEMA: Schema = { name: "review", migrations: [createTables, addGitAndPeople] };

@@ -2,11 +2,11 @@
 import { z } from "zod";
 import * as field from "../fields.js";
 import {
+  ACTING_ROLES,
   PHASES,
   PROJECT_STATUSES,
   RESOLUTIONS,
   RESPONSES,
-  ROLES,
   SEVERITIES,
   STATUSES,
   VERDICTS,
@@ -22,12 +22,19 @@ const time = text
   .pipe(z.iso.datetime({ offset: true, error: "Expected a time such as 2026-01-15T11:00:00Z" }))
   .transform((given) => new Date(given).toISOString());
 
+/** What only a person can set. */
+const personRules = z.strictObject({ locked: z.boolean(), requirePerson: z.boolean() });
+
+export const NO_PERSON_RULES = { locked: false, requirePerson: false };
+
+// A field with a default is one that a backup of version 1 lacks.
 export const project = z.strictObject({
   id: field.newProjectId,
   name: text,
   description: text.nullable(),
   status: z.enum(PROJECT_STATUSES),
   settings: field.settings.strict(),
+  personRules: personRules.default(NO_PERSON_RULES),
   archiveReason: text.nullable(),
   createdAt: time,
   updatedAt: time,
@@ -60,11 +67,43 @@ export const version = z.strictObject({
   submittedAt: time,
 });
 
+const fileSide = z.strictObject({ id: text, mode: text }).nullable();
+
+const changedFile = z.strictObject({
+  path: text,
+  oldPath: text.optional(),
+  status: z.enum(["added", "modified", "deleted", "renamed"]),
+  additions: field.between(0),
+  deletions: field.between(0),
+  binary: z.literal(true).optional(),
+  /** Its lines were left out for their size. */
+  omitted: z.literal(true).optional(),
+  before: fileSide,
+  after: fileSide,
+  /** How much of the version's content is this file's patch, in UTF-16 units. */
+  length: field.between(0),
+});
+
+/** Where a version came from in git. */
+export const change = z.strictObject({
+  itemId: number,
+  version: number,
+  gitDiff: text,
+  baseCommit: text.nullable(),
+  branch: text.nullable(),
+  fingerprint: text,
+  files: z.array(changedFile),
+});
+
+/** The text of a file, under git's id for it. */
+export const blob = z.strictObject({ id: text, content: text });
+
 export const review = z.strictObject({
   id: number,
   itemId: number,
   version: number,
   reviewerId: actor,
+  role: z.enum(["reviewer", "person"]).default("reviewer"),
   verdict: z.enum(VERDICTS),
   summary: text,
   createdAt: time,
@@ -89,7 +128,7 @@ const everyEvent = {
   projectId: text,
   itemId: number.nullable(),
   actor,
-  role: z.enum(ROLES),
+  role: z.enum(ACTING_ROLES),
   at: time,
   /** Whether it ends a wait. */
   wakes: z.boolean(),
@@ -115,6 +154,7 @@ export const event = z.discriminatedUnion("type", [
     description: text.optional(),
     status: z.enum(PROJECT_STATUSES).optional(),
     settings: field.settings.partial().optional(),
+    personRules: personRules.partial().optional(),
     reason: text.optional(),
   }),
   happening(["submit", "draft"], {
@@ -151,6 +191,9 @@ export const event = z.discriminatedUnion("type", [
 export type Project = z.output<typeof project>;
 export type Item = z.output<typeof item>;
 export type Version = z.output<typeof version>;
+export type Change = z.output<typeof change>;
+export type ChangedFile = z.output<typeof changedFile>;
+export type StoredBlob = z.output<typeof blob>;
 export type Review = z.output<typeof review>;
 export type Suggestion = z.output<typeof suggestion>;
 export type Reading = z.output<typeof reading>;

@@ -1,11 +1,22 @@
 import type { Kysely } from "kysely";
 import { type EventType, PRIORITIES, type Priority } from "../vocabulary.js";
-import type { Event, Item, Project, Reading, Review, Suggestion, Version } from "./records.js";
+import type {
+  Change,
+  Event,
+  Item,
+  Project,
+  Reading,
+  Review,
+  StoredBlob,
+  Suggestion,
+  Version,
+} from "./records.js";
 
-/** One field is kept as JSON text. */
+/** These fields are kept as JSON text. */
 type WithJson<Record, Key extends keyof Record> = Omit<Record, Key> & { [Name in Key]: string };
 
-type ProjectRow = WithJson<Project, "settings">;
+type ProjectRow = WithJson<Project, "settings" | "personRules">;
+type ChangeRow = WithJson<Change, "files">;
 type ItemRow = WithJson<Item, "metadata"> & { urgency: number };
 type SuggestionRow = WithJson<Suggestion, "details">;
 type EventRow = Omit<WithJson<Event, "details">, "wakes"> & { type: EventType; wakes: number };
@@ -14,6 +25,8 @@ export interface Tables {
   reviewProjects: ProjectRow;
   reviewItems: ItemRow;
   reviewVersions: Version;
+  reviewChanges: ChangeRow;
+  reviewBlobs: StoredBlob;
   reviewReviews: Review;
   reviewSuggestions: SuggestionRow;
   reviewEvents: EventRow;
@@ -33,11 +46,24 @@ export function urgencyOf(priority: Priority = "medium"): number {
 }
 
 export function projectRow(project: Project): ProjectRow {
-  return { ...project, settings: JSON.stringify(project.settings) };
+  const { settings, personRules } = project;
+  return {
+    ...project,
+    settings: JSON.stringify(settings),
+    personRules: JSON.stringify(personRules),
+  };
 }
 
 export function projectOf(row: ProjectRow): Project {
-  return { ...row, settings: JSON.parse(row.settings) };
+  return { ...row, settings: JSON.parse(row.settings), personRules: JSON.parse(row.personRules) };
+}
+
+export function changeRow(change: Change): ChangeRow {
+  return { ...change, files: JSON.stringify(change.files) };
+}
+
+export function changeOf(row: ChangeRow): Change {
+  return { ...row, files: JSON.parse(row.files) };
 }
 
 export function itemRow(item: Item): ItemRow {

@@ -10,6 +10,7 @@ import { DEFAULT_WAIT_SECONDS, type Input } from "../inputs.js";
 import { pageOf, pageOptions } from "../paging.js";
 import { type Answer, success } from "../replies.js";
 import { oneLine } from "../wording.js";
+import { notesOnSilence } from "./wait-notes.js";
 
 const POLL_MS = 200;
 
@@ -43,11 +44,15 @@ export async function waitForActivity(
 ): Promise<Answer> {
   const deadline = performance.now() + (input.timeoutSeconds ?? DEFAULT_WAIT_SECONDS) * 1000;
   let { cursor } = input;
+  let start = cursor;
   for (;;) {
     const news = await read(caller, (tx) => newsAfter(tx, { ...input, cursor }));
     const left = deadline - performance.now();
-    if (news.events.length > 0 || left <= 0) {
-      return success({ ...news, events: news.events.map(showEvent) });
+    if (news.events.length > 0) return success({ ...news, events: news.events.map(showEvent) });
+    start ??= news.cursor;
+    if (left <= 0) {
+      const wait = { since: start, onlyRole: caller.onlyRole };
+      return success(news, { notes: await read(caller, (tx) => notesOnSilence(tx, input, wait)) });
     }
     cursor = news.cursor;
     await sleep(Math.min(POLL_MS, left), undefined, { signal: caller.signal });
@@ -73,7 +78,10 @@ async function newsAfter(
       .where("id", ">", cursor)
       .where("wakes", "=", 1)
       // A release puts work back in everyone's queue, and may be an expiry that its actor missed.
-      .where((is) => is.or([is("actor", "!=", actor), is("type", "=", "release")]))
+      // A person is never the caller, whatever their name.
+      .where((is) =>
+        is.or([is("actor", "!=", actor), is("type", "=", "release"), is("role", "=", "person")]),
+      )
       .limit(BATCH_EVENTS + 1),
   );
   const events = found.slice(0, BATCH_EVENTS);

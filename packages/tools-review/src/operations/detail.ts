@@ -1,35 +1,36 @@
 import { idOf } from "../db/ids.js";
 import { dependenciesOf, loadItem, loadVersion } from "../db/items.js";
 import { recordReading, versionRead } from "../db/readings.js";
-import type { Item, Version } from "../db/records.js";
+import type { Item } from "../db/records.js";
 import { isPending, reviewsOf } from "../db/reviews.js";
 import { read, writeIfPossible } from "../db/session.js";
 import type { Db } from "../db/tables.js";
 import type { Caller } from "../db/transaction.js";
+import { summariseChange } from "../diffs/files.js";
+import { prepareShown } from "../diffs/shown.js";
 import type { Input } from "../inputs.js";
 import { type Answer, describeItem, nameItem, success } from "../replies.js";
 
 const RELATED_ITEMS = 10;
-
-// A diff takes time by the square of its size, and one this large is harder to read than the text.
-const MAX_CHANGED_LINES = 2000;
-const MAX_DIFF_MS = 3000;
 
 export async function getWorkDetail(
   input: Input<"get_work_detail">,
   caller: Caller,
 ): Promise<Answer> {
   const { includeHistory, includeContext = true, diffFromVersion } = input;
-  const { item, shown, base, isNew, ...rest } = await read(caller, async (tx) => {
+  const { item, shown, show, isNew, ...rest } = await read(caller, async (tx) => {
     const { db } = tx;
     const item = await loadItem(db, input.workItemId);
     const shown = await loadVersion(db, item, input.version ?? item.version);
+    const base = diffFromVersion ? await loadVersion(db, item, diffFromVersion) : undefined;
     return {
       item,
       shown,
-      base: diffFromVersion ? await loadVersion(db, item, diffFromVersion) : undefined,
+      show: await prepareShown(db, shown, { base, file: input.file }),
       isNew: shown.version > ((await versionRead(tx, item.id)) ?? 0),
-      history: includeHistory ? await historyOf(db, item, !diffFromVersion) : undefined,
+      history: includeHistory
+        ? await historyOf(db, item, !diffFromVersion && !input.file)
+        : undefined,
       context: includeContext ? await contextOf(db, item) : undefined,
       previousReviews: await summariseReviews(db, item),
     };
@@ -43,33 +44,15 @@ export async function getWorkDetail(
   if (version < item.version) {
     notes.push(`The newest version is ${item.version}, and the status is that version's.`);
   }
-  const diff = base && (await diffOf(base, shown));
-  if (base && diff === undefined) {
-    notes.push("The versions differ too much for a diff, so the whole content is given.");
-  }
-  const text = diff === undefined ? { content: shown.content } : { diff };
-  const workItem = { ...describeItem({ ...item, version, submittedAt }), ...text };
-  return success({ workItem, ...rest }, { notes });
-}
-
-async function diffOf(from: Version, to: Version): Promise<string | undefined> {
-  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import("diff");
-  const options = {
-    context: 3,
-    maxEditLength: MAX_CHANGED_LINES,
-    timeout: MAX_DIFF_MS,
-    headerOptions: FILE_HEADERS_ONLY,
+  const { text, isComparison, files, change, notes: remarks } = show();
+  const workItem = {
+    ...describeItem({ ...item, version, submittedAt }),
+    git: change && summariseChange(change),
+    files: files?.map(({ patch: _patch, ...file }) => file),
+    [isComparison ? "diff" : "content"]: text,
   };
-  const [oldName, newName] = [`v${from.version}`, `v${to.version}`];
-  return createTwoFilesPatch(
-    oldName,
-    newName,
-    from.content,
-    to.content,
-    undefined,
-    undefined,
-    options,
-  );
+  notes.push(...remarks);
+  return success({ workItem, ...rest }, { notes });
 }
 
 function historyOf(db: Db, item: Item, withContent: boolean): Promise<object[]> {
@@ -103,9 +86,10 @@ async function contextOf(db: Db, item: Item): Promise<object> {
 
 async function summariseReviews(db: Db, item: Item): Promise<object[]> {
   const reviews = await reviewsOf(db, item.id);
-  return reviews.map(({ id, reviewerId, version, verdict, summary, suggestions }) => ({
+  return reviews.map(({ id, reviewerId, role, version, verdict, summary, suggestions }) => ({
     id: idOf("review", id),
     reviewerId,
+    role,
     version,
     verdict,
     summary,

@@ -5,6 +5,7 @@ import { isPending, loadReview, loadSuggestion, reviewsOf, showSuggestion } from
 import { read, write } from "../db/session.js";
 import type { Caller } from "../db/transaction.js";
 import type { Input } from "../inputs.js";
+import { personsObjection } from "../person/verdicts.js";
 import { type Answer, nameItem, success } from "../replies.js";
 import { SEVERITIES } from "../vocabulary.js";
 
@@ -15,13 +16,14 @@ export function getReviewFeedback(
   return read(caller, async ({ db }) => {
     const item = await loadItem(db, workItemId);
     const reviews = await reviewsOf(db, item.id);
+    const needsPerson = item.status === "merged" ? undefined : await personsObjection(db, item);
     const pending = reviews.flatMap((review) => review.suggestions).filter(isPending);
     const bySeverity = SEVERITIES.map(
       (severity) =>
         [severity, pending.filter(({ details }) => details.severity === severity).length] as const,
     );
     return success({
-      workItem: { ...nameItem(item), version: item.version },
+      workItem: { ...nameItem(item), version: item.version, needsPerson },
       reviews: reviews.map(({ id, itemId: _itemId, suggestions, ...review }) => ({
         id: idOf("review", id),
         ...review,

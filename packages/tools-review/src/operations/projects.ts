@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { ToolError } from "@mcp-sluice/kit";
 import { logEvent } from "../db/events.js";
 import { findProject, loadProject, openProject } from "../db/projects.js";
-import type { Happening, Project } from "../db/records.js";
+import { type Happening, NO_PERSON_RULES, type Project } from "../db/records.js";
 import { read, write } from "../db/session.js";
 import { type Db, projectOf, projectRow } from "../db/tables.js";
 import type { Caller, Transaction } from "../db/transaction.js";
@@ -34,6 +35,7 @@ export function createProject(input: Input<"create_project">, caller: Caller): P
       description,
       status: "active",
       settings: merged(DEFAULT_SETTINGS, input.settings),
+      personRules: NO_PERSON_RULES,
       archiveReason: null,
       createdAt: tx.now,
       updatedAt: tx.now,
@@ -86,8 +88,19 @@ export async function updateProject(
   }
   return write(caller, async (tx) => {
     const project = await loadProject(tx.db, projectId);
+    if (project.personRules.locked && differs(project.settings, changes.settings)) {
+      throw new ToolError(
+        "PERMISSION_DENIED",
+        `A person has locked the settings of '${projectId}'.`,
+        {
+          suggestion: "Ask them to make the change.",
+        },
+      );
+    }
     const change = changes.status === "archived" ? "Archived" : "Updated";
-    return changeProject(tx, project, { change, ...changes });
+    return success({
+      project: showProject(await changeProject(tx, project, { change, ...changes })),
+    });
   });
 }
 
@@ -95,11 +108,16 @@ export function archiveProject(input: Input<"archive_project">, caller: Caller):
   const { projectId, reason } = input;
   return write(caller, async (tx) => {
     const project = await openProject(tx.db, projectId);
-    return changeProject(tx, project, { change: "Archived", status: "archived", reason });
+    const change = { change: "Archived", status: "archived", reason } as const;
+    return success({ project: showProject(await changeProject(tx, project, change)) });
   });
 }
 
-async function changeProject(tx: Transaction, old: Project, change: Change): Promise<Answer> {
+export async function changeProject(
+  tx: Transaction,
+  old: Project,
+  change: Change,
+): Promise<Project> {
   const { name = old.name, description = old.description, status = old.status } = change;
   const project: Project = {
     ...old,
@@ -107,16 +125,21 @@ async function changeProject(tx: Transaction, old: Project, change: Change): Pro
     description,
     status,
     settings: merged(old.settings, change.settings),
+    personRules: merged(old.personRules, change.personRules),
     archiveReason: status === "archived" ? (change.reason ?? old.archiveReason) : null,
     updatedAt: tx.now,
   };
   const { id, ...row } = projectRow(project);
   await tx.db.updateTable("reviewProjects").set(row).where("id", "=", id).execute();
   await logChange(tx, id, change);
-  return success({ project: showProject(project) });
+  return project;
 }
 
-function merged(settings: Settings, changes: Partial<Settings> = {}): Settings {
+function differs(settings: Settings, changes: Partial<Settings> | undefined): boolean {
+  return !isDeepStrictEqual(settings, merged(settings, changes));
+}
+
+function merged<Flags extends object>(settings: Flags, changes: Partial<Flags> = {}): Flags {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   return { ...settings, ...Object.fromEntries(given) };
 }
@@ -129,6 +152,9 @@ function showProject(project: Project): object {
   return {
     ...project,
     description: project.description ?? undefined,
+    personRules: Object.values(project.personRules).includes(true)
+      ? project.personRules
+      : undefined,
     archiveReason: project.archiveReason ?? undefined,
   };
 }

@@ -8,8 +8,11 @@ import type { Item, Project, Review, Suggestion } from "../db/records.js";
 import { insertSuggestion, loadReview, showSuggestion } from "../db/reviews.js";
 import { write } from "../db/session.js";
 import type { Caller, Transaction } from "../db/transaction.js";
+import { located } from "../diffs/location.js";
 import type { Input } from "../inputs.js";
+import { personsObjection, personsVerdict } from "../person/verdicts.js";
 import { type Answer, showItem, success } from "../replies.js";
+import { reindex } from "../search/reindex.js";
 
 const EVENT_OF = { approve: "approve", request_changes: "review", comment: "comment" } as const;
 
@@ -28,33 +31,47 @@ export function claimReview(input: Input<"claim_review">, caller: Caller): Promi
 }
 
 export function submitReview(input: Input<"submit_review">, caller: Caller): Promise<Answer> {
-  const { verdict, summary, suggestions = [] } = input;
   return write(caller, async (tx) => {
-    const { db, actor: reviewerId, now: createdAt } = tx;
-    const { item, project } = await openItem(db, input.workItemId);
-    const { id: itemId, version } = item;
+    const { item, project } = await openItem(tx.db, input.workItemId);
     await refuseSelfReview(tx, project, item);
-    refuseIfStale(item, input.version ?? (await versionRead(tx, itemId)) ?? version);
-    if (verdict !== "comment") refuseIfClaimedByAnother(tx, item);
-    const { status } = await moveItem(tx, item, verdict);
+    refuseIfStale(item, input.version ?? (await versionRead(tx, item.id)) ?? item.version);
+    if (input.verdict !== "comment") refuseIfClaimedByAnother(tx, item);
 
-    const id = (await lastNumber(db, "reviewReviews")) + 1;
-    const review: Review = { id, itemId, version, reviewerId, verdict, summary, createdAt };
-    await db.insertInto("reviewReviews").values(review).execute();
-    const suggestionIds: string[] = [];
-    for (const details of suggestions) {
-      suggestionIds.push(idOf("sug", (await insertSuggestion(db, review, details)).id));
-    }
-
-    const reviewId = idOf("review", id);
-    const details = { reviewId, version, verdict, summary, suggestions: suggestions.map(gistOf) };
-    await logEvent(tx, item, { type: EVENT_OF[verdict], details });
-    const workItemId = idOf("work", itemId);
-    return success({
-      review: { id: reviewId, workItemId, version, verdict, summary, suggestionIds, createdAt },
-      workItemStatus: status,
-    });
+    const standing = input.verdict === "comment" ? undefined : await personsVerdict(tx.db, item);
+    const { status } = await moveItem(tx, item, standing?.verdict ?? input.verdict);
+    const review = await recordReview(tx, item, input);
+    const note =
+      standing?.verdict === "approve"
+        ? `${standing.reviewerId}, a person, approved this version, and only a person can change that.`
+        : input.verdict === "approve" && (await personsObjection(tx.db, item));
+    return success({ review, workItemStatus: status }, { notes: note ? [note] : [] });
   });
+}
+
+/** Stores a review of the item's newest version, and returns it as a reply shows it. */
+export async function recordReview(
+  tx: Transaction,
+  item: Item,
+  { verdict, summary, suggestions = [] }: Omit<Input<"submit_review">, "workItemId">,
+): Promise<object> {
+  const { db, actor: reviewerId, now: createdAt } = tx;
+  const { id: itemId, version } = item;
+  const id = (await lastNumber(db, "reviewReviews")) + 1;
+  const role = tx.role === "person" ? "person" : "reviewer";
+  const review: Review = { id, itemId, version, reviewerId, role, verdict, summary, createdAt };
+  await db.insertInto("reviewReviews").values(review).execute();
+  const suggestionIds: string[] = [];
+  for (const details of suggestions) {
+    const added = await insertSuggestion(db, review, await located(db, review, details));
+    suggestionIds.push(idOf("sug", added.id));
+  }
+  await reindex(db, tx.dialect, [itemId]);
+
+  const reviewId = idOf("review", id);
+  const details = { reviewId, version, verdict, summary, suggestions: suggestions.map(gistOf) };
+  await logEvent(tx, item, { type: EVENT_OF[verdict], details });
+  const workItemId = idOf("work", itemId);
+  return { id: reviewId, workItemId, version, verdict, summary, suggestionIds, createdAt };
 }
 
 export function addSuggestion(input: Input<"add_suggestion">, caller: Caller): Promise<Answer> {
@@ -63,14 +80,15 @@ export function addSuggestion(input: Input<"add_suggestion">, caller: Caller): P
     const review = await loadReview(tx.db, givenId);
     const reviewId = idOf("review", review.id);
     const { item } = await openItem(tx.db, idOf("work", review.itemId));
-    if (review.reviewerId !== tx.actor) {
+    if (review.reviewerId !== tx.actor || review.role === "person") {
       throw new ToolError("PERMISSION_DENIED", `${reviewId} was written by ${review.reviewerId}.`, {
         suggestion: "Make your suggestion in a review of your own, with submit_review.",
       });
     }
     refuseIfStale(item, review.version);
     await moveItem(tx, item, "comment");
-    const added = await insertSuggestion(tx.db, review, details);
+    const added = await insertSuggestion(tx.db, review, await located(tx.db, review, details));
+    await reindex(tx.db, tx.dialect, [item.id]);
     await logEvent(tx, item, {
       type: "suggestion",
       details: { reviewId, suggestionId: idOf("sug", added.id), ...gistOf(details) },

@@ -12,6 +12,7 @@ import { type Answer, nameItem, success } from "../replies.js";
 import { oneLine } from "../wording.js";
 import { projectKey, titleKey, typeKey } from "./document.js";
 import { INDEXES, type Match } from "./indexes.js";
+import { reviewTexts } from "./reindex.js";
 import { allTerms, queryWords, type Word } from "./terms.js";
 
 // Scoring every match of a common word would make a search slower as the database grows.
@@ -78,6 +79,7 @@ async function describe(db: Db, matches: Match[], terms: string[]): Promise<obje
     .select(contentOfItem(SCANNED_CHARACTERS).as("content"))
     .where("id", "in", ids)
     .execute();
+  const reviews = await reviewTexts(db, ids);
   const byId = new Map(rows.map((row) => [row.id, row]));
   // A term is only letters and digits. Stemming turns a last "y" into "i".
   const anyTerm = new RegExp(terms.map((term) => term.replace(/i$/, "[iy]")).join("|"), "iu");
@@ -86,7 +88,7 @@ async function describe(db: Db, matches: Match[], terms: string[]): Promise<obje
     .map((row) => ({
       ...nameItem(row),
       projectId: row.projectId,
-      snippet: snippetOf([row.content, row.description ?? ""], anyTerm),
+      snippet: snippetOf([row.content, row.description ?? "", reviews.get(row.id) ?? ""], anyTerm),
     }));
 }
 

@@ -1,0 +1,2 @@
+export type StagedApproval =
+  { approved: true; workItemId: string } | { approved: false; reason: string };
