@@ -4,6 +4,7 @@ import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import type { Tool } from "@mcp-sluice/kit";
 import { projectOf, serverMaker } from "../create-server.js";
 import { sharedStorage } from "../state.js";
+import { denyOtherRole } from "../toolsets/review-connection.js";
 import { loadToolsets, type ToolsetName } from "../toolsets.js";
 import { exchange } from "./exchange.js";
 import { hostChecker, isLoopback, urlHost } from "./hosts.js";
@@ -63,13 +64,9 @@ export async function listen(options: HttpOptions): Promise<HttpServer> {
       inFlight.delete(response);
       if (draining.signal.aborted) http.closeIdleConnections();
     });
-    await exchange({
-      request,
-      response,
-      server: newServer(tools, grant?.actor),
-      tools,
-      draining: draining.signal,
-    });
+    const server = newServer(tools, grant?.actor);
+    if (toolsets.includes("review")) await denyOtherRole(server, (grant ?? options).role);
+    await exchange({ request, response, server, tools, draining: draining.signal });
   }
 
   const http = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {

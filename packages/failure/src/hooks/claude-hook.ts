@@ -9,8 +9,11 @@ import { noticeText } from "../notice.js";
 import { describeHalt, findHalts, type Halt, sideFile } from "../state/halts.js";
 import { locate } from "../state/locations.js";
 import { logViolation } from "../state/violations.js";
-import { forbiddenUse } from "./forbidden.js";
+import { actsAsPerson, forbiddenUse } from "./forbidden.js";
 import { reportWatched } from "./watched.js";
+
+const ONLY_A_PERSON =
+  "Only a person may run this command. Ask the user to, or give your own verdict with submit_review.";
 
 /** What the hook prints. An empty object leaves the decision to Claude Code's own permissions. */
 export interface ClaudeHookOutput {
@@ -21,7 +24,8 @@ export interface ClaudeHookOutput {
 
 /**
  * Answers one Claude Code hook event. A halt stops each session until its person has prompted
- * again; after that the agent may repair the tool, but not commit or lift the halt.
+ * again; after that the agent may repair the tool, but not commit or lift the halt. Halt or
+ * not, it may not review in a person's name.
  */
 export async function claudeHook(
   input: unknown,
@@ -42,7 +46,10 @@ export async function claudeHook(
   }
 
   const halts = findHalts(locate({ root }));
-  if (halts.length === 0) return {};
+  // An event that cannot be read is treated as a tool use.
+  const isToolUse = event === "PreToolUse" || event === "";
+  const asPerson = isToolUse && actsAsPerson(fields.tool_input) ? ONLY_A_PERSON : undefined;
+  if (halts.length === 0) return asPerson ? denial(asPerson) : {};
   const incidents = await Promise.all(halts.map((halt) => describeHalt(halt, root)));
   const summary = summarize(incidents);
   const session = createHash("sha256").update(text("session_id")).digest("hex").slice(0, 16);
@@ -56,17 +63,23 @@ export async function claudeHook(
   }
   const prompted = halts.every((halt) => existsSync(promptMark(halt)));
   const stop = prompted ? {} : { continue: false as const, stopReason: summary };
-  // Any event but these three is none of ours; one that cannot be read is treated as a tool use.
   if (event === "PostToolBatch") return stop;
-  if (event !== "PreToolUse" && event !== "") return {};
+  if (!isToolUse) return {};
 
   const isRetry = incidents.some((incident) => incident.tool === tool);
-  const forbidden = isRetry ? "It is the tool that failed." : forbiddenUse(tool, fields.tool_input);
+  const forbidden = isRetry
+    ? "It is the tool that failed."
+    : (asPerson ?? forbiddenUse(tool, fields.tool_input));
   if (prompted && !forbidden) return {};
   await logViolation(halts, "Claude Code hook", describeUse(tool, fields.tool_input));
-  const permissionDecisionReason = `WORKFLOW_HALTED. ${forbidden ?? "Wait for the user."}\n${summary}`;
   return {
     ...stop,
+    ...denial(`WORKFLOW_HALTED. ${forbidden ?? "Wait for the user."}\n${summary}`),
+  };
+}
+
+function denial(permissionDecisionReason: string): ClaudeHookOutput {
+  return {
     hookSpecificOutput: {
       hookEventName: "PreToolUse",
       permissionDecision: "deny",

@@ -1,5 +1,6 @@
-// What an agent may not do during a halt, even while it repairs the tool. This reads commands as
-// words, which catches an agent's ordinary ways round, and cannot catch a determined one.
+// What an agent may never do, and what it may not do during a halt, even while it repairs the tool.
+// This reads commands as words, which catches an agent's ordinary ways round, and cannot catch a
+// determined one.
 import { isRecord } from "@mcp-sluice/internal/json";
 
 const MAKES_COMMITS = new Set([
@@ -17,11 +18,35 @@ const MAKES_COMMITS = new Set([
 ]);
 const GIT_OPTIONS_WITH_VALUE = new Set(["-C", "-c", "--git-dir", "--work-tree", "--namespace"]);
 
+const SLUICE = /sluice(?:\.mjs|\.cmd|@\S*)?$|cli\/dist\/index\.js$/;
+const PERSONS_REVIEW_COMMANDS = new Set([
+  "approve",
+  "request-changes",
+  "comment",
+  "settings",
+  "ui",
+]);
+
 const GUARDED =
   /\.git\/(?:sluice|hooks)\b|\.sluice\/state|sluice\/halts|prepare-commit-msg|hookspath|\.claude\/settings|disableallhooks/i;
 const READING_TOOLS = new Set(["Read", "Grep", "Glob", "LS"]);
 const COMMITTING_TOOL =
   /^mcp__.*__(?:\w*git_(?:commit|push)|run_commit_procedure|create_commit|commit|push_files)$/;
+
+/** Whether this use of a tool would review in a person's name. That is denied at all times. */
+export function actsAsPerson(input: unknown): boolean {
+  if (!isRecord(input) || typeof input.command !== "string") return false;
+  return simpleCommands(input.command).some((words) => {
+    const operands = words.filter((word) => !word.startsWith("-"));
+    return operands.some(
+      (word, index) =>
+        // In a clone, the CLI is run with `npm start`.
+        (SLUICE.test(word) || word === "start") &&
+        operands[index + 1] === "review" &&
+        PERSONS_REVIEW_COMMANDS.has(operands[index + 2] ?? ""),
+    );
+  });
+}
 
 /** Why this use of a tool stays denied, or undefined if it may go ahead. */
 export function forbiddenUse(tool: string, input: unknown): string | undefined {
@@ -50,7 +75,7 @@ function forbiddenCommand(command: string): string | undefined {
 }
 
 function startsCommit(program: string, args: string[]): boolean {
-  if (/sluice(?:\.mjs)?$|cli\/dist\/index\.js$/.test(program)) return args[0] === "commit";
+  if (SLUICE.test(program)) return args[0] === "commit";
   if (!/(?:^|\/)git(?:\.exe)?$/.test(program)) return false;
   const subcommand = args.find(
     (word, index) => !word.startsWith("-") && !GIT_OPTIONS_WITH_VALUE.has(args[index - 1] ?? ""),

@@ -18,10 +18,11 @@ export async function openQuestions(db: Db): Promise<Question[]> {
     .selectFrom("reviewEvents")
     .selectAll()
     .where(ASKS)
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom("reviewEvents as later")
+    .where((is) =>
+      is.not(
+        is.exists(
+          is
+            .selectFrom("reviewEvents as later")
             .select("later.id")
             .whereRef("later.itemId", "=", "reviewEvents.itemId")
             .whereRef("later.id", ">", "reviewEvents.id")

@@ -89,7 +89,7 @@ async function newsAfter(
   return { events, cursor: hasMore ? (events.at(-1)?.id ?? cursor) : newest, hasMore };
 }
 
-function showEvent(event: TitledEvent): object {
+export function showEvent(event: TitledEvent): object {
   const { id, at, type, projectId, itemId, actor, role } = event;
   const workItemId = itemId === null ? undefined : idOf("work", itemId);
   const message = oneLine(messageOf(event), MESSAGE_CHARACTERS);

@@ -1,0 +1,27 @@
+import { userInfo } from "node:os";
+import type { Storage } from "@mcp-sluice/storage";
+import type { Desk } from "@mcp-sluice/tools-review/private";
+
+export interface ActorFlag {
+  actor?: string;
+}
+
+export async function withStorage<Result>(
+  work: (storage: Storage) => Promise<Result>,
+): Promise<Result> {
+  const { openStorage } = await import("@mcp-sluice/storage");
+  const storage = openStorage({ url: process.env.SLUICE_DATABASE_URL });
+  try {
+    return await work(storage);
+  } finally {
+    await storage.close();
+  }
+}
+
+export async function withDesk<Result>(
+  { actor = userInfo().username }: ActorFlag,
+  work: (desk: Desk) => Promise<Result>,
+): Promise<Result> {
+  const { openDesk } = await import("@mcp-sluice/tools-review/private");
+  return withStorage(async (storage) => work(await openDesk(storage, actor)));
+}
