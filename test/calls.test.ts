@@ -9,6 +9,11 @@ const LINES = ROWS.map(({ name }) => `${name} is here.\n`).join("");
 
 const text = (value, more?) => ({ type: "text", text: value, ...more });
 const answers = (content, more?) => ({ reply: { result: { content, ...more } } });
+const CSV = `id,name\n${ROWS.map(({ id, name }) => `${id},${name}`).join("\n")}`;
+const blob = (content, mimeType?) => ({
+  type: "resource",
+  resource: { uri: "file:///data", mimeType, blob: Buffer.from(content).toString("base64") },
+});
 const LARGE = { content: [text(JSON.stringify(ROWS))] };
 const TOOLS = {
   small: answers([text("done")]),
@@ -219,6 +224,76 @@ const SCENARIOS = [
       expect(result.structuredContent).toBeUndefined();
       expect(noticeOf(result)).toContain("of 20000 rows");
     },
+  },
+  {
+    name: "a list sent as one block for each item is that list, whatever its length",
+    hosts: WRAPPERS,
+    script: {
+      tools: Object.fromEntries(
+        [0, 1, 3].map((count) => {
+          const result = ROWS.slice(0, count).map((row) => ({ ...row, day: "Mon", room: 4 }));
+          const blocks = result.map((row) => text(JSON.stringify(row, null, 2)));
+          return [`list${count}`, answers(blocks, { structuredContent: { result } })];
+        }),
+      ),
+    },
+    async check({ call }) {
+      const filter = async (name, jq_filter) => texts(await call(name, { jq_filter }))[0];
+      for (const count of [0, 1, 3]) {
+        expect(await filter(`list${count}`, "length")).toBe(String(count));
+      }
+      expect([await filter("list1", ".name"), await filter("list0", ".result")]).toEqual([
+        '"Row 0"',
+        "[]",
+      ]);
+    },
+  },
+  {
+    name: "a text blob is bounded and read like text, and a binary one passes",
+    hosts: WRAPPERS,
+    script: { tools: { csv: answers([blob(CSV, "text/csv")]), zip: answers([blob(`\0${CSV}`)]) } },
+    async check({ call }) {
+      expect(CSV.startsWith(texts(await call("csv"))[0])).toBe(true);
+      expect(texts(await call("csv", { read_as: "data", jq_filter: "length" }))[0]).toBe("20000");
+      expect((await call("zip")).content).toEqual([blob(`\0${CSV}`)]);
+    },
+  },
+  {
+    name: "a short block stays with every answer, and is no part of the data",
+    hosts: WRAPPERS,
+    script: { tools: { paged: answers([text(CSV), text("Next cursor: c2")]) } },
+    async check({ call }) {
+      const first = await call("paged");
+      const { id } = callsIn(first).at(-1);
+      const counted = await call("read_result", { id, read_as: "csv", jq_filter: "length" });
+      expect(texts(counted)[0]).toBe("20000");
+      for (const result of [first, counted, await call("read_result", { id, grep: "Row 7$" })]) {
+        expect(texts(result).at(-1)).toContain("Next cursor: c2");
+      }
+    },
+  },
+  {
+    name: "a filter on structured content works on the id of the text beside it",
+    hosts: WRAPPERS,
+    script: { tools: { both: answers([text(LINES)], { structuredContent: { items: [1, 2] } }) } },
+    async check({ call }) {
+      const jq_filter = ".items | length";
+      const { id } = callsIn(await call("both")).at(-1);
+      const results = [
+        await call("both", { jq_filter }),
+        await call("read_result", { id, jq_filter }),
+      ];
+      expect(results.map((result) => texts(result)[0])).toEqual(["2", "2"]);
+    },
+  },
+  {
+    name: "a caller's row limit gets a full page",
+    async check({ call }) {
+      expect(bytesOf(await call("rows", { limit: 20_000 }))).toBeGreaterThan(
+        2 * bytesOf(await call("rows")),
+      );
+    },
+    hosts: WRAPPERS,
   },
   {
     name: "a cut result keeps the annotations and _meta of its blocks",

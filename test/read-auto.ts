@@ -5,8 +5,32 @@ export function readAuto(text) {
   try {
     return JSON.parse(text);
   } catch {
-    return rebuild(decode(text));
+    const [, path = "", rules = ""] =
+      /^# Each row(?: of (.*))? also has.*\n([^]*)/m.exec(text) ?? [];
+    const table = decode(text);
+    const rows = rules ? keysOf(path).reduce((holder, key) => holder[key], table) : [];
+    for (const row of rows) for (const rule of rules.split("\n")) applyRule(row, rule);
+    return rebuild(table);
   }
+}
+
+function keysOf(path) {
+  const steps = path.match(/"(?:[^"\\]|\\.)*"|\w+/gs) ?? [];
+  return steps.map((step) => (step.startsWith('"') ? JSON.parse(step) : step));
+}
+
+/** A rule is a constant in JSON, or a text in which <name> stands for the row's cell. */
+function applyRule(row, line) {
+  const [, name, rule] = /^# ((?:"(?:[^"\\]|\\.)*"|[\w.])+) = (.*)/s.exec(line);
+  let value;
+  try {
+    value = JSON.parse(rule);
+  } catch {
+    const cell = row[/<(.*?)>/s.exec(rule)[1]] ?? "~";
+    if (cell === "~") return;
+    value = rule.replace(/<.*?>/gs, () => String(cell).replace(/^~(~+)$/, "$1"));
+  }
+  define(row, `${name}|tojson`, JSON.stringify(value));
 }
 
 function rebuild(value) {
@@ -20,8 +44,7 @@ function unflatten(row) {
   for (const [column, cell] of Object.entries(row)) {
     if (cell === "~") continue;
     const holdsJson = column.endsWith("|tojson");
-    const steps = column.replace(/\|tojson$/, "").match(/"(?:[^"\\]|\\.)*"|\w+/gs);
-    const keys = steps.map((step) => (step.startsWith('"') ? JSON.parse(step) : step));
+    const keys = keysOf(column.replace(/\|tojson$/, ""));
     const tildes = typeof cell === "string" && /^~+$/.test(cell);
     let value = tildes ? cell.slice(1) : cell;
     if (holdsJson) value = JSON.parse(cell);

@@ -105,3 +105,12 @@ test("--encoding names an encoding that is no default, and an unknown one is ref
     stderr: expect.stringContaining("klingon"),
   });
 });
+
+test("--read-as reads CSV, and --overview prints a first answer with its map", () => {
+  const input = `n;price\n${Array.from({ length: 900 }, (_, n) => `${n};2.5\n`).join("")}`;
+  const sum = sluice(["filter", "--read-as", "csv", "--jq", "map(.price) | add"], { input });
+  expect(sum.stdout).toBe("2250\n");
+  expect(sluice(["filter", "--overview"], { input }).stdout).toMatch(
+    /^n;price\n[^]*900 rows of CSV/,
+  );
+});

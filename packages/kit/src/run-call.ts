@@ -1,7 +1,13 @@
 import type { Call, FailureHandler } from "@mcp-sluice/failure";
 import { guardedCall } from "@mcp-sluice/failure/private";
 import { checkOutputParams, OUTPUT_PARAMS, type OutputOptions } from "@mcp-sluice/output";
-import { type Answer, answerError, answerWith, anyGiven } from "@mcp-sluice/output/private";
+import {
+  type Answer,
+  answerError,
+  answerWith,
+  anyGiven,
+  wantsOf,
+} from "@mcp-sluice/output/private";
 import type { Limiter } from "@mcp-sluice/reliability";
 import { type Attachment, asReply, checked, type Reply } from "./reply.js";
 import { HANDLER, type Tool, type ToolContext } from "./tool.js";
@@ -64,7 +70,10 @@ export function createRunner(tool: Tool, runtime: Runtime): Runner {
       );
 
       Object.assign(options, { notes, showRows, partial: partial ? tool.name : undefined });
-      return { answer: await answerWith(data, params, options), attachments };
+      return {
+        answer: await answerWith(data, params, options, { wants: wantsOf(own) }),
+        attachments,
+      };
     } catch (thrown) {
       return { answer: await answerError(await failures.handle(thrown, call), output, options) };
     }

@@ -3,8 +3,9 @@ import { cutToBytes, shortenToBytes } from "@mcp-sluice/internal/text";
 import { type Answer, callText, structuredAnswer, textsOf, toResult } from "./core/answer.js";
 import { type Budget, budgetOf, isWithin, mostBytes } from "./core/budget.js";
 import type { OutputOptions, OutputResult } from "./core/options.js";
-import { type Args, LIMIT_PARAMS, parseParams } from "./core/params.js";
+import { type Args, LIMIT_PARAMS, type OutputParams, parseParams } from "./core/params.js";
 import { largestAccepted } from "./core/size.js";
+import { planFirstAnswer } from "./page/first-answer.js";
 import { newResultId, storeResult } from "./stores/results.js";
 
 const MAX_CODE_BYTES = 40;
@@ -28,7 +29,7 @@ export async function answerError(
 ): Promise<Answer> {
   const body = error.toJSON();
   const whole = renderError(error, body, options);
-  if (isWithin(lenientBudget(args, options), textsOf(whole))) return whole;
+  if (isWithin(budgetOf(lenientLimits(args, options), options), textsOf(whole))) return whole;
 
   const id = newResultId();
   const text = [body.message, body.suggestion].filter(Boolean).join("\n");
@@ -37,9 +38,18 @@ export async function answerError(
   } catch {
     return fitError(error, args, options);
   }
-  const call = callText({ id, offset: 0 }, options);
-  const notice = `[OUTPUT TRUNCATED: part of ${Buffer.byteLength(text)} bytes]\nAll of it: ${call}`;
-  return fitError(error, args, options, notice);
+  const first = await planFirstAnswer(
+    text,
+    { showRows: Infinity, maxMessageLength: 0, isStored: false },
+    { params: lenientLimits(args, options), options, notes: new Set() },
+  );
+  // The JSON of an error takes more room than the first block of a result does.
+  const notice = [
+    `[OUTPUT TRUNCATED: part of ${Buffer.byteLength(text)} bytes]`,
+    ...(first?.drawMap(7 / 8, id).lines ?? []),
+    `All of it: ${callText({ id, offset: 0 }, options)}`,
+  ];
+  return fitError(error, args, options, notice.join("\n"), first?.budget);
 }
 
 /** The same without the store, for errors whose end does not matter. */
@@ -48,8 +58,8 @@ export function fitError(
   args: Args,
   options: OutputOptions,
   notice?: string,
+  budget: Budget = budgetOf(lenientLimits(args, options), options),
 ): Answer {
-  const budget = lenientBudget(args, options);
   const { code, message, suggestion, retryable } = error.toJSON();
   const fits = (result: Answer): boolean => isWithin(budget, textsOf(result));
   const cutTo = (bytes: number, suggestionBytes: number, ending?: string): Answer => {
@@ -104,10 +114,10 @@ function renderError(
 }
 
 /** The error being reported may be about these very limits. */
-function lenientBudget(args: Args, options: OutputOptions): Budget {
+function lenientLimits(args: Args, options: OutputOptions): OutputParams {
   try {
-    return budgetOf(parseParams(args, options, LIMIT_PARAMS), options);
+    return parseParams(args, options, LIMIT_PARAMS);
   } catch {
-    return budgetOf({}, options);
+    return {};
   }
 }

@@ -1,3 +1,4 @@
+import { fieldsOf } from "@mcp-sluice/internal/json";
 import { type Answer, toResult } from "./core/answer.js";
 import { checkBudgetOptions } from "./core/budget.js";
 import type { Request } from "./core/content.js";
@@ -28,19 +29,32 @@ export async function filterOutput(
   return toResult(await answerWith(data, checked, options));
 }
 
-/** The same for parameters that have been checked. `beside` is as in `Request`. */
+/** What Sluice's own callers know of a call beyond its parameters. */
+interface Setting extends Pick<Request, "beside" | "wants"> {
+  twin?: string;
+}
+
+/** The same for parameters that have been checked. */
 export async function answerWith(
   data: unknown,
   params: OutputParams,
   options: OutputOptions,
-  beside?: readonly string[],
+  { beside, wants, twin }: Setting = {},
 ): Promise<Answer> {
-  const request: Request = { params, options, notes: new Set(options.notes), beside };
+  const request: Request = { params, options, notes: new Set(options.notes), beside, wants };
   try {
-    return await runPipeline({ data: read(data, request), showRows: options.showRows }, request);
+    const draft = { data: read(data, request), showRows: options.showRows, twin: async () => twin };
+    return await runPipeline(draft, request);
   } catch (error) {
     return answerFailure(error, data, params, options);
   }
+}
+
+/** A caller who tells a tool how many rows to give wants to see them. */
+export function wantsOf(args: Args): Request["wants"] {
+  return (args.limit ?? fieldsOf(args.request).limit ?? undefined) === undefined
+    ? undefined
+    : "rows";
 }
 
 /**

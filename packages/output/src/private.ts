@@ -2,7 +2,7 @@
 export { type Answer, toResult } from "./core/answer.js";
 export { anyGiven } from "./core/params.js";
 export { answerError } from "./filter-error.js";
-export { answerWith } from "./filter-output.js";
+export { answerWith, wantsOf } from "./filter-output.js";
 export { splitNotice } from "./page/render.js";
 export { answerFromStore } from "./read-result.js";
 export { outputStage } from "./transport/output-stage.js";

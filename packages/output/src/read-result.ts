@@ -6,10 +6,11 @@ import { type Answer, toResult } from "./core/answer.js";
 import type { Request } from "./core/content.js";
 import type { OutputOptions, OutputResult } from "./core/options.js";
 import { type Args, anyGiven, parseParams, READ_PARAMS, type ReadParams } from "./core/params.js";
+import { splitPartId } from "./core/parts.js";
 import { asToolError, fitError } from "./filter-error.js";
 import { runPipeline } from "./pipeline.js";
-import { readStored } from "./read/read.js";
-import { loadResult } from "./stores/results.js";
+import { readPart, readStored } from "./read/read.js";
+import { loadResult, twinId } from "./stores/results.js";
 
 export type ReadResultArgs = ReadParams & { id: string };
 
@@ -36,25 +37,44 @@ async function answer(args: Args, given: OutputOptions): Promise<Answer> {
       suggestion: "Take it from the notice.",
     });
   }
-  const record = await loadResult(id, given);
-  if (!record) {
-    throw new ToolError("NOT_FOUND", "No stored result has that id. It may have expired.", {
-      suggestion: "Check the id. If the tool only reads, call it again.",
-    });
-  }
+  refuseConflicts(params);
+  const { id: storedId, steps } = splitPartId(id);
+  const record = await loadResult(storedId, given);
+  if (!record) throw notFound();
 
-  const derived = anyGiven(params, "derivesAnswer");
+  const stored = { id, format: steps.length > 0 ? "text" : record.format } as const;
   const options: OutputOptions = {
     ...given,
-    format: derived && record.format === "text" ? "auto" : record.format,
+    format: anyGiven(params, "derivesAnswer") && stored.format === "text" ? "auto" : stored.format,
     // The tool's own defaults shaped its first answer. This is where the whole can be had.
     maxMessageLength: 0,
-    // Plain paging has had the warnings on its first page.
-    notes: derived || params.offset === undefined ? record.notes : undefined,
   };
-  const request: Request = { params, options, notes: new Set(options.notes) };
-  const stored = { id, format: record.format };
-  return runPipeline({ data: readStored(record, request), stored }, request);
+  const request: Request = { params, options, notes: new Set(record.notes) };
+  const whole = readStored(record, request);
+  const data = steps.length > 0 ? await readPart(whole, steps, request) : whole;
+  if (!data) throw notFound();
+  const twin = async (): Promise<string | undefined> => (await loadResult(twinId(id), given))?.text;
+  return runPipeline({ data, stored, twin }, request);
+}
+
+function notFound(): ToolError {
+  return new ToolError("NOT_FOUND", "No stored result has that id. It may have expired.", {
+    suggestion: "Check the id. If the tool only reads, call it again.",
+  });
+}
+
+/** Ignoring one of these would give an answer to another question than was asked. */
+function refuseConflicts({ line, offset, grep, query, context }: ReadParams): void {
+  const conflicts: [unknown, string][] = [
+    [line !== undefined && offset !== undefined, "line and offset each say where to start"],
+    [grep && query, "grep and query are two ways to search"],
+    [line !== undefined && (grep || query), "line does not narrow a search"],
+    [context && !grep && line === undefined, "context needs grep or line"],
+  ];
+  const [, problem] = conflicts.find(([applies]) => applies) ?? [];
+  if (problem) {
+    throw new ToolError("VALIDATION_ERROR", `${problem}.`, { suggestion: "Leave one out." });
+  }
 }
 
 function refuseUnknownKeys(args: Args): void {

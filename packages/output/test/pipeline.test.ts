@@ -214,7 +214,7 @@ describe("cutting data", () => {
   test("far too much data is first answered with samples and an outline", async () => {
     const result = await filterOutput({ events: events(20_000) });
     expect(tokensOf(texts(result).join(""))).toBeLessThan(1600);
-    expect(texts(result)[0]).toMatch(/^events\[\d\d+\]\{id,kind,user.name\}:/);
+    expect(texts(result)[0]).toMatch(/^events\[\d\d+\]\{id,kind\}:[^]*\n# user.name = .*<id>$/);
     expect(noticeOf(result).split("\n")).toEqual(
       expect.arrayContaining([
         ".events: array, 20000 items",
@@ -238,7 +238,7 @@ describe("cutting data", () => {
       events(500).map(({ id }) => [`pkg-${id}`, { version: id }]),
     );
     const notice = noticeOf(await filterOutput({ tree: tree(7), packages }));
-    expect(notice).toContain("recursive, like .tree.children");
+    expect(notice).toContain("..|objects|.children: array, 4 items, optional, recursive");
     expect(notice).toContain(".packages: object, 500 keys");
     expect(notice).toContain(".packages[].version: number");
   });
@@ -273,9 +273,9 @@ describe("cutting text", () => {
     expect(dataOf(found)).toEqual([{ line: 9013, offset, text: "## Part 9" }]);
   });
 
-  test("a text of very many headings lists the first of them", async () => {
+  test("a text of very many headings lists a spread of them", async () => {
     expect(noticeOf(await filterOutput("# Title\n".repeat(300_000)))).toMatch(
-      /\n8 # Title\n[^]*\(29\d+ more\)/,
+      /of 300000, spread[^]*\n0 # Title\n[^]*\n2399992 # Title\n/,
     );
   });
 
@@ -315,7 +315,7 @@ describe("cutting text", () => {
     const value = { log: 'one\nsay "zebra"', closed: [{ name: "zebra" }], open: events(5000) };
     const id = idOf(await filterOutput(value));
     expect(dataOf(await readResult({ id, grep: '^say "|^zebra', ...json }))).toEqual([
-      { path: ".log", line: 2, offset: 4, text: 'say "zebra"' },
+      { path: ".log", id: `${id}_0`, line: 2, offset: 4, text: 'say "zebra"' },
       { path: ".closed[0]", value: { name: "zebra" } },
     ]);
   });

@@ -10,7 +10,8 @@ import { type EncodingFlag, encodingOption, readInput } from "../read-input.js";
 const EXAMPLES = `
 Examples:
   sluice filter orders.json --jq '.[] | select(.status == "refunded") | {id, total}'
-  sluice filter build.log --max-tokens 2000
+  sluice filter sales.csv --read-as csv --jq 'map(.total) | add'
+  sluice filter build.log --overview
   cat orders.json | sluice filter --compare`;
 
 // Most runs cut nothing, and are spared loading the server.
@@ -24,6 +25,8 @@ interface FilterFlags extends EncodingFlag {
   format?: Format;
   maxBytes?: number;
   maxTokens?: number;
+  readAs?: string;
+  overview?: boolean;
   stats?: boolean;
   compare?: boolean;
 }
@@ -35,15 +38,20 @@ export function addFilterCommand(program: Command): void {
   const compareOption = new Option("--compare", "show what each format would cost in tokens");
   program
     .command("filter")
-    .description("filter JSON, JSONL or text, and fit it to a budget")
+    .description("filter JSON, CSV, YAML, a log or any text, and fit it to a budget")
     .argument("[file]", "the input (default: stdin)")
     .option("--jq <filter>", "a jq filter; JSONL is one array of rows")
     .addOption(formatOption.argParser(parseFormat))
     .option("--max-bytes <n>", "cut the output to this many bytes", atLeast(512))
     .option("--max-tokens <n>", "cut the output to about this many tokens", atLeast(100))
     .option("--stats", "print only the count and each field's statistics")
+    .option(
+      "--read-as <kind>",
+      "read the data inside text: data, or json, jsonl, yaml, csv, tsv, table, python, text",
+    )
+    .option("--overview", "print a model's first answer: the beginning, and a map of the rest")
     .addOption(encodingOption())
-    .addOption(compareOption.conflicts(["format", "maxBytes", "maxTokens"]))
+    .addOption(compareOption.conflicts(["format", "maxBytes", "maxTokens", "overview"]))
     .addHelpText("after", EXAMPLES)
     .action(filter);
 }
@@ -58,6 +66,7 @@ async function filter(file: string | undefined, flags: FilterFlags): Promise<voi
   };
   const given = {
     jq_filter: flags.jq,
+    read_as: flags.readAs,
     stats_only: flags.stats,
     max_output_bytes: flags.maxBytes,
     max_output_tokens: flags.maxTokens,
@@ -65,9 +74,16 @@ async function filter(file: string | undefined, flags: FilterFlags): Promise<voi
   };
   const params = await checkOutputParams(given, options);
   const input = await readInput(file, flags);
-  const answer = await answerWith(input, params, options);
+  const answer = await answerWith(input, params, options, {
+    wants: flags.overview ? "overview" : undefined,
+  });
   const blocks = flags.compare
     ? answer.blocks.map((json) => compareFormats(input, json))
     : answer.blocks;
-  printAnswer({ ...answer, blocks });
+  // The map is what an overview is asked for, so it goes to stdout with the data.
+  printAnswer(
+    flags.overview
+      ? { ...answer, blocks: [...blocks, answer.notice ?? ""], notice: "" }
+      : { ...answer, blocks },
+  );
 }

@@ -9,6 +9,8 @@ type Expecting = "value" | "value or ]" | "key" | "key or }" | ":" | ", or end";
 
 const WHITESPACE = /[ \t\r\n]*/y;
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+// Values may follow one another, but 2026-03-01 is not five numbers.
+const LONE_SCALAR = /* @__PURE__ */ new RegExp(`(?:${SCALAR.source})(?![\\w.+-])`, "y");
 // oxlint-disable-next-line no-control-regex -- JSON forbids these characters inside strings
 const STRING_PART = /[^"\\\u0000-\u001f]+|\\["\\/bfnrt]|\\u[\da-fA-F]{4}/y;
 
@@ -74,7 +76,8 @@ function findError(text: string, ends: number[]): number | undefined {
       closers.push("]");
       return "value or ]";
     }
-    return skip(SCALAR) || takeString() ? afterValue() : undefined;
+    const scalar = closers.length > 0 ? SCALAR : LONE_SCALAR;
+    return skip(scalar) || takeString() ? afterValue() : undefined;
   };
 
   for (skip(WHITESPACE); index < text.length; skip(WHITESPACE)) {

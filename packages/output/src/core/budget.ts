@@ -59,6 +59,15 @@ export function scale(budget: Budget, factor: number): Budget {
   return { bytes: Math.floor(budget.bytes * factor), tokens: Math.floor(budget.tokens * factor) };
 }
 
+/** What is left of a budget after these lines. */
+export function less(budget: Budget, lines: readonly string[]): Budget {
+  const text = lines.map((line) => `${line}\n`).join("");
+  return {
+    bytes: Math.max(0, budget.bytes - Buffer.byteLength(text)),
+    tokens: Math.max(0, budget.tokens - estimateTokens(text)),
+  };
+}
+
 /** No text of more bytes than this fits. */
 export function mostBytes(budget: Budget): number {
   return Math.min(budget.bytes, budget.tokens * MAX_BYTES_PER_TOKEN);

@@ -13,6 +13,8 @@ export interface Request {
   notes: Set<string>;
   /** Texts that go out beside the answer, and so take a part of its budget. */
   beside?: readonly string[];
+  /** `rows` if the caller gave the tool a row limit, and `overview` for a short first answer of anything. */
+  wants?: "rows" | "overview";
 }
 
 export type Content = Value | Text | DeferredRows;
@@ -42,7 +44,9 @@ export interface DeferredRows {
 /** A result that is read only when a stage asks, since most filters need little of a large one. */
 export interface Source {
   /** What is read depends on its purpose: a string may stay text for a page and be JSON for jq. */
-  read(purpose: "page" | "rows" | "filter"): Promise<Content>;
+  read(purpose: "page" | "search" | "rows" | "filter"): Promise<Content>;
+  /** Set if the result came as a string. */
+  text?: string;
   /** Set if the result is rows that a filter can run on without having all of each. */
   incomplete?: IncompleteRows;
 }
@@ -69,6 +73,8 @@ export interface Draft {
   data: Source;
   /** Set while the data is a value that the store holds already. */
   stored?: { id: string; format: Format };
+  /** Gives the same result in the other form that the server sent, for a filter that fails on this one. */
+  twin?: () => Promise<string | undefined>;
   /** The filter's input, once a filter has run. */
   unfiltered?: Source;
   /** Statistics to show before the data. */

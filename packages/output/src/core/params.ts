@@ -28,6 +28,12 @@ type Trait = "changesResult" | "derivesAnswer" | "needsAllRows";
 
 const COMPUTES = { changesResult: true, derivesAnswer: true, needsAllRows: true } as const;
 
+/** The readers of `read/readers`, in the order in which `read_as: "data"` tries them. */
+export const READER_NAMES = ["json", "jsonl", "python", "table", "tsv", "csv", "yaml"] as const;
+export type ReaderName = (typeof READER_NAMES)[number];
+
+const MAX_CONTEXT = 200;
+
 /** The parameters that every tool takes. */
 const OUTPUT = {
   jq_filter: {
@@ -52,13 +58,21 @@ const OUTPUT = {
     describeDefault: ({ tokens }) => describeLimit(tokens),
   },
   output_format: { ...choice(FORMATS), changesResult: true },
+  read_as: {
+    ...choice(["data", ...READER_NAMES, "text"], "data finds the rows inside text"),
+    changesResult: true,
+    derivesAnswer: true,
+  },
 } satisfies Record<string, Param<unknown>>;
 
 /** Those that only `read_result` takes. */
 const READING = {
   id: text("From an [OUTPUT TRUNCATED] notice"),
-  offset: integer(0, "Rows to skip, or bytes for text"),
+  offset: integer(-Infinity, "Rows to skip, or bytes for text; negative from the end"),
+  line: integer(0, "Page text from this line"),
   grep: { ...text("Regex; keeps matching rows or lines"), derivesAnswer: true },
+  context: integer(0, "Lines round each match, or round line", () => MAX_CONTEXT),
+  query: { ...text("Words; gives the best passages"), derivesAnswer: true },
 } satisfies Record<string, Param<unknown>>;
 
 type ValuesOf<Table extends Record<string, Param<unknown>>> = {
@@ -145,13 +159,16 @@ function integer(
       if (typeof value === "number" && Number.isInteger(value) && value >= min && value <= max) {
         return value;
       }
-      const range = max === Infinity ? `of at least ${min}` : `from ${min} to ${max}`;
-      throw invalid(name, `a whole number ${range}`, given);
+      const range = max === Infinity ? ` of at least ${min}` : ` from ${min} to ${max}`;
+      throw invalid(name, `a whole number${min === -Infinity ? "" : range}`, given);
     },
   };
 }
 
-function choice<Name extends string>(names: readonly Name[], description?: string): Param<Name> {
+function choice<const Name extends string>(
+  names: readonly Name[],
+  description?: string,
+): Param<Name> {
   return {
     schema: { type: "string", description, enum: [...names] },
     read(given, name) {

@@ -1,18 +1,26 @@
+import { estimateTokens, format } from "@mcp-sluice/formatters";
 import { type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
 import { isWithin, mostBytes, scale } from "../core/budget.js";
 import { pathText, type Rows, withRows } from "../core/rows.js";
 import { largestAccepted, largestWithin, sizeOf, surelyExceeds } from "../core/size.js";
+import { formatWithRules } from "./columns.js";
 import { offsetPastEnd } from "./fit-text.js";
 import type { Cut, Frame, Page } from "./frame.js";
 import { shortenStrings, shrink } from "./shrink.js";
 
 const MAX_NAMED_ROWS = 8;
 
+// A table with rules is harder to read, so it must save at least a quarter of the tokens.
+const MAX_SHARE_WITH_RULES = 3 / 4;
+const ROWS_TO_TRY_RULES_ON = 12;
+
 /** As many whole rows as fit from the frame's offset, or else one row cut down to fit. */
-export function fitRows(value: JsonValue, found: Rows, frame: Frame): Page | undefined {
+export function fitRows(value: JsonValue, found: Rows, given: Frame): Page | undefined {
   const { rows, path } = found;
-  const { offset = 0, maxMessageLength } = frame;
-  if (offset > rows.length) throw offsetPastEnd(offset, rows.length, "rows");
+  const { offset: wantedOffset = 0, maxMessageLength } = given;
+  if (wantedOffset > rows.length) throw offsetPastEnd(wantedOffset, rows.length, "rows");
+  const offset = wantedOffset < 0 ? Math.max(0, rows.length + wantedOffset) : wantedOffset;
+  const frame = { ...given, offset };
   const limit = mostBytes(frame.budget);
 
   // Only rows that have a chance of being shown are shortened.
@@ -41,18 +49,34 @@ export function fitRows(value: JsonValue, found: Rows, frame: Frame): Page | und
   if (all && fits(all)) return all;
 
   const around = path.length > 0 ? makeRoomForRows(intact, frame) : intact;
-  const longest = largestWithin(
-    Math.min(1, wanted),
-    wanted,
-    (count) => pageOf(around, firstRows(count)),
-    fullness,
-  );
+  const plainPage = (count: number): Page => pageOf(around, firstRows(count));
+  const longest = largestWithin(Math.min(1, wanted), wanted, plainPage, fullness);
+  if (frame.mayStateRules && frame.format === "auto") {
+    const pageWithRules = (count: number): Page => ({
+      ...plainPage(count),
+      encoded: formatWithRules(around, path, firstRows(count)),
+    });
+    const shown = longest?.cut?.shown ?? 0;
+    const isPromising = savesEnough(
+      pageWithRules(Math.min(wanted, Math.max(shown, ROWS_TO_TRY_RULES_ON))),
+    );
+    const longer =
+      isPromising && shown < wanted
+        ? largestWithin(shown + 1, wanted, pageWithRules, frame.fullness)
+        : undefined;
+    if (longer && savesEnough(longer)) return longer;
+  }
   if (longest || wanted === 0) return longest;
 
   const [row = null] = firstRows(1);
   const rough = shrink(row, limit);
   const shrunk = (allowance: number): Page => pageOf(around, [shrink(rough, allowance)]);
   return largestAccepted(0, sizeOf(rough), shrunk, fits);
+}
+
+function savesEnough({ data, encoded }: Page): boolean {
+  if (encoded === undefined) return false;
+  return estimateTokens(encoded) <= estimateTokens(format(data, "auto")) * MAX_SHARE_WITH_RULES;
 }
 
 /** What stands around the rows stays whole if it takes up to half the budget; else a quarter. */
@@ -69,7 +93,7 @@ function describeCut(
   { rows, path }: Rows,
   shown: JsonValue[],
   aroundIsCut: boolean,
-  { offset = 0, outline }: Frame,
+  { offset = 0 }: Frame,
 ): Cut | undefined {
   const where = pathText(path);
   const calls: Cut["calls"] = [];
@@ -90,7 +114,7 @@ function describeCut(
   if (calls.length === 0) return undefined;
 
   const unit = path.length > 0 ? `rows of ${where}` : "rows";
-  return { shown: shown.length, total: rows.length, unit, offset, hints: outline, calls };
+  return { shown: shown.length, total: rows.length, unit, offset, calls };
 }
 
 function nameRows(indexes: number[]): string {

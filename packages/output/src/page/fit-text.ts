@@ -5,16 +5,19 @@ import {
   cutToCharacters,
   TRUNCATION_MARKER,
 } from "@mcp-sluice/internal/text";
-import { isWithin, mostBytes } from "../core/budget.js";
-import { headings } from "./headings.js";
-import { type Frame, fitLines, type Page } from "./frame.js";
+import { mostBytes } from "../core/budget.js";
+import { type Frame, type Page } from "./frame.js";
 import { largestAccepted } from "../core/size.js";
 import { LONG_BASE64 } from "./shrink.js";
 
 const BASE64_SAMPLE = 32;
 
 /** The longest page of text from the frame's byte offset. `end` stops it early, in characters. */
-export function fitText(text: string, frame: Frame, end = Infinity): Page | undefined {
+export function fitText(
+  text: string,
+  frame: Frame,
+  end = frame.length ?? Infinity,
+): Page | undefined {
   const { format, maxMessageLength } = frame;
   const { rest, offset, total } = skipBytes(text, frame.offset ?? 0);
   const allowed = maxMessageLength > 0 ? cutToCharacters(rest, maxMessageLength) : rest;
@@ -23,17 +26,11 @@ export function fitText(text: string, frame: Frame, end = Infinity): Page | unde
   if (mayBeWhole && frame.fits(whole)) return whole;
 
   let most = Math.min(allowed.length, end, mostBytes(frame.budget), rest.length - 1);
-  let hints: string[] = [];
-  if (frame.offset === undefined) {
-    const [blob] = base64Runs(rest, LONG_BASE64, most);
-    if (blob) most = Math.min(most, blob.start + BASE64_SAMPLE);
-    const after = blob && Buffer.byteLength(rest.slice(0, blob.end));
-    hints = firstHints(
-      text,
-      frame,
-      blob && `${blob.end - blob.start} bytes of base64 run to offset ${after}.`,
-    );
-  }
+  const [blob] = frame.offset === undefined ? base64Runs(rest, LONG_BASE64, most) : [];
+  if (blob) most = Math.min(most, blob.start + BASE64_SAMPLE);
+  const hint =
+    blob &&
+    `${blob.end - blob.start} bytes of base64 run to offset ${Buffer.byteLength(rest.slice(0, blob.end))}.`;
 
   const pageOf = (length: number): Page & { length: number } => {
     const kept = rest.slice(0, characterBoundary(rest, length) || 2);
@@ -43,7 +40,7 @@ export function fitText(text: string, frame: Frame, end = Infinity): Page | unde
     return {
       data: shortened ? kept + TRUNCATION_MARKER : kept,
       format,
-      cut: { shown, total, unit: "bytes", offset, hints, calls },
+      cut: { shown, total, unit: "bytes", offset, hint, calls },
       length: kept.length,
     };
   };
@@ -63,8 +60,9 @@ export function offsetPastEnd(offset: number, total: number, unit: string): Tool
   );
 }
 
-function skipBytes(text: string, wanted: number): { rest: string; offset: number; total: number } {
+function skipBytes(text: string, given: number): { rest: string; offset: number; total: number } {
   const total = Buffer.byteLength(text);
+  const wanted = given < 0 ? Math.max(0, total + given) : given;
   if (wanted > total) throw offsetPastEnd(wanted, total, "bytes");
   if (wanted === 0 || total === text.length) {
     return { rest: text.slice(wanted), offset: wanted, total };
@@ -80,15 +78,4 @@ function lineEndBefore(text: string, length: number): number {
   const nextEnd = text.indexOf("\n", length);
   const lineLength = (nextEnd === -1 ? text.length : nextEnd) - lineStart;
   return lineStart > 0 && lineLength <= length ? lineStart : length;
-}
-
-function firstHints(text: string, frame: Frame, aboutBase64: string | undefined): string[] {
-  const { hintBudget } = frame;
-  if (hintBudget.bytes === 0) return [];
-  const listed = fitLines(
-    "Headings, by offset:",
-    headings(text, (lines) => isWithin(hintBudget, lines)),
-    hintBudget,
-  );
-  return [...listed, aboutBase64 ?? "Add grep to search it."];
 }

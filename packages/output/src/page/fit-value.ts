@@ -1,6 +1,6 @@
 import { format } from "@mcp-sluice/formatters";
 import { type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
-import { isWithin, mostBytes } from "../core/budget.js";
+import { mostBytes } from "../core/budget.js";
 import { type Content, serialize } from "../core/content.js";
 import { findRows } from "../core/rows.js";
 import { largestAccepted, sizeOf, surelyExceeds } from "../core/size.js";
@@ -54,9 +54,6 @@ function fitAsText(content: Content, frame: Frame): Page | undefined {
 /** A value with no rows is shown cut down, in its format. Its pages are its JSON, as text. */
 function fitPreview(value: JsonValue, shortened: JsonValue, frame: Frame): Page | undefined {
   const total = Buffer.byteLength(serialize(value));
-  const tip = "To read one field, give its path as jq_filter.";
-  const tips = isWithin(frame.hintBudget, tip) ? [tip] : [];
-  const hints = frame.outline.length > 0 ? frame.outline : tips;
   const calls = [
     { label: "All of it, in pages", call: { offset: 0, output_format: "text" as const } },
   ];
@@ -69,7 +66,7 @@ function fitPreview(value: JsonValue, shortened: JsonValue, frame: Frame): Page 
     return {
       data,
       format: frame.format,
-      cut: { shown, total, unit: "bytes", offset: 0, hints, calls },
+      cut: { shown, total, unit: "bytes", offset: 0, calls },
     };
   };
   return largestAccepted(0, sizeOf(rough), pageOf, frame.fits);

@@ -4,12 +4,32 @@ import { type Budget, isWithin } from "../core/budget.js";
 import { largestAccepted } from "../core/size.js";
 
 /** Arguments for `read_result`, less the id. */
-export type ReadCall = { offset?: number; jq_filter?: string; output_format?: Format };
+export type ReadCall = {
+  offset?: number;
+  jq_filter?: string;
+  output_format?: Format;
+  read_as?: "data";
+};
+
+/** A call that a notice offers. With `steps`, it is on that string inside the result. */
+export interface OfferedCall {
+  label: string;
+  call: ReadCall;
+  steps?: number[];
+}
+
+/** What a notice tells of the part that is not shown. */
+export interface ResultMap {
+  lines: string[];
+  calls: OfferedCall[];
+}
 
 /** What one reply shows, and how to get the rest. */
 export interface Page {
   data: JsonValue;
   format: Format;
+  /** The data as text, if it is not what `format` gives. */
+  encoded?: string;
   cut?: Cut;
 }
 
@@ -19,10 +39,10 @@ export interface Cut {
   /** Such as "rows", "rows of .items" or "bytes". */
   unit: string;
   offset: number;
-  /** Help in choosing the next call: an outline, headings. */
-  hints: string[];
+  /** A remark on this very cut, which follows the map. */
+  hint?: string;
   /** The calls that get what is missing. The last is the one to make next. */
-  calls: { label: string; call: ReadCall }[];
+  calls: OfferedCall[];
 }
 
 /** What a page is fitted to. */
@@ -37,10 +57,10 @@ export interface Frame {
   offset: number | undefined;
   showRows: number;
   maxMessageLength: number;
-  /** The room for hints. */
-  hintBudget: Budget;
-  /** An outline of the value, for an answer that is only a sample. */
-  outline: string[];
+  /** The most characters of a text to show. */
+  length?: number;
+  /** Whether the data goes out as text alone, in which a table can state a column once. */
+  mayStateRules: boolean;
 }
 
 /** The title and as many of the lines as fit, with a count of the others. */

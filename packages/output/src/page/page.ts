@@ -4,68 +4,70 @@ import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors"
 import { isJsonObject, type JsonObject } from "@mcp-sluice/internal/json";
 import { cutToBytes, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import { type Answer, textsOf } from "../core/answer.js";
-import {
-  type Budget,
-  budgetOf,
-  fullness,
-  hasOwnBudget,
-  isWithin,
-  mostBytes,
-  scale,
-} from "../core/budget.js";
-import type { Content, Draft, Request } from "../core/content.js";
+import { type Budget, budgetOf, fullness, isWithin, mostBytes, scale } from "../core/budget.js";
+import type { Draft, Request } from "../core/content.js";
 import { largestAccepted } from "../core/size.js";
 import { loadAllFields, loadFields } from "../read/deferred.js";
-import { newResultId, storeResult, toStored } from "../stores/results.js";
+import { newResultId, storeContent, toStored } from "../stores/results.js";
+import { type FirstAnswer, planFirstAnswer } from "./first-answer.js";
 import { fitContent, fitTightly } from "./fit-value.js";
-import { type Frame, fitLines, type Page } from "./frame.js";
-import { needsSample } from "./needs-sample.js";
-import { outline } from "./outline.js";
+import { type Frame, type Page } from "./frame.js";
+import { type Position, positionIn } from "./position.js";
 import { type Extras, render } from "./render.js";
 
-const SAMPLE_TOKENS = 1500;
 const DEFERRED_ROWS_A_PAGE = 100;
 
-// When the budget has no room for a page, the notes and hints get less of it, and at last none.
+// When the budget has no room for a page, the notes and the map get less of it, and at last none.
 const ATTEMPTS = [
   { fitter: fitContent, shareForExtras: 1 },
+  { fitter: fitContent, shareForExtras: 3 / 4 },
   { fitter: fitContent, shareForExtras: 1 / 2 },
   { fitter: fitContent, shareForExtras: 0 },
   { fitter: fitTightly, shareForExtras: 0 },
 ];
 
 /** What is to be fitted. */
-interface Shown extends Pick<Draft, "stats" | "stored"> {
-  content: Content;
-  format: Format;
-  showRows: number;
+interface Shown
+  extends Position,
+    Pick<Draft, "stats">,
+    Pick<Frame, "format" | "showRows" | "maxMessageLength"> {
+  first?: FirstAnswer;
 }
 
 export async function page(draft: Draft, request: Request): Promise<Answer> {
   const { params, options } = request;
-  const content = await draft.data.read("page");
+  const position = positionIn(await draft.data.read("page"), draft.stored, request);
+  const { content } = position;
   const name = params.output_format ?? options.format ?? "auto";
-  const shown = await loadShownRows(
-    {
-      content,
-      format: name,
-      showRows: draft.showRows ?? Infinity,
-      stats: draft.stats,
-      stored: draft.stored,
-    },
-    request,
-  );
+  const maxMessageLength = params.content_summary
+    ? 0
+    : (params.max_message_length ?? options.maxMessageLength ?? 0);
+  const limits = {
+    format: name,
+    showRows: draft.showRows ?? Infinity,
+    maxMessageLength,
+    stats: draft.stats,
+  };
+  const shown = await loadShownRows(Object.assign(limits, position), request);
+  // A value that was asked for as text is paged by its bytes, of which a map of its data says nothing.
+  if (shown.offset === undefined && (name !== "text" || typeof content.value === "string")) {
+    shown.first = await planFirstAnswer(
+      shown.content.value,
+      { ...shown, isStored: Boolean(shown.stored) },
+      request,
+    );
+  }
 
   // Most answers are not cut, so an id is made only when a notice asks for one.
-  let { stored } = draft;
+  let { stored } = position;
   const locate = (): { id: string; format: Format } =>
     (stored ??= { id: newResultId(), format: content.kind === "text" ? "text" : name });
   const { answer, isCut } = fit(shown, locate, request);
-  if (!isCut || draft.stored) return answer;
+  if (!isCut || position.stored) return answer;
 
   const record = toStored(name === "text" ? shown.content : content, locate().format);
   try {
-    await storeResult(locate().id, record, options);
+    await storeContent(locate().id, record, draft, request);
     return answer;
   } catch (error) {
     const reason = cutToBytes(String(errorCode(error) ?? errorMessage(error)), 60);
@@ -75,12 +77,13 @@ export async function page(draft: Draft, request: Request): Promise<Answer> {
 }
 
 /** Loads the deferred fields of the rows that one page can show. */
-async function loadShownRows(shown: Shown, { params, options }: Request): Promise<Shown> {
+async function loadShownRows(shown: Shown, { options }: Request): Promise<Shown> {
   const { content } = shown;
   if (content.kind !== "deferred") return shown;
   // Text is paged by bytes, and a row's place in bytes is known only when all rows are whole.
   if (shown.format === "text") return { ...shown, content: await loadAllFields(content, options) };
-  const { offset = 0 } = params;
+  const given = shown.offset ?? 0;
+  const offset = given < 0 ? Math.max(0, content.value.length + given) : given;
   const showRows = Math.min(shown.showRows, DEFERRED_ROWS_A_PAGE);
   const some = { ...content, value: content.value.slice(offset, offset + showRows) };
   const value = content.value.toSpliced(offset, showRows, ...(await loadFields(some, options)));
@@ -92,20 +95,18 @@ function fit(
   stored: Extras["stored"],
   { params, options, notes, beside = [] }: Request,
 ): { answer: Answer; isCut: boolean } {
-  const { content, stats, showRows, format: name } = shown;
-  const { offset } = params;
-  const full = budgetOf(params, options);
-  const maxMessageLength = params.content_summary
-    ? 0
-    : (params.max_message_length ?? options.maxMessageLength ?? 0);
-  const isFirstAnswer = offset === undefined && !shown.stored && !hasOwnBudget(params);
-  const sampled =
-    isFirstAnswer && name !== "text" && needsSample(content, { showRows, maxMessageLength }, full);
-  const budget = sampled ? { ...full, tokens: Math.min(full.tokens, SAMPLE_TOKENS) } : full;
+  const { content, stats, showRows, maxMessageLength, offset, length, first, format: name } = shown;
+  const budget = first?.budget ?? budgetOf(params, options);
 
   for (const { fitter, shareForExtras } of ATTEMPTS) {
     const room = scale(budget, shareForExtras);
+    const place = first && stored();
+    const id = place && "id" in place ? place.id : undefined;
     const extras: Extras = {
+      map: first?.drawMap(stats ? shareForExtras / 2 : shareForExtras, id) ?? {
+        lines: [],
+        calls: [],
+      },
       stats: stats && { value: fitStats(stats, name, scale(room, 1 / 2)), format: name },
       notes: fitNotes([...notes], scale(room, 1 / 4)),
       stored,
@@ -123,8 +124,8 @@ function fit(
       format: name,
       budget,
       offset,
-      hintBudget: scale(room, 1 / 8),
-      outline: sampled ? fitOutline(content, scale(room, stats ? 1 / 4 : 1 / 2)) : [],
+      length,
+      mayStateRules: !options.structured,
       fits: (page) => isWithin(budget, textsFor(page)),
       fullness: (page) => fullness(budget, textsFor(page)),
     };
@@ -139,11 +140,6 @@ function fit(
   throw new ToolError("LIMIT_EXCEEDED", "The budget has no room for any of the data.", {
     suggestion: "Raise max_output_bytes or max_output_tokens.",
   });
-}
-
-function fitOutline(content: Content, budget: Budget): string[] {
-  const title = "Outline, from a sample. Give jq_filter to get just what you need:";
-  return fitLines(title, outline(content.value), budget);
 }
 
 /** The statistics of as many fields as fit. The count always stays. */

@@ -3,12 +3,14 @@ import { isJsonObject, type JsonObject, parseJson, tryParse } from "@mcp-sluice/
 import { noteText } from "@mcp-sluice/internal/mcp";
 import { type Answer, callText, structuredAnswer } from "../core/answer.js";
 import type { OutputOptions } from "../core/options.js";
-import type { Cut, Page, ReadCall } from "./frame.js";
+import { partId } from "../core/parts.js";
+import type { Cut, OfferedCall, Page, ResultMap } from "./frame.js";
 
 /** All that a reply holds beside its page. */
 export interface Extras {
   stats?: { value: JsonObject; format: Format };
   notes: readonly string[];
+  map: ResultMap;
   /** The id of the stored value and the format that it pages in, or why it could not be stored. */
   stored: () => { id: string; format: Format } | { problem: string };
 }
@@ -30,8 +32,8 @@ export function splitNotice(texts: string[]): Answer {
   return { blocks: texts.slice(0, -1), notice: last, next: isJsonObject(next) ? next : undefined };
 }
 
-function encode({ data, format: name }: Page): string {
-  return format(data, name);
+function encode({ data, format: name, encoded }: Page): string {
+  return encoded ?? format(data, name);
 }
 
 function describeCut(
@@ -47,10 +49,15 @@ function describeCut(
     ...extras.notes,
   ];
   const stored = extras.stored();
-  if ("problem" in stored) return { notice: [...lines, stored.problem].join("\n") };
-  const calls = cut.calls.map(({ label, call }) => ({ label, args: callArgs(call, page, stored) }));
+  if ("problem" in stored) {
+    return { notice: [...lines, ...extras.map.lines, stored.problem].join("\n") };
+  }
+  const calls = callsOf(page, cut, extras, stored);
   const spelt = calls.map(({ label, args }) => `${label}: ${callText(args, options)}`);
-  return { notice: [...lines, ...cut.hints, ...spelt].join("\n"), next: calls.at(-1)?.args };
+  return {
+    notice: [...lines, ...hintsOf(cut, extras), ...spelt].join("\n"),
+    next: calls.at(-1)?.args,
+  };
 }
 
 function toResponse(page: Page, extras: Extras, options: OutputOptions): JsonObject {
@@ -63,11 +70,9 @@ function toResponse(page: Page, extras: Extras, options: OutputOptions): JsonObj
     if ("problem" in stored) {
       notes.push(stored.problem);
     } else {
-      if (cut.hints.length > 0) notes.push(cut.hints.join("\n"));
-      const calls = cut.calls.map(({ label, call }) => ({
-        label,
-        args: callArgs(call, page, stored),
-      }));
+      const hints = hintsOf(cut, extras);
+      if (hints.length > 0) notes.push(hints.join("\n"));
+      const calls = callsOf(page, cut, extras, stored);
       truncated = { id: stored.id, ...truncated, next: calls.at(-1)?.args ?? {} };
       const fetches = calls.filter(({ args }) => args.jq_filter !== undefined);
       notes.push(...fetches.map(({ label, args }) => `${label}: ${callText(args, options)}`));
@@ -82,12 +87,29 @@ function toResponse(page: Page, extras: Extras, options: OutputOptions): JsonObj
   };
 }
 
-/** A stored value remembers its format, so a call names one only to differ from that. */
-function callArgs(call: ReadCall, page: Page, stored: { id: string; format: Format }): JsonObject {
-  const differs = page.format !== stored.format;
-  return {
-    id: stored.id,
-    ...call,
-    ...(differs && { output_format: call.output_format ?? page.format }),
-  };
+function hintsOf({ hint }: Cut, { map }: Extras): string[] {
+  return hint ? [...map.lines, hint] : map.lines;
+}
+
+function callsOf(
+  page: Page,
+  cut: Cut,
+  { map }: Extras,
+  stored: { id: string; format: Format },
+): { label: string; args: JsonObject }[] {
+  const spell = ({
+    label,
+    call,
+    steps = [],
+  }: OfferedCall): { label: string; args: JsonObject } => ({
+    label,
+    args: { id: partId(stored.id, steps), ...call },
+  });
+  // A stored value remembers its format, so a call names one only to differ from that.
+  const named = page.format === stored.format ? {} : { output_format: page.format };
+  const own = cut.calls.map((offer) => ({
+    ...offer,
+    call: { ...offer.call, ...named, ...offer.call },
+  }));
+  return [...map.calls, ...own].map(spell);
 }

@@ -3,10 +3,12 @@ import type { Format } from "@mcp-sluice/formatters";
 import { isJsonObject, parseJson, toJsonValue } from "@mcp-sluice/internal/json";
 import type { Content, Request, Source } from "../core/content.js";
 import { checkResultSize } from "../core/limits.js";
+import { partAt } from "../core/parts.js";
 import type { StoredResult } from "../core/store.js";
 import { rowsInText } from "./batches.js";
-import { deferredRows, incompleteDeferred } from "./deferred.js";
-import { READERS } from "./readers/index.js";
+import { deferredRows, incompleteDeferred, loadAllFields } from "./deferred.js";
+import { findData } from "./find-data.js";
+import { holdsOnlyContainers, readJsonLines, readJsonText } from "./readers/json.js";
 import type { Reading } from "./readers/reader.js";
 import { uncheckedRows } from "./unchecked.js";
 
@@ -37,6 +39,17 @@ export function readStored({ kind, text, format }: StoredResult, request: Reques
   return sourceOf(deferredRows(rows, typeof tool === "string" ? tool : ""), request);
 }
 
+/** A part of a source, by the steps in its id. A string is text, like a tool's own. */
+export async function readPart(
+  source: Source,
+  steps: number[],
+  request: Request,
+): Promise<Source | undefined> {
+  const { value } = await loadAllFields(await source.read("rows"), request.options);
+  const part = partAt(value, steps);
+  return typeof part === "string" ? textSource(part, "text", request) : undefined;
+}
+
 /** Content that has been read or computed already, as the source for the next stage. */
 export function sourceOf(content: Content, { options }: Request): Source {
   return {
@@ -49,17 +62,30 @@ function textSource(given: string, readAs: "auto" | "text" | "jsonl", request: R
   const text = checkResultSize(given);
   const format = request.params.output_format;
   return {
+    text,
     incomplete: text.length >= LARGE_TEXT ? rowsInText(text, readAs === "jsonl") : undefined,
     async read(purpose) {
       const source = text.toWellFormed();
       const staysText = format === undefined ? readAs === "text" : format === "text";
-      if (staysText && purpose === "page") return { kind: "text", value: source };
+      const isSearchedAsText = purpose === "search" && (readAs === "text" || format === "text");
+      if (isSearchedAsText || (staysText && purpose === "page")) {
+        return { kind: "text", value: source };
+      }
 
       // Only a filter takes a lone number or a quoted string for JSON.
       const mayBeJson = purpose === "filter" || readAs === "jsonl" || /^\s*[[{]/.test(source);
-      const reader = READERS[readAs === "jsonl" ? "jsonl" : "json"];
-      const { value, problem, ...origin }: Reading = mayBeJson ? reader(source) : {};
-      if (value !== undefined) return { kind: "value", value, ...origin };
+      const reading: Reading = mayBeJson
+        ? (readAs === "jsonl" ? readJsonLines : readJsonText)(source)
+        : {};
+      const { value, json, note } = reading;
+      const isAsked = purpose === "filter" || readAs === "jsonl";
+      if (value !== undefined && (isAsked || holdsOnlyContainers(reading))) {
+        if (note) request.notes.add(note);
+        return { kind: "value", value, json, source: reading.source };
+      }
+      // A Python literal, or JSON with prose after it, starts like JSON and is not broken.
+      const holdsData = reading.problem && (await findData(source, undefined, request.notes)).found;
+      const problem = holdsData ? undefined : reading.problem;
       // jq on half a document would answer wrongly.
       if (problem && purpose === "filter") throw problem;
       if (problem) request.notes.add(`${problem.message} It was read as text.`);

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import type { Format } from "@mcp-sluice/formatters";
-import { type Content, serialize } from "../core/content.js";
+import { type Content, type Draft, type Request, serialize } from "../core/content.js";
 import type { OutputOptions } from "../core/options.js";
 import { createMemoryStore } from "./memory-store.js";
+import { type Part, partId } from "../core/parts.js";
 import type { ResultStore, StoredResult } from "../core/store.js";
 
 const ID_ALPHABET = "abcdefghijkmnpqrstuvwxyz23456789";
@@ -27,6 +28,50 @@ export function storeResult(
 
 export function loadResult(id: string, options: OutputOptions): Promise<StoredResult | undefined> {
   return storeOf(options).get(options.owner ?? "", id);
+}
+
+/** The id under which the other form of a result is stored beside it. */
+export function twinId(id: string): string {
+  return `${id}.twin`;
+}
+
+/** Stores a draft's data, with its notes and its twin. */
+export async function storeContent(
+  id: string,
+  record: StoredResult,
+  draft: Draft,
+  { options, notes }: Request,
+): Promise<void> {
+  const twin = await draft.twin?.();
+  if (twin !== undefined) {
+    await storeResult(twinId(id), { kind: "text", format: "auto", text: twin }, options);
+  }
+  await storeResult(id, record, { ...options, notes: [...notes] });
+}
+
+/** The id of a draft's data, which is stored now if it is not yet. Undefined if the store fails. */
+export async function storeDraft(draft: Draft, request: Request): Promise<string | undefined> {
+  if (draft.stored) return draft.stored.id;
+  try {
+    const id = newResultId();
+    const record = toStored(await draft.data.read("search"), request.options.format ?? "auto");
+    await storeContent(id, record, draft, request);
+    return id;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Gives the fields that say where a match lies: its path, and the id in which its position counts. */
+export type Locate = (part: Part) => Promise<{ path?: string; id?: string }>;
+
+export function locatorFor(draft: Draft, request: Request): Locate {
+  let storing: Promise<string | undefined> | undefined;
+  return async ({ value, path, steps }) => {
+    const isOwnText = typeof value === "string" && (path !== "" || !draft.stored);
+    const id = isOwnText ? await (storing ??= storeDraft(draft, request)) : undefined;
+    return { ...(path && { path }), ...(id && { id: partId(id, steps) }) };
+  };
 }
 
 export function toStored(content: Content, format: Format): StoredResult {

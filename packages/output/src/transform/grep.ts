@@ -1,3 +1,4 @@
+import { ToolError } from "@mcp-sluice/internal/errors";
 import {
   isJsonObject,
   type JsonObject,
@@ -5,88 +6,185 @@ import {
   stringifyJson,
 } from "@mcp-sluice/internal/json";
 import { pace } from "@mcp-sluice/internal/process";
-import { characterBoundary, compilePattern, type Pattern } from "@mcp-sluice/internal/text";
+import {
+  characterBoundary,
+  compilePattern,
+  type Pattern,
+  shortenToBytes,
+} from "@mcp-sluice/internal/text";
 import type { Draft, Request } from "../core/content.js";
-import { mainRows, pathText, withRows } from "../core/rows.js";
+import { type Line, visitLines } from "../core/lines.js";
+import { anyGiven } from "../core/params.js";
+import { childrenOf, LONG_STRING, type Part, stringsIn, wholePart } from "../core/parts.js";
+import { mainRows, withRows } from "../core/rows.js";
 import { loadAllFields } from "../read/deferred.js";
 import { sourceOf } from "../read/read.js";
+import { type Locate, locatorFor } from "../stores/results.js";
 
-// A line longer than this, such as minified JSON, is shown as excerpts around its matches.
+// A line longer than this, such as minified JSON, is shown as an excerpt round each match.
 const MAX_WHOLE_LINE = 400;
 const EXCERPT_CONTEXT = 100;
+const MAX_MATCHES = 2_000_000;
+const SHOWN_OF_LONG_STRING = 60;
 
-/** The stage for `grep`. */
-export async function grep(draft: Draft, request: Request): Promise<Draft> {
-  const { params, options } = request;
-  if (!params.grep) return draft;
-  const regex = await compilePattern(params.grep, "grep");
-  const { value } = await loadAllFields(await draft.data.read("page"), options);
-  const matches = await matchesIn(value, regex, options.signal);
-  return { data: sourceOf({ kind: "value", value: matches }, request) };
+interface Search {
+  regex: Pattern;
+  context: number;
+  signal: AbortSignal | undefined;
+  locate: Locate;
+  /** Set if jq or statistics come next, which must see rows as they are. */
+  keepsRowsWhole: boolean;
 }
 
 /**
- * The rows that match; for text, `{ line, offset, text }` for each matching line. Matches that lie
- * outside an object's main rows each come with their `path`.
+ * The stage for `grep`. It keeps the rows that match, or for text gives `{ line, offset, text }`
+ * for each match. Matches that lie outside an object's main rows each come with their `path`.
  */
-async function matchesIn(
-  value: JsonValue,
-  regex: Pattern,
-  signal?: AbortSignal,
-): Promise<JsonValue[]> {
-  if (typeof value === "string") return grepText(value, regex, signal);
+export async function grep(draft: Draft, request: Request): Promise<Draft> {
+  const { params, options } = request;
+  if (!params.grep) return draft;
+  const search: Search = {
+    regex: await compilePattern(params.grep, "grep"),
+    context: params.context ?? 0,
+    signal: options.signal,
+    locate: locatorFor(draft, request),
+    keepsRowsWhole: anyGiven(params, "needsAllRows") || Boolean(params.content_summary),
+  };
+  const { value } = await loadAllFields(await draft.data.read("search"), options);
+  return { data: sourceOf({ kind: "value", value: await matchesIn(value, search) }, request) };
+}
+
+async function matchesIn(value: JsonValue, search: Search): Promise<JsonValue[]> {
+  const { regex, signal } = search;
+  if (typeof value === "string") return matchesInString({ ...wholePart(value), value }, search);
   const matches = (item: JsonValue): boolean =>
     regex.test(stringifyJson(item)) || someString(item, regex);
   const found = mainRows(value);
-  const results: JsonValue[] = [];
-  if (found && (found.path.length === 0 || !matches(withRows(value, found.path, [])))) {
-    for (const row of found.rows) {
-      if (matches(row)) results.push(row);
-      await pace(signal);
-    }
-    return results;
-  }
+  const isInRowsAlone =
+    found && (found.path.length === 0 || !matches(withRows(value, found.path, [])));
 
-  for (const { path, key, item } of partsOf(value, [])) {
-    const lines = typeof item === "string" ? await grepText(item, regex, signal) : [];
-    for (const line of lines) results.push({ path, ...line });
-    const keyMatches = key !== "" && regex.test(key);
-    if (lines.length === 0 && (keyMatches || matches(item))) results.push({ path, value: item });
+  const results: JsonValue[] = [];
+  for (const { part, keys } of partsOf(wholePart(value), [])) {
+    const { path, value: item } = part;
     await pace(signal);
+    if (isInRowsAlone) {
+      if (part.holder === found.rows && matches(item)) results.push(await shownRow(part, search));
+      continue;
+    }
+    const lines =
+      typeof item === "string" ? await matchesInString({ ...part, value: item }, search) : [];
+    for (const line of lines) results.push(line);
+    const keyMatches = keys.length > 0 && regex.test(keys.join("."));
+    if (lines.length === 0 && (keyMatches || matches(item))) {
+      results.push({ path: path || ".", value: await shownRow(part, search) });
+    }
   }
   return results;
 }
 
-interface Part {
-  path: string;
-  /** The keys on the way to it, which a pattern may match as well. Empty for a row. */
-  key: string;
-  item: JsonValue;
-}
-
-/** Every row of every array in an object, and every other field that is not an object itself. */
-function* partsOf(value: JsonValue, keys: string[]): Generator<Part> {
-  const path = pathText(keys);
-  if (Array.isArray(value)) {
-    for (const [index, item] of value.entries()) yield { path: `${path}[${index}]`, key: "", item };
-  } else if (isJsonObject(value)) {
-    for (const [key, item] of Object.entries(value)) yield* partsOf(item, [...keys, key]);
-  } else {
-    yield { path, key: keys.join("."), item: value };
-  }
-}
-
-async function grepText(text: string, regex: Pattern, signal?: AbortSignal): Promise<JsonObject[]> {
-  const matches: JsonObject[] = [];
-  let offset = 0;
-  for (const [index, line] of text.replace(/\n$/, "").split("\n").entries()) {
-    for (const match of excerpts(line.replace(/\r$/, ""), offset, regex)) {
-      matches.push({ line: index + 1, ...match });
+/** Every row of every array, and every other field that is no object, with the keys that lead to it. */
+function* partsOf(part: Part, keys: string[]): Generator<{ part: Part; keys: string[] }> {
+  if (Array.isArray(part.value)) {
+    for (const row of childrenOf(part)) yield { part: row, keys: [] };
+  } else if (isJsonObject(part.value)) {
+    const names = Object.keys(part.value);
+    for (const child of childrenOf(part)) {
+      yield* partsOf(child, [...keys, names[child.steps.at(-1) ?? 0] ?? ""]);
     }
-    offset += Buffer.byteLength(line) + 1;
-    await pace(signal);
+  } else {
+    yield { part, keys };
   }
+}
+
+/** The start of a long string would not show the match, so its matching lines take its place. */
+async function shownRow(row: Part, search: Search): Promise<JsonValue> {
+  if (search.keepsRowsWhole) return row.value;
+  const grep_matches: JsonObject[] = [];
+  const searched = new Set<string>();
+  for (const part of stringsIn(row, LONG_STRING)) {
+    for (const match of await matchesInString(part, search)) {
+      grep_matches.push(match);
+      searched.add(part.value);
+    }
+  }
+  if (grep_matches.length === 0) return row.value;
+  const rest = shortened(row.value, searched);
+  return isJsonObject(rest) && !("grep_matches" in rest)
+    ? { ...rest, grep_matches }
+    : { row: rest, grep_matches };
+}
+
+function shortened(value: JsonValue, strings: Set<string>): JsonValue {
+  if (typeof value === "string") {
+    return strings.has(value) ? shortenToBytes(value, SHOWN_OF_LONG_STRING) : value;
+  }
+  if (Array.isArray(value)) return value.map((item) => shortened(item, strings));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, shortened(item, strings)]),
+  );
+}
+
+async function matchesInString(part: Part<string>, search: Search): Promise<JsonObject[]> {
+  const matches = await matchesInText(part.value, search);
+  if (matches.length === 0) return matches;
+  const place = await search.locate(part);
+  return matches.map((match) => ({ ...place, ...match }));
+}
+
+async function matchesInText(
+  text: string,
+  { regex, context, signal }: Search,
+): Promise<JsonObject[]> {
+  const matches: JsonObject[] = [];
+  // A line is shown once: after the last match if it is near enough, or else before the next.
+  let [before, after]: [string[], string[]] = [[], []];
+  await visitLines(text, signal, (line) => {
+    if (regex.test(line.text)) {
+      const around = context > 0 ? { before: before.join("\n") } : undefined;
+      for (const excerpt of excerptsOf(line, regex)) {
+        const { offset, text: shown } = excerpt;
+        matches.push({
+          line: line.number,
+          offset,
+          ...around,
+          text: shown,
+          ...(around && { after: "" }),
+        });
+        if (around) around.before = "";
+        if (matches.length > MAX_MATCHES) throw tooManyMatches();
+      }
+      [before, after] = [[], []];
+      return;
+    }
+    if (context === 0) return;
+    const last = matches.at(-1);
+    const shown = shortenToBytes(line.text, MAX_WHOLE_LINE);
+    if (last && after.length < context) last.after = (after = [...after, shown]).join("\n");
+    else if (before.push(shown) > context) before.shift();
+  });
   return matches;
+}
+
+function* excerptsOf(
+  { text, offset: lineOffset }: Line,
+  regex: Pattern,
+): Generator<{ offset: number; text: string }> {
+  if (text.length <= MAX_WHOLE_LINE) {
+    yield { offset: lineOffset, text };
+    return;
+  }
+  const matcher = regex.matcher(text);
+  let [start, offset, count] = [0, lineOffset, 0];
+  while (matcher.find()) {
+    // A pattern such as "x*" matches nothing at every place, which counts once for the line.
+    if (count++ > 0 && matcher.end() === matcher.start()) continue;
+    const next = characterBoundary(text, Math.max(start, matcher.start() - EXCERPT_CONTEXT));
+    offset += Buffer.byteLength(text.slice(start, next));
+    start = next;
+    const end = Math.min(matcher.end() + EXCERPT_CONTEXT, start + MAX_WHOLE_LINE);
+    yield { offset, text: text.slice(start, characterBoundary(text, end)) };
+  }
 }
 
 function someString(value: JsonValue, regex: Pattern): boolean {
@@ -95,24 +193,8 @@ function someString(value: JsonValue, regex: Pattern): boolean {
   return Object.values(value).some((item) => someString(item, regex));
 }
 
-function* excerpts(line: string, lineOffset: number, regex: Pattern): Generator<JsonObject> {
-  if (!regex.test(line)) return;
-  if (line.length <= MAX_WHOLE_LINE) {
-    yield { offset: lineOffset, text: line };
-    return;
-  }
-  const matcher = regex.matcher(line);
-  let offset = lineOffset;
-  let start = 0;
-  let end = 0;
-  while (end < line.length && matcher.find(end)) {
-    const nextStart = characterBoundary(line, Math.max(end, matcher.start() - EXCERPT_CONTEXT));
-    offset += Buffer.byteLength(line.slice(start, nextStart));
-    start = nextStart;
-    end = characterBoundary(
-      line,
-      Math.min(matcher.end() + EXCERPT_CONTEXT, start + MAX_WHOLE_LINE),
-    );
-    yield { offset, text: line.slice(start, end) };
-  }
+function tooManyMatches(): ToolError {
+  return new ToolError("LIMIT_EXCEEDED", "grep has more than the limit of 2,000,000 matches.", {
+    suggestion: "Make the pattern narrower.",
+  });
 }

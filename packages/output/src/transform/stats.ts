@@ -1,9 +1,11 @@
 import { isJsonObject, type JsonObject, jsonType, type JsonValue } from "@mcp-sluice/internal/json";
 import { countCharacters } from "@mcp-sluice/internal/text";
 import type { Content, Draft, Request, Source } from "../core/content.js";
+import { countLines } from "../core/lines.js";
 import { mainRows, pathText } from "../core/rows.js";
 import { loaderOf, loadFields } from "../read/deferred.js";
 import { sourceOf } from "../read/read.js";
+import { mentionUnreadData } from "./read-as.js";
 
 const COMMONEST = 10;
 const MAX_QUOTED_LENGTH = 80;
@@ -13,6 +15,7 @@ export async function addStatistics(draft: Draft, request: Request): Promise<Dra
   const { stats_only, stats_first } = request.params;
   if (!stats_only && !stats_first) return draft;
   const content = await draft.data.read("rows");
+  if (!draft.unfiltered) await mentionUnreadData(content, draft, request);
   const isCounted = draft.unfiltered && (await isStatistic(content.value, draft.unfiltered));
   const stats = isCounted ? undefined : statistics(await withKnownFields(content, request));
   if (!stats_only) return { ...draft, data: sourceOf(content, request), stats };
@@ -35,8 +38,11 @@ async function withKnownFields(content: Content, { options, notes }: Request): P
 function statistics(content: Content): JsonObject {
   const { value } = content;
   if (content.kind === "text") {
-    const lines = content.value === "" ? [] : content.value.replace(/\n$/, "").split("\n");
-    return { count: lines.length, unit: "lines", bytes: Buffer.byteLength(content.value) };
+    return {
+      count: countLines(content.value),
+      unit: "lines",
+      bytes: Buffer.byteLength(content.value),
+    };
   }
   const { rows, path } = mainRows(value) ?? { rows: [value], path: [] };
   const columns = new Map<string, JsonValue[]>();

@@ -10,6 +10,7 @@ import type { OutputOptions } from "../core/options.js";
 import { mainRows, withRows } from "../core/rows.js";
 import { loadFields } from "../read/deferred.js";
 import { sourceOf } from "../read/read.js";
+import { mentionUnreadData } from "./read-as.js";
 
 const PREVIEW_CHARACTERS = 100;
 const MAX_IDENTIFIER_LENGTH = 200;
@@ -24,6 +25,7 @@ export async function summarize(draft: Draft, request: Request): Promise<Draft> 
   const { params, options } = request;
   if (!params.content_summary) return draft;
   const content = await draft.data.read(params.jq_filter ? "filter" : "rows");
+  await mentionUnreadData(content, draft, request);
   const value =
     content.kind === "deferred"
       ? await summarizeDeferred(content, options)

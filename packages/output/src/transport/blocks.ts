@@ -20,10 +20,17 @@ interface SortedBlocks {
   forUser: Fields[];
   /** Images, audio, binary resources and links, which pass as they are. */
   media: unknown[];
+  /** The base64 of the blobs that are text, which is what a client would show if they passed. */
+  blobs: string[];
 }
 
-export function sortBlocks(content: unknown[], budget: Budget): SortedBlocks {
-  const blocks = linksAsText(content, budget);
+export async function sortBlocks(content: unknown[], budget: Budget): Promise<SortedBlocks> {
+  const blobOf = (block: unknown): unknown => fieldsOf(fieldsOf(block).resource).blob;
+  const decoder = content.some(blobOf) ? await import("./blobs.js") : undefined;
+  const decoded = content.map((block) =>
+    decoder && isRecord(block) ? decoder.withBlobAsText(block) : block,
+  );
+  const blocks = linksAsText(decoded, budget);
   const textual = blocks.filter(isTextual);
   const forUser = textual.filter(isForUser);
   const areApart = forUser.length < textual.length;
@@ -31,6 +38,9 @@ export function sortBlocks(content: unknown[], budget: Budget): SortedBlocks {
     forModel: areApart ? textual.filter((block) => !isForUser(block)) : textual,
     forUser: areApart ? atMost(MAX_BLOCKS_APART, forUser) : [],
     media: blocks.filter((block) => !isTextual(block)),
+    blobs: content.flatMap((block, index) =>
+      block === decoded[index] ? [] : String(blobOf(block)),
+    ),
   };
 }
 

@@ -3,6 +3,7 @@ import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import type { FinalReply } from "@mcp-sluice/internal/mcp";
 import { callText, toResult } from "../core/answer.js";
 import { budgetOf, isWithin } from "../core/budget.js";
+import type { Request } from "../core/content.js";
 import type { OutputOptions } from "../core/options.js";
 import { anyGiven, LIMIT_PARAMS, type OutputParams, parseParams } from "../core/params.js";
 import { afterSuccess, fitError } from "../filter-error.js";
@@ -19,7 +20,7 @@ import {
 } from "./blocks.js";
 import { chooseData } from "./choose-data.js";
 
-interface Bounds {
+interface Bounds extends Pick<Request, "wants"> {
   params: OutputParams;
   options: OutputOptions;
   /** The client gives `structuredContent` to a view and not to the model, so it is kept whole. */
@@ -73,16 +74,19 @@ async function fitResult(
   ownNotes: readonly string[],
   bounds: Bounds,
 ): Promise<Fields> {
-  const { params, options, feedsView } = bounds;
+  const { params, options, feedsView, wants } = bounds;
   const { content, structuredContent, ...rest } = result;
   if (!Array.isArray(content) && structuredContent === undefined) return result;
   const budget = budgetOf(params, options);
-  const { forModel, forUser, media } = sortBlocks(Array.isArray(content) ? content : [], budget);
+  const given: unknown[] = Array.isArray(content) ? content : [];
+  const { forModel, forUser, media, blobs } = await sortBlocks(given, budget);
   const structured = structuredContent === undefined ? undefined : jsonOf(structuredContent);
 
   const texts = [...forModel, ...forUser].map(textOf);
   const fits =
-    isWithin(budget, [...texts, ...ownNotes]) && (feedsView || isWithin(budget, structured ?? ""));
+    isWithin(budget, [...texts, ...ownNotes]) &&
+    isWithin(budget, blobs) &&
+    (feedsView || isWithin(budget, structured ?? ""));
   // With no blocks at all there are no rows, which a filter can still count.
   const isOnlyMedia = media.length > 0 && texts.length === 0;
   if (isOnlyMedia && structured === undefined) return result;
@@ -92,7 +96,7 @@ async function fitResult(
 
   // A view's data is not shown to the model in place of the text, but a filter may ask for it.
   const isHidden = isRepeat || (feedsView && !anyGiven(params, "derivesAnswer"));
-  const { data, dataBlocks, others } = chooseData(
+  const { data, dataBlocks, others, twin } = chooseData(
     forModel,
     isHidden ? undefined : structured,
     params,
@@ -105,11 +109,13 @@ async function fitResult(
     ),
   );
   const plain = others.filter((block) => !marked.includes(block)).map(textOf);
-  const remarks = [plain.join("\n"), resourceStarts(dataBlocks)].filter(Boolean);
+  const remarks = [...plain, resourceStarts(dataBlocks)].filter(Boolean);
   const notes = await Promise.all(remarks.map((text) => shortOrStored(text, bounds)));
 
   const settings = { ...options, notes: [...ownNotes, ...notes] };
-  const bounded = toResult(await answerWith(data, params, settings, apart.map(textOf)));
+  const bounded = toResult(
+    await answerWith(data, params, settings, { beside: apart.map(textOf), wants, twin }),
+  );
   // The data stays the first block and the notice the last, where a reader looks for them.
   const [first, ...later] = bounded.content;
   return {
@@ -133,7 +139,7 @@ async function shortOrStored(
 ): Promise<string> {
   const { bytes, tokens } = budgetOf(params, options);
   const size = Buffer.byteLength(text);
-  if (size <= Math.max(60, Math.min(bytes / 12, tokens / 12, 1000) / sharers)) return text;
+  if (size <= Math.max(60, Math.min(bytes / 12, tokens / 8, 1000) / sharers)) return text;
   const id = newResultId();
   try {
     await storeResult(id, { kind: "text", format: "auto", text }, options);

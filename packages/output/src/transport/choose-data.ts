@@ -5,9 +5,12 @@ import {
   isJsonObject,
   type JsonValue,
   parseJson,
+  stringifyJson,
+  tryParse,
 } from "@mcp-sluice/internal/json";
 import { anyGiven, type OutputParams } from "../core/params.js";
-import { readJsonText } from "../read/readers/json.js";
+import { LONG_STRING } from "../core/parts.js";
+import { holdsOnlyContainers, readJsonText } from "../read/readers/json.js";
 import { atMost, MAX_BLOCKS_APART, textBlock, textOf } from "./blocks.js";
 
 interface Parts {
@@ -17,6 +20,8 @@ interface Parts {
   dataBlocks: Fields[];
   /** The parts of the result that say something else. */
   others: Fields[];
+  /** The same result in another form, for a filter that fails on `data`. */
+  twin?: string;
 }
 
 /** Finds the data in a result that has several text blocks, or both text and structured content. */
@@ -25,19 +30,53 @@ export function chooseData(
   structured: string | undefined,
   params: OutputParams,
 ): Parts {
-  const wantsData = anyGiven(params, "derivesAnswer");
-  const fromText = chooseText(blocks, wantsData);
+  const parts = chooseChannel(blocks, structured, params);
+  const list = structured === undefined ? undefined : listOfBlocks(blocks, structured);
+  if (list === undefined) return parts;
+  // Several blocks of JSON are that list already, spelt as the server wrote it.
+  if (blocks.length > 1 && parts.others.length === 0) return parts;
+  return { data: list, dataBlocks: blocks, others: [], twin: parts.data };
+}
+
+/** Python's SDK sends a list as one block for each item, and again under `result`. */
+function listOfBlocks(blocks: Fields[], structured: string): string | undefined {
+  if (!structured.startsWith('{"result":[')) return undefined;
+  const { result, ...others } = fieldsOf(parseJson(structured));
+  if (!Array.isArray(result) || result.length !== blocks.length || Object.keys(others).length > 0) {
+    return undefined;
+  }
+  const isItem = (block: Fields, index: number): boolean =>
+    textOf(block) === result[index] ||
+    isDeepStrictEqual(tryParse(textOf(block), parseJson), result[index]);
+  return blocks.every(isItem) ? stringifyJson(result) : undefined;
+}
+
+function chooseChannel(
+  blocks: Fields[],
+  structured: string | undefined,
+  params: OutputParams,
+): Parts {
+  // A caller who gives read_as has seen the text, and means that.
+  const wantsJson = anyGiven(params, "derivesAnswer") && !params.read_as;
+  const fromText = chooseText(blocks, wantsJson);
   if (structured === undefined || repeats(structured, fromText.data)) return fromText;
 
-  const needsJson = wantsData && dataIn(fromText.data) === undefined;
-  const isMetadata = structured.length < fromText.data.length && !needsJson;
-  if (isMetadata) return { ...fromText, others: [...fromText.others, textBlock(structured)] };
-  const others = atMost(MAX_BLOCKS_APART, blocks);
-  return { data: jsonInside(structured) ?? structured, dataBlocks: [], others };
+  const isJson = dataIn(fromText.data) !== undefined;
+  const fromStructured = jsonInside(structured) ?? structured;
+  if (structured.length < fromText.data.length && (isJson || !wantsJson)) {
+    const others = [...fromText.others, textBlock(structured)];
+    return { ...fromText, others, twin: isJson ? undefined : fromStructured };
+  }
+  return {
+    data: fromStructured,
+    dataBlocks: [],
+    others: atMost(MAX_BLOCKS_APART, blocks),
+    twin: blocks.length > 0 ? fromText.data : undefined,
+  };
 }
 
 /** One block of JSON beside a line of prose, such as "Found 500 rows", is still data. */
-function chooseText(blocks: Fields[], wantsData: boolean): Parts {
+function chooseText(blocks: Fields[], wantsJson: boolean): Parts {
   const all = partsOf(blocks, []);
   if (blocks.length <= 1 || dataIn(all.data) !== undefined) return all;
 
@@ -46,8 +85,13 @@ function chooseText(blocks: Fields[], wantsData: boolean): Parts {
     [...json],
     blocks.filter((block) => !json.has(block)),
   );
-  const isMostlyText = !wantsData && parts.data.length < all.data.length / 2;
-  return json.size === 0 || isMostlyText ? all : parts;
+  const isMostlyText = !wantsJson && parts.data.length < all.data.length / 2;
+  if (json.size > 0 && !isMostlyText) return parts;
+
+  // A short block, such as a cursor, stays in the text, but a page or a search would not show it.
+  const short = blocks.filter((block) => textOf(block).length < LONG_STRING);
+  const areFew = short.length < blocks.length && short.length <= MAX_BLOCKS_APART;
+  return areFew ? { ...all, others: short.map((block) => textBlock(textOf(block))) } : all;
 }
 
 function partsOf(dataBlocks: Fields[], others: Fields[]): Parts {
@@ -57,7 +101,8 @@ function partsOf(dataBlocks: Fields[], others: Fields[]): Parts {
 
 /** The objects or arrays of JSON that make up a text. */
 function dataIn(text: string): JsonValue | undefined {
-  return /^\s*[[{]/.test(text) ? readJsonText(text).value : undefined;
+  const reading = /^\s*[[{]/.test(text) ? readJsonText(text) : {};
+  return holdsOnlyContainers(reading) ? reading.value : undefined;
 }
 
 /** Some servers send `{ "content": "<JSON in a string>" }`, and that JSON is the data. */

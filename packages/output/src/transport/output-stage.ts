@@ -15,8 +15,9 @@ import { type Answer, toResult } from "../core/answer.js";
 import { checkBudgetOptions } from "../core/budget.js";
 import type { OutputOptions } from "../core/options.js";
 import { OUTPUT_PARAMS, type OutputParams } from "../core/params.js";
+import { splitPartId } from "../core/parts.js";
 import { asToolError, fitError } from "../filter-error.js";
-import { checkOutputParams } from "../filter-output.js";
+import { checkOutputParams, wantsOf } from "../filter-output.js";
 import { answerFromStore } from "../read-result.js";
 import { loadResult } from "../stores/results.js";
 import { boundReply } from "./bound-result.js";
@@ -81,7 +82,8 @@ async function callBounded(
     return replyWith(fitError(asToolError(error), ours, options));
   }
   const reply = await next(Object.keys(ours).length > 0 ? { ...call, args: theirs } : call);
-  const bounds = { params, options, feedsView: call.client.showsApps && tool?.app === "view" };
+  const feedsView = call.client.showsApps && tool?.app === "view";
+  const bounds = { params, options, feedsView, wants: wantsOf(theirs) };
   switch (reply.kind) {
     case "input_required":
       return reply;
@@ -109,7 +111,9 @@ function splitArguments(
 }
 
 async function isStored(args: unknown, options: OutputOptions): Promise<boolean> {
-  const stored = await loadResult(String(fieldsOf(args).id), options).catch(() => undefined);
+  const stored = await loadResult(splitPartId(String(fieldsOf(args).id)).id, options).catch(
+    () => undefined,
+  );
   // Only the kit behind this transport can load the deferred fields of its rows.
   return stored !== undefined && stored.kind !== "partial";
 }

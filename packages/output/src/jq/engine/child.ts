@@ -8,6 +8,7 @@ import { loadJq } from "./wasm.js";
 const STDOUT = 1;
 const COMPILE_ERROR = 3;
 const MAX_STDERR_BYTES = 2000;
+const MAX_QUOTED_BYTES = 500;
 const MAX_IDLE_MEMORY = 256 * MIB;
 
 class OutputLimit extends Error {}
@@ -25,10 +26,16 @@ const loading = loadJq({
   },
   write(descriptor, bytes) {
     if (descriptor === STDOUT) appendOutput(bytes);
-    // The error comes last, after whatever `debug` has printed.
-    else stderr = Buffer.concat([stderr, bytes]).subarray(-64 * 1024);
+    else appendStderr(bytes);
   },
 });
+
+/** The error comes last, after whatever `debug` has printed, and its beginning says the most. */
+function appendStderr(bytes: Uint8Array): void {
+  const all = Buffer.concat([stderr, bytes]);
+  const start = all.indexOf("jq: error");
+  stderr = start === -1 ? all.subarray(-MAX_STDERR_BYTES) : all.subarray(start, start + 64 * 1024);
+}
 
 function appendOutput(bytes: Uint8Array): void {
   const needed = outputLength + bytes.length;
@@ -78,9 +85,9 @@ function outcomeOfCrash(error: unknown): JqOutcome {
 }
 
 function errorText(type: "syntax" | "runtime"): string {
-  const start = type === "syntax" ? 0 : Math.max(0, stderr.lastIndexOf("jq: error"));
+  // A runtime error can quote the whole input, which would only repeat the result.
   return stderr
-    .toString("utf8", start, start + MAX_STDERR_BYTES)
+    .toString("utf8", 0, type === "syntax" ? MAX_STDERR_BYTES : MAX_QUOTED_BYTES)
     .replace(/^jq: \d+ compile errors?$/m, "")
     .replace(/^jq: error(?: \(at [^)]*\))?:? */gm, "")
     .replaceAll(" (Unix shell quoting issues?)", "")

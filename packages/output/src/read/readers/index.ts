@@ -1,8 +1,24 @@
 // The ways in which a text can be read as data.
-import { readJsonLines, readJsonText } from "./json.js";
-import type { Reading } from "./reader.js";
+import type { ReaderName } from "../../core/params.js";
+import { readDelimited } from "./delimited.js";
+import { findJson, readJsonLines } from "./json.js";
+import { findPython } from "./python.js";
+import type { Reader } from "./reader.js";
+import { readTable } from "./table.js";
+import { readYaml } from "./yaml.js";
 
-export const READERS = {
-  json: readJsonText,
-  jsonl: readJsonLines,
-} satisfies Record<string, (text: string) => Reading | Promise<Reading>>;
+export const READERS: Record<ReaderName, Reader> = {
+  json: { label: "JSON", read: findJson },
+  jsonl: {
+    label: "JSONL",
+    read: (text, isNamed) => (isNamed ? findJson(text, true, readJsonLines) : {}),
+  },
+  python: { label: "Python literals", read: findPython },
+  table: { label: "a table", read: readTable },
+  tsv: { label: "TSV", read: (text, isNamed) => readDelimited(text, isNamed, ["\t"]) },
+  csv: {
+    label: "CSV",
+    read: (text, isNamed) => readDelimited(text, isNamed, [",", ";", "\t", "|"]),
+  },
+  yaml: { label: "YAML", read: readYaml },
+};

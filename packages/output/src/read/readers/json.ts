@@ -6,17 +6,40 @@ import {
   type TextPosition,
   tryParse,
 } from "@mcp-sluice/internal/json";
+import { linesOf } from "../../core/lines.js";
+import { readInBrackets } from "./brackets.js";
 import type { Reading } from "./reader.js";
 
 // A log line such as "[INFO] ready" also starts with a bracket.
 const STARTS_LIKE_JSON =
   /^\s*(?:\{|\[\s*(?:[[{"\]]|$|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:,|$)))/;
 
+export const NON_FINITE_NOTE =
+  "NaN was read as null, and Infinity as the largest number, as jq prints them.";
+
+// Python writes these words where JSON has no number. A string is matched so that it is skipped.
+const NON_FINITE = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|-?\b(?:NaN|Infinity)\b/g;
+
+/** JSON that is the whole text, or that stands inside prose. */
+export function findJson(text: string, isNamed: boolean, parse = readJsonText): Reading {
+  const whole = isNamed || /^\s*[[{]/.test(text) ? parse(text) : {};
+  if (whole.value !== undefined && (isNamed || holdsOnlyContainers(whole))) return whole;
+  const inside = readInBrackets(text, parse);
+  return inside.value === undefined ? { problem: whole.problem } : inside;
+}
+
+/** A log line such as `[1700000000] 42` is valid JSON too, but nobody meant it so. */
+export function holdsOnlyContainers({ value, isSequence }: Reading): boolean {
+  return !isSequence || !Array.isArray(value) || value.every((row) => typeof row === "object");
+}
+
 /** One JSON value, or rows from one value a line, or from values written one after another. */
 export function readJsonText(source: string): Reading {
   return readWith(source, (text) => {
     const value = tryParse(text, parseJson);
-    return value === undefined ? parseLines(text, false) : { value, json: () => text };
+    return value === undefined
+      ? { ...parseLines(text, false), isSequence: true }
+      : { value, json: () => text };
   });
 }
 
@@ -29,22 +52,34 @@ export function readJsonLines(source: string): Reading {
 }
 
 function readWith(source: string, parse: (text: string) => Reading): Reading {
+  const text = source.replace(/^\uFEFF/, "");
   try {
-    return { ...parse(source.replace(/^\uFEFF/, "")), source };
+    const strict = parse(text);
+    if (!strict.problem || !/NaN|Infinity/.test(text)) return { ...strict, source };
+    const lenient = parse(text.replace(NON_FINITE, asJqPrintsIt));
+    return lenient.value === undefined ? strict : { ...lenient, source, note: NON_FINITE_NOTE };
   } catch (error) {
     if (error instanceof ToolError) return { problem: error };
     throw error;
   }
 }
 
+function asJqPrintsIt(token: string): string {
+  if (token.startsWith('"')) return token;
+  return token.endsWith("NaN") ? "null" : token.replace("Infinity", String(Number.MAX_VALUE));
+}
+
 function parseLines(text: string, asLines: boolean): Reading {
   const rows: JsonValue[] = [];
-  const lines = text.split(/\r\n|[\r\n]/);
-  for (const [index, line] of lines.entries()) {
+  const written: string[] = [];
+  for (const { text: line, number } of linesOf(
+    text.includes("\n") ? text : text.replaceAll("\r", "\n"),
+  )) {
     if (line.trim() === "") continue;
     const row = tryParse(line, parseJson);
     if (row !== undefined) {
       rows.push(row);
+      written.push(line);
       continue;
     }
     const { ends, error } = scanJson(text);
@@ -54,14 +89,16 @@ function parseLines(text: string, asLines: boolean): Reading {
     }
     // In JSONL, a scan of the whole notices a torn row only on the line after it.
     const inRow = rows.length > 0 || asLines ? scanJson(line).error : undefined;
-    const position = inRow ? { line: index + 1, column: inRow.column } : error;
+    const position = inRow ? { line: number, column: inRow.column } : error;
     return asLines || wasMeantAsJson(text) ? { problem: broken(position) } : {};
   }
-  return { value: rows, json: () => `[${lines.filter((line) => line.trim() !== "").join(",")}]` };
+  return { value: rows, json: () => `[${written.join(",")}]` };
 }
 
 function wasMeantAsJson(text: string): boolean {
-  return STARTS_LIKE_JSON.test(text) || (/^\s*\[/.test(text) && text.trimEnd().endsWith("]"));
+  const startsWithTag = /^\s*\[[^\]\n]*\]\s*\S/.test(text);
+  const isBracketed = /^\s*\[/.test(text) && text.trimEnd().endsWith("]");
+  return STARTS_LIKE_JSON.test(text) || (isBracketed && !startsWithTag);
 }
 
 function broken({ line, column }: TextPosition): ToolError {

@@ -1,5 +1,25 @@
-import type { ToolError } from "@mcp-sluice/internal/errors";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import type { Value } from "../../core/content.js";
 
-/** The data in a text, or why there is none if the text was meant to hold some. */
-export type Reading = Partial<Omit<Value, "kind">> & { problem?: ToolError };
+/** The data in a text, or why there is none if the text was meant to hold some, or else nothing. */
+export type Reading = Partial<Omit<Value, "kind">> & {
+  problem?: ToolError;
+  /** The text before and after the data, such as a title. */
+  outside?: [string, string];
+  /** What the reader had to decide, which the caller must be told. */
+  note?: string;
+  /** The value is the list of several values that were written one after another. */
+  isSequence?: boolean;
+};
+
+export interface Reader {
+  label: string;
+  /** Unless the caller named this reader, it reads only text that plainly is of its kind. */
+  read: (text: string, isNamed: boolean) => Reading | Promise<Reading>;
+}
+
+export function unreadable(label: string, line: number, reason: string): Reading {
+  const message = `The ${label} cannot be read at line ${line}: ${reason}.`;
+  const suggestion = 'Look at that line, or work on the text with grep or with read_as "text".';
+  return { problem: new ToolError("UNREADABLE_DATA", message, { suggestion }) };
+}

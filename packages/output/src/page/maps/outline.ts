@@ -16,33 +16,48 @@ const MAX_PATH_LENGTH = 200;
 // An object with more keys than this, all of one type, is a dictionary and not a record.
 const MAX_RECORD_KEYS = 40;
 
+const ANY_LEVEL = "..|objects";
+
 interface Place {
   path: string;
   key?: string;
   parent?: Place;
   children: Map<string, Place>;
   seen: number;
+  /** How many objects here were looked into. A field is optional if it was in fewer. */
   objects: number;
   types: Set<string>;
   /** The strings seen here, until they are too many or too long to list. */
   values?: Set<string>;
   lengths?: { min: number; max: number };
   remark?: string;
+  isRecursive?: boolean;
 }
 
 /** One line for each path, the shallow ones first. */
 export function outline(value: JsonValue): string[] {
   const root = newPlace("");
-  // Breadth first, so that the limit on visits costs depth and not the later rows.
+  // The walk is breadth first, so that the limit on visits costs depth and not the later rows.
   const queue: [JsonValue, Place][] = [[value, root]];
   for (const [item, place] of queue) {
-    const inside = record(item, place);
-    if (queue.length < MAX_VISITS) queue.push(...inside);
+    record(item, place);
+    if (queue.length < MAX_VISITS) for (const entry of inside(item, place, root)) queue.push(entry);
   }
 
   const places = [root];
   for (const place of places) places.push(...place.children.values());
-  return places.filter((place) => place.path.length <= MAX_PATH_LENGTH).map(describe);
+  // The fields of many rows say more than the details of one small object deep inside.
+  const isDetail = ({ seen, parent }: Place): number =>
+    Number(seen === 1 && Boolean(parent?.parent?.parent));
+  return places
+    .filter((place) => place.path.length <= MAX_PATH_LENGTH)
+    .sort((a, b) => isDetail(a) - isDetail(b))
+    .flatMap((place) => {
+      const description = describe(place);
+      // That a place is an object shows in the paths below it.
+      const isImplied = description === "object" && place.children.size > 0;
+      return isImplied ? [] : `${place.path || "."}: ${description}`;
+    });
 }
 
 function newPlace(path: string, parent?: Place, key?: string): Place {
@@ -52,13 +67,14 @@ function newPlace(path: string, parent?: Place, key?: string): Place {
 
 function childOf(place: Place, key?: string): Place {
   const step = key === undefined ? `${place.path ? "" : "."}[]` : `.${jqKey(key)}`;
-  const child = place.children.get(step) ?? newPlace(place.path + step, place, key);
+  const child =
+    place.children.get(step) ??
+    newPlace(place.path + (place.path === ANY_LEVEL ? "|" : "") + step, place, key);
   place.children.set(step, child);
   return child;
 }
 
-/** Notes a value at its place, and returns what is inside it. */
-function record(value: JsonValue, place: Place): [JsonValue, Place][] {
+function record(value: JsonValue, place: Place): void {
   place.seen++;
   place.types.add(jsonType(value));
   if (typeof value === "string") {
@@ -67,13 +83,19 @@ function record(value: JsonValue, place: Place): [JsonValue, Place][] {
     if (tooMany || value.length > MAX_LISTED_LENGTH) place.values = undefined;
     if (value.length > 1000) noteLength(place, value.length);
   }
+  if (Array.isArray(value)) noteLength(place, value.length);
+}
+
+function inside(value: JsonValue, place: Place, root: Place): [JsonValue, Place][] {
   if (isJsonObject(value)) return recordObject(value, place);
   if (!Array.isArray(value)) return [];
-
-  noteLength(place, value.length);
-  const earlier = sameListAbove(place);
-  if (earlier) place.remark = `recursive, like ${earlier.path}; .. reaches every level`;
-  return sample(value).map((item) => [item, childOf(earlier ?? place)]);
+  const items = sample(value);
+  place.isRecursive ||= place.children.size === 0 && repeatsListAbove(place, items);
+  if (!place.isRecursive) return items.map((item) => [item, childOf(place)]);
+  // No one path leads to the fields of every level, so they are listed under a filter that does.
+  const nodes = root.children.get(ANY_LEVEL) ?? newPlace(ANY_LEVEL, root);
+  root.children.set(ANY_LEVEL, nodes);
+  return items.filter(isJsonObject).map((item) => [item, nodes]);
 }
 
 function recordObject(object: JsonObject, place: Place): [JsonValue, Place][] {
@@ -91,12 +113,16 @@ function recordObject(object: JsonObject, place: Place): [JsonValue, Place][] {
   return sampled.map(([, item]) => [item, childOf(place)]);
 }
 
-function sameListAbove(place: Place): Place | undefined {
-  if (place.key === undefined) return undefined;
-  for (let above = place.parent; above; above = above.parent) {
-    if (above.key === place.key && above.types.has("array")) return above;
+/** Whether a list has the name of a list above it, and items with mostly the same fields. */
+function repeatsListAbove(place: Place, items: JsonValue[]): boolean {
+  const keys = items.filter(isJsonObject).flatMap((item) => Object.keys(item));
+  for (let row = place.parent; row && keys.length > 0; row = row.parent) {
+    const known = new Set([...row.children.values()].map(({ key }) => key));
+    const isSameList =
+      row.path === ANY_LEVEL || (row.key === undefined && row.parent?.key === place.key);
+    if (isSameList && keys.filter((key) => known.has(key)).length * 3 >= keys.length) return true;
   }
-  return undefined;
+  return false;
 }
 
 function noteLength(place: Place, length: number): void {
@@ -124,7 +150,8 @@ function describe(place: Place): string {
   if (values && values.size > 0 && place.seen > values.size) {
     details.push([...values].map((text) => JSON.stringify(text)).join("|"));
   }
-  if (place.key !== undefined && parent && place.seen < parent.objects) details.push("optional");
-  details.push(place.remark);
-  return `${place.path || "."}: ${details.filter(Boolean).join(", ")}`;
+  const isInSome = parent && (place.seen < parent.objects || parent.path === ANY_LEVEL);
+  if (place.key !== undefined && isInSome) details.push("optional");
+  details.push(place.remark, place.isRecursive ? "recursive" : undefined);
+  return details.filter(Boolean).join(", ");
 }

@@ -1,0 +1,95 @@
+// Decides what the first answer about a result is: whole, a full page with a short map, or a short
+// beginning with a full map.
+import { type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
+import {
+  type Budget,
+  budgetOf,
+  hasOwnBudget,
+  isWithin,
+  less,
+  mostBytes,
+  scale,
+} from "../core/budget.js";
+import type { Request } from "../core/content.js";
+import { findRows, withRows } from "../core/rows.js";
+import { sizeOf } from "../core/size.js";
+import type { Frame, ResultMap } from "./frame.js";
+import { survey } from "./maps/survey.js";
+import { shortenStrings } from "./shrink.js";
+
+// Both come to about 1,500 real tokens, since the estimate runs low on rows and high on logs.
+const FIRST_ANSWER_TOKENS = 1400;
+const LOG_ANSWER_TOKENS = 1700;
+const SHORT_MAP_TOKENS = 600;
+
+// The map leaves at least this much for the result's beginning and the rest of the notice.
+const LEAST_BESIDE_MAP: Budget = { bytes: 400, tokens: 130 };
+
+export interface FirstAnswer {
+  budget: Budget;
+  /** The map, within this share of the room that it would like. */
+  drawMap(share: number, id: string | undefined): ResultMap;
+}
+
+interface Circumstances extends Pick<Frame, "showRows" | "maxMessageLength"> {
+  /** The result has been seen before, so its beginning and its map are no news. */
+  isStored: boolean;
+}
+
+/** Undefined for a result that fits, and for rows of which someone has chosen how many to show. */
+export async function planFirstAnswer(
+  value: JsonValue,
+  { showRows, maxMessageLength, isStored }: Circumstances,
+  request: Request,
+): Promise<FirstAnswer | undefined> {
+  const { params, options, notes, beside = [], wants } = request;
+  const given = budgetOf(params, options);
+  const short = { ...given, tokens: Math.min(given.tokens, FIRST_ANSWER_TOKENS) };
+  const isOver = (budget: Budget): boolean => exceeds(value, showRows, maxMessageLength, budget);
+  if (!isOver(wants === "overview" ? short : given)) return undefined;
+
+  const hasRows = typeof value !== "string" && findRows(value) !== undefined;
+  const hasRowLimit = hasRows && (showRows !== Infinity || wants === "rows");
+  const isFull = wants !== "overview" && (isStored || hasOwnBudget(params) || hasRowLimit);
+  const { kind, share, draw } = await survey(value, request);
+  if (isFull && hasRows && kind === "data") return undefined;
+
+  const isShort = !isFull && (wants === "overview" || kind === "log" || isOver(scale(given, 2)));
+  const tokens = Math.min(given.tokens, kind === "log" ? LOG_ANSWER_TOKENS : FIRST_ANSWER_TOKENS);
+  const budget = isShort ? { ...given, tokens } : given;
+  const wished = isShort ? scale(budget, share) : scale(given, 1 / 8);
+  const left = less(budget, [...notes, ...beside]);
+  const room = {
+    bytes: Math.min(wished.bytes, left.bytes - LEAST_BESIDE_MAP.bytes),
+    tokens: Math.min(
+      wished.tokens,
+      left.tokens - LEAST_BESIDE_MAP.tokens,
+      isShort ? Infinity : SHORT_MAP_TOKENS,
+    ),
+  };
+  const hasRoom = room.bytes > 0 && room.tokens > 0;
+  return {
+    budget,
+    drawMap: (part, id) =>
+      hasRoom && part > 0 ? draw(scale(room, part), id) : { lines: [], calls: [] },
+  };
+}
+
+/** Whether what would be shown of the value is over a budget. */
+function exceeds(
+  value: JsonValue,
+  showRows: number,
+  maxMessageLength: number,
+  budget: Budget,
+): boolean {
+  const limit = mostBytes(budget);
+  if (limit === Infinity) return false;
+  const found = showRows === Infinity ? undefined : findRows(value);
+  const visible = found ? withRows(value, found.path, found.rows.slice(0, showRows)) : value;
+  const shown = shortenStrings(visible, maxMessageLength);
+  const size = sizeOf(shown, limit);
+  if (size * 3 <= Math.min(budget.bytes, budget.tokens)) return false;
+  return (
+    size > limit + 2 || !isWithin(budget, typeof shown === "string" ? shown : stringifyJson(shown))
+  );
+}

@@ -1,0 +1,62 @@
+// Tells a log from source code and from a document, by its stamps or else by what it says.
+import { trackFences } from "@mcp-sluice/internal/text";
+import { anyOf, isStamped, visibleText } from "./log-line.js";
+
+const WINDOWS = 8;
+const WINDOW_LENGTH = 8000;
+const MIN_LINES = 10;
+const MIN_COLOURED_LINES = 5;
+const END_LENGTH = 1500;
+
+// How a runner or a build tool reports the end, in a line that is not indented, quoted or code.
+const RUN_ENDS =
+  /^(?![\s/*]|# )[^\n`=(]{0,200}(?:exit(?:ed)? (?:with |code |status )+\d+|BUILD (?:FAILED|FAILURE|SUCCESS)|Finished: [A-Z]+|Job (?:failed|succeeded))[^\n`;"]{0,30}$/m;
+
+const TOOL_OUTPUT = anyOf(
+  /^(?:\$ |\+{1,3} [a-z]|> \S+@\d|##\[|::\w+|travis_|#\d+ [\d[A-Z]|Step \d+\/|-{2,}> |==> |Get:\d|remote: |(?:npm|yarn|make)\b.{0,4}[: ])/,
+  /^.{0,40}?(?:\[(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|info|warn|error|debug) ?\]|\b(?:INFO|WARN|DEBUG|ERROR)[: ]|\blevel=\w)/,
+  /^\s*(?:-- |\* )?(?:Download|Install|Compil|Collect|Fetch|Build|Runn|Unpack|Select|Prepar|Process|Resolv|Receiv|Clon|Link|Generat|Updat|Upload|Extract|Test|[Cc]opy|[Cc]heck|[Cc]reat|[Aa]dd|[Ww]rit|Us|Read|Remov|Start|Scann)(?:ing|ed)\b(?!.*[a-z][.,:]$)/,
+  /^\s*(?:(?:not )?ok \d*\s|[✓✔√✖✗✕●]|(?:--- )?(?:PASS|FAIL|SKIP)\b|=== RUN|\[ *(?:\d+%|\d+\/\d+|OK|RUN) *\]|Setting up |Requirement already|Successfully )/,
+  /(?:\.\.\. ?(?:ok|done|yes|no)|\bPASSED|\bFAILED|\[ *\d+%\]|\(\d[\d.]* ?m?s\)|\b(?:in|took) \d[\d.]* ?(?:ms|s|secs?|seconds)\.?)$/,
+  /^\s+at \S.*[:(]\d+\)?$|^\s*File ".*", line \d+|^\S+\.\w+:\d+(?::\d+)?: |^(?:[Ww]arning|[Ee]rror|info|warn)\b[: ]|exited with \d|exit code \d/,
+);
+const SOURCE = anyOf(
+  /[;{]$|^\s*(?:[})\]]+[,;]?$|\/\/|\/?\*+(?: @|\/|$)|<\/?[a-z]+[ >])/,
+  /^\s*(?:import|export|from|def|class|function|const|let|var|return|if|elif|for|func|fn|pub|package|self\.\w+|#include|#define)[ (]/,
+);
+const DOCUMENT = /^#{1,6} [A-Z\d[`].*[^.]$|^\s*[-*] .*(?:\]\(|`|\*\*)|^\.\. \S|^(?:diff --git|@@) /;
+
+export function isLog(text: string): boolean {
+  let [lines, stamped, coloured, output, written] = [0, 0, 0, 0, 0];
+  for (const window of windowsOf(text)) {
+    const isCode = trackFences();
+    for (const raw of window) {
+      const line = visibleText(raw).slice(0, 300);
+      if (line === "") continue;
+      lines++;
+      if (isStamped(raw)) stamped++;
+      if (raw.includes("\x1b[")) coloured++;
+      // A document may quote any amount of a tool's output.
+      if (isCode(line)) written++;
+      else if (TOOL_OUTPUT.test(line)) output++;
+      else if (SOURCE.test(line) || DOCUMENT.test(line)) written++;
+    }
+  }
+  if (lines < MIN_LINES) return false;
+  if (stamped > lines / 4) return true;
+  // What a program prints in a log may look like anything, so a little is enough with a plain sign.
+  const hasPlainSign = coloured >= MIN_COLOURED_LINES || RUN_ENDS.test(text.slice(-END_LENGTH));
+  return hasPlainSign ? output >= lines / 100 : output >= lines / 10 && output > written * 1.5;
+}
+
+/** Whole lines from places that are spread over the text, its start and its end among them. */
+function windowsOf(text: string): string[][] {
+  if (text.length <= WINDOWS * WINDOW_LENGTH) return [text.split("\n")];
+  const step = (text.length - WINDOW_LENGTH) / (WINDOWS - 1);
+  return Array.from({ length: WINDOWS }, (_, index) =>
+    text
+      .slice(index * step, index * step + WINDOW_LENGTH)
+      .split("\n")
+      .slice(1, -1),
+  );
+}

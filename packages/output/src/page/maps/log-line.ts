@@ -1,0 +1,72 @@
+// What one line of a log says about a failure. The signals are those of common tools in general.
+// oxlint-disable no-control-regex -- a log is full of terminal codes
+
+const TERMINAL_CODE = /\x1b(?:\[[\d;?]*[A-Za-z]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z])/g;
+const RED = /\x1b\[(?:\d+;)*(?:31|91|41|101)(?:;\d+)*m/;
+const TIMESTAMP =
+  /^\uFEFF?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/;
+const FOLD_MARKER =
+  /^(?:travis_(?:fold|time):\S*|section_(?:start|end):\S*|##\[endgroup\]|::endgroup::)$/;
+
+const STRONG = anyOf(
+  /\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic|[Ff]ailures?)(?:\[\w+\]| [A-Z]+\d+)?[:!]/,
+  /\b(?:ERROR|FATAL|FAIL|FAILED|FAILURES?|ERR!|CRITICAL)(?![\w-])/,
+  /^\W{0,6}(?:\d+:\d+\s+)?[Ee]rror\s|\[error\]|::error\b|level=(?:error|fatal)/,
+  /\w(?:Error|Exception)(?::|$| in | at )|^Traceback |panicked at|^Caused by/,
+  /^\s*(?:not ok\b|[✖✗✘×✕●⨯❌]|\d+\) \S|E {2,}\S)|\*\*\* /,
+  /[Aa]ssert(?:ion)?\b.{0,40}\bfail|Segmentation fault|core dumped|undefined reference/,
+  /^\s*[-+]?\s*(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant)\b.{0,12}[:=]/,
+  /\b[1-9]\d* (?:failed|failing|failures?|errors?|problems?|offenses?)\b|\bfail(?:ed|ures)?:? [1-9]/,
+  /^\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!warning|note)\S/,
+);
+const WEAK =
+  /\b(?:fail(?:ed|ure|s|ing)?|errors?|exception|cannot|can't|could ?n[o']t|unable to|not found|no such|denied|refused|timed? ?out|missing|invalid|unexpected|undefined|expected|mismatch|abort(?:ed|ing)?|killed|terminated|exceeded|conflicts?|broken|should|must|unknown)\b/i;
+const SUCCESS = anyOf(
+  /^\s*(?:ok\b|[✓✔√]|(?:--- )?PASS|\[\s*(?:OK|RUN|PASSED)\s*\]|=== RUN|# Subtest)|(?:\.\.\. ?ok|\bPASSED|\bOK)(?:\s+\[.*\])?$/,
+  /^(?!.*\b[1-9]\d* (?:fail|error))(?:.*\b(?:0|no) (?:fail|error)|.*(?:Failures|Errors): 0(?!.*: [1-9].*Skipped))/i,
+  /exit(?:ed with| code|ed with code| status):? 0\b/,
+  /^\W*(?:INFO\W+)?(?:Download|Install|Compil|Collect|Fetch|Unpack|Select|Prepar|Setting up|Resolv|Get:\d|[Cc]opying|[Cc]hecking|[Cc]reating)/,
+);
+const WARNING = /\bwarn(?:ing)?s?\b|deprecat/i;
+const BAD_EXIT =
+  /exit(?:ed)?(?: with)?(?: (?:exit )?(?:code|status|value))?:? -?[1-9]\d*|non-zero (?:exit|code|status)/i;
+const STACK_FRAME = /^\s+(?:at |File "|from |#\d+ )/;
+
+/** The line as a terminal would show it, without a leading timestamp. */
+export function visibleText(raw: string): string {
+  const bare = raw.includes("\x1b") ? raw.replace(TERMINAL_CODE, "") : raw;
+  // A progress bar rewrites its line, and only the last version stays on the screen.
+  const last = bare.includes("\r")
+    ? (bare.split("\r").findLast((part) => part.trim() !== "") ?? "")
+    : bare;
+  const text = last.replace(TIMESTAMP, "").trimEnd();
+  return FOLD_MARKER.test(text) ? "" : text;
+}
+
+/** Whether a line has a terminal code or a leading timestamp. */
+export function isStamped(raw: string): boolean {
+  return raw.includes("\x1b[") || TIMESTAMP.test(raw);
+}
+
+/** From 0 for routine output to about 10 for a line that plainly reports an error. */
+export function errorScore(text: string, raw: string): number {
+  const start = text.slice(0, 300);
+  const isStrong = STRONG.test(start);
+  const marks = (isStrong ? 8 : WEAK.test(start) ? 2.5 : 0) + (RED.test(raw) ? 3 : 0);
+  if (marks === 0) return 0;
+  if (SUCCESS.test(start)) return marks / 20;
+  return WARNING.test(start.slice(0, 80)) || STACK_FRAME.test(start) ? marks / 4 : marks;
+}
+
+/** Whether a line reports a step that went well, which explains nothing about its neighbours. */
+export function isRoutine(text: string): boolean {
+  return SUCCESS.test(text.slice(0, 300));
+}
+
+export function isBadExit(text: string): boolean {
+  return BAD_EXIT.test(text.slice(0, 500));
+}
+
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
