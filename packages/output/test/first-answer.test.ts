@@ -247,7 +247,7 @@ describe("a column that says nothing new", () => {
   });
 
   test("rebuilds exactly", async () => {
-    const piece = fc.string({ unit: fc.constantFrom(...'a1 <>"~#=\n'), maxLength: 4 });
+    const piece = fc.string({ unit: fc.constantFrom(...Array.from('a1 <>"~#=\n')), maxLength: 4 });
     const people = fc.array(fc.option(piece), { minLength: 60, maxLength: 90 });
     let stated = 0;
     await fc.assert(

@@ -167,7 +167,7 @@ test("Python's usual classes become plain values, and nothing is evaluated", asy
 });
 
 describe("generated data", () => {
-  const awkward = fc.string({ unit: fc.constantFrom(..."ab ,;\"'\\|\n\t[]{}(:#é😀") });
+  const awkward = fc.string({ unit: fc.constantFrom(...Array.from("ab ,;\"'\\|\n\t[]{}(:#é😀")) });
   const check = (...rest) =>
     fc.assert(fc.asyncProperty(...rest), { seed: SEED, numRuns: 300, endOnFailure: true });
   const { value } = fc.letrec((again) => ({

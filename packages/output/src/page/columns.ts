@@ -116,7 +116,8 @@ function templateOf(cells: (JsonValue | undefined)[], sources: Columns): string 
 }
 
 function fillerOf(value: JsonValue | undefined): string | undefined {
-  return ["string", "number", "bigint"].includes(typeof value) ? String(value) : undefined;
+  if (typeof value === "number" || typeof value === "bigint") return String(value);
+  return typeof value === "string" ? value : undefined;
 }
 
 function without(object: JsonObject, prefix: string, rules: Map<string, string>): JsonObject {

@@ -26,12 +26,13 @@ export interface Survey {
   kind: keyof typeof SHARES;
   share: number;
   /** `id` is the result's, or undefined if it could not be stored. */
-  draw(budget: Budget, id: string | undefined): ResultMap;
+  draw: (budget: Budget, id: string | undefined) => ResultMap;
 }
 
 export async function survey(value: JsonValue, request: Request): Promise<Survey> {
   const parts = mainStrings(value, MAX_MAPPED_STRINGS, typeof value === "string" ? 1 : undefined);
-  if (parts.length === 0 || parts.every(isBase64)) {
+  // A value with no main string is data, and so is one whose main strings are only base64.
+  if (parts.every(isBase64)) {
     return surveyOfData(value, "Outline, from a sample. Give jq_filter to get just what you need:");
   }
   const surveys = await Promise.all(
