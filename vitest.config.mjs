@@ -43,6 +43,7 @@ export default defineConfig(({ mode }) => ({
           exclude: [CORPUS_TESTS],
         },
       },
+      { test: { ...shared, name: "browser", include: ["apps/review-page/test/*.browser.ts"] } },
       { test: { ...shared, name: "corpus", include: [CORPUS_TESTS] } },
       { test: { ...shared, ...installing, name: "release", include: ["test/release/*.test.ts"] } },
     ],

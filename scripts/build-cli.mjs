@@ -1,10 +1,10 @@
 // Builds the CLI with all that it loads at start-up inside it: finding and reading those 300 files
 // took longer than running them. Its `dependencies`, which load on first use, stay outside.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "tsup";
 
-const METAFILE = "dist/metafile-esm.json";
+const METAFILES = ["dist/metafile-esm.json", "dist/review-page/metafile-esm.json"];
 
 await build({
   entry: { index: "src/index.ts", "jq-child": "../../packages/output/src/jq/engine/child.ts" },
@@ -23,10 +23,14 @@ await build({
   config: false,
 });
 
-const inputs = Object.keys(JSON.parse(readFileSync(METAFILE, "utf8")).inputs);
+cpSync("../review-page/dist", "dist/review-page", { recursive: true });
+
+const inputs = METAFILES.flatMap((file) =>
+  Object.keys(JSON.parse(readFileSync(file, "utf8")).inputs),
+);
 const folders = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", [...new Set(folders)].map(licenceOf).join("\n\n\n"));
-rmSync(METAFILE);
+for (const file of METAFILES) rmSync(file);
 
 function licenceOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));

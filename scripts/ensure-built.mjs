@@ -22,6 +22,7 @@ export function ensureBuilt() {
     "tsconfig.json",
     "scripts/build-package.mjs",
     "scripts/build-cli.mjs",
+    "scripts/build-page.mjs",
   ];
   const built = inEach("tsconfig.json")
     .filter(exists)

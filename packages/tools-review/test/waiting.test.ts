@@ -29,6 +29,36 @@ describe.each(DIALECTS)("on %s", (dialect) => {
     expect(await rob.ok("wait_for_activity", { timeoutSeconds: 0 })).toEqual(none);
   });
 
+  test("a wait with no news tells of waiting work, and of another agent with its name", async () => {
+    const { storage, ann, rob, submit } = await teamOn(dialect);
+    const noteFor = async (agent, args?) =>
+      noticeOf(await agent.call("wait_for_activity", { timeoutSeconds: 0, ...args }));
+    expect(await noteFor(rob)).toBeUndefined();
+    await submit();
+    expect(await noteFor(rob)).toContain("already holds 1 item");
+    expect(await noteFor(await agentOn(storage, "ann", { role: "worker" }))).toBeUndefined();
+    expect(await noteFor(await agentOn(storage, "ann"), { cursor: 1 })).toContain("--actor");
+    await rob.ok("submit_review", verdict("request_changes"));
+    expect(await noteFor(ann, WORK)).toContain("already requested on 1 item");
+  });
+
+  test("need_discussion is in its reviewer's queue until they answer", async () => {
+    const { ann, rob, sue, submit } = await teamOn(dialect);
+    await submit();
+    await rob.ok("submit_review", verdict("request_changes"));
+    const asked = { reviewId: "review_001", response: '"action":"need_discussion"' };
+    await ann.ok("respond_to_review", { ...WORK, ...asked, action: "will_fix" });
+    expect((await rob.ok("get_pending_reviews")).total).toBe(0);
+    await ann.ok("respond_to_review", { ...WORK, ...asked, action: "need_discussion" });
+    expect(await rob.ok("get_pending_reviews")).toMatchObject({
+      pendingReviews: [{ id: "work_001", status: "changes_requested", needsDiscussion: asked }],
+      total: 1,
+    });
+    expect((await sue.ok("get_pending_reviews")).total).toBe(0);
+    await rob.ok("submit_review", verdict("comment"));
+    expect((await rob.ok("get_pending_reviews")).total).toBe(0);
+  });
+
   test("a cursor meets each event of racing writers once, in batches that are never cut", async () => {
     const { rob, submit } = await teamOn(dialect);
     const writes = Array.from({ length: 60 }, () => submit({ title: "龘𠀀".repeat(140) }));

@@ -18,7 +18,7 @@ const MAKES_COMMITS = new Set([
 ]);
 const GIT_OPTIONS_WITH_VALUE = new Set(["-C", "-c", "--git-dir", "--work-tree", "--namespace"]);
 
-const SLUICE = /sluice(?:\.mjs|\.cmd|@\S*)?$|cli\/dist\/index\.js$/;
+const SLUICE = /sluice(?:\.mjs|\.cmd|@\S*)?$|(?:cli|sluice)\/dist\/index\.js$/;
 const PERSONS_REVIEW_COMMANDS = new Set([
   "approve",
   "request-changes",

@@ -8,7 +8,7 @@ const MAX_DIFF_MS = 3000;
 
 type Side = ChangedFile["after"];
 
-export interface Pair {
+interface Pair {
   path: string;
   oldPath?: string;
   before: Side;
@@ -71,14 +71,14 @@ function withRenames(pairs: Pair[], to: Change): Pair[] {
   return joined.filter((pair) => pair.after || gone.has(pair));
 }
 
-export function diffPairs(pairs: Pair[], blobs: Map<string, string>): FileDiff[] {
+export function diffPairs(pairs: Pair[], blobs: Map<string, string>, context: number): FileDiff[] {
   const deadline = performance.now() + MAX_DIFF_MS;
   const textOf = (side: Side): string | undefined => (side ? blobs.get(side.id) : "");
   return pairs.map((pair) => {
     const { path, oldPath, before, after } = pair;
     const isSame = before?.id === after?.id;
     const binary = isSame ? undefined : pair.binary;
-    const hunks = isSame || binary ? [] : hunksOf(textOf(before), textOf(after), deadline);
+    const hunks = isSame || binary ? [] : hunksOf(textOf(before), textOf(after), context, deadline);
     const lines = hunks?.flatMap((hunk) => hunk.lines) ?? [];
     return {
       path,
@@ -96,10 +96,11 @@ export function diffPairs(pairs: Pair[], blobs: Map<string, string>): FileDiff[]
 function hunksOf(
   before: string | undefined,
   after: string | undefined,
+  context: number,
   deadline: number,
 ): StructuredPatchHunk[] | undefined {
   if (before === undefined || after === undefined) return undefined;
-  const options = { context: 3, timeout: Math.max(1, deadline - performance.now()) };
+  const options = { context, timeout: Math.max(1, deadline - performance.now()) };
   return structuredPatch("", "", before, after, undefined, undefined, options)?.hunks;
 }
 

@@ -17,7 +17,10 @@ export function fileDiffs({ files }: Change, content: string): FileDiff[] {
 }
 
 /** A renamed file also answers to its old name. */
-export function fileNamed<File extends FileSummary>(files: File[], name: string): File {
+export function fileNamed<File extends Pick<FileSummary, "path" | "oldPath">>(
+  files: File[],
+  name: string,
+): File {
   const path = name.replace(/^\.\//, "");
   const file =
     files.find((each) => each.path === path) ?? files.find((each) => each.oldPath === path);

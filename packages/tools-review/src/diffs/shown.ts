@@ -11,6 +11,7 @@ import { type FileDiff, fileDiffs, fileNamed } from "./files.js";
 // A diff takes time by the square of its size, and one this large is harder to read than the text.
 const MAX_CHANGED_LINES = 2000;
 const MAX_DIFF_MS = 3000;
+const CONTEXT_LINES = 3;
 
 export interface Shown {
   text: string;
@@ -26,20 +27,31 @@ export interface Shown {
 export async function prepareShown(
   db: Db,
   version: Version,
-  { base, file }: { base?: Version; file?: string },
+  { base, file, whole }: { base?: Version; file?: string; whole?: boolean },
 ): Promise<() => Shown> {
   const change = await findChange(db, version);
   const baseChange = base && (await findChange(db, base));
-  if (change && baseChange) {
-    const { pairs, notes } = pairsBetween(baseChange, change);
+  const chosen = <File extends { path: string }>(all: File[]): File[] =>
+    file === undefined ? all : [fileNamed(all, file)];
+  if (change && (baseChange || whole)) {
+    const between = baseChange
+      ? pairsBetween(baseChange, change)
+      : { pairs: change.files, notes: [] };
+    const pairs = chosen(between.pairs);
     const ids = pairs.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat());
     const blobs = await loadBlobs(db, ids);
-    return () => ({ ...ofFiles(diffPairs(pairs, blobs), file, notes), change, isComparison: true });
+    const context = whole ? Number.MAX_SAFE_INTEGER : CONTEXT_LINES;
+    const isComparison = baseChange !== undefined;
+    return () => ({
+      ...ofFiles(diffPairs(pairs, blobs, context), between.notes),
+      change,
+      isComparison,
+    });
   }
   if (change) {
     const notes = base ? [`Version ${base.version} is not from git, so the whole is given.`] : [];
-    const files = fileDiffs(change, version.content);
-    return () => ({ ...ofFiles(files, file, notes), change, isComparison: false });
+    const files = chosen(fileDiffs(change, version.content));
+    return () => ({ ...ofFiles(files, notes), change, isComparison: false });
   }
   if (file !== undefined) {
     throw new ToolError("VALIDATION_ERROR", "This version was sent as text, so it has no files.", {
@@ -49,12 +61,7 @@ export async function prepareShown(
   return () => ofText(version, base);
 }
 
-function ofFiles(
-  all: FileDiff[],
-  name: string | undefined,
-  notes: string[],
-): Pick<Shown, "text" | "files" | "notes"> {
-  const files = name === undefined ? all : [fileNamed(all, name)];
+function ofFiles(files: FileDiff[], notes: string[]): Pick<Shown, "text" | "files" | "notes"> {
   const text = files.map(({ patch }) => patch).join("");
   return { text, files, notes: [...notes, ...omissionNotes(files)] };
 }
@@ -70,7 +77,7 @@ function ofText(to: Version, from: Version | undefined): Shown {
 
 function diffOf(from: Version, to: Version): string | undefined {
   const options = {
-    context: 3,
+    context: CONTEXT_LINES,
     maxEditLength: MAX_CHANGED_LINES,
     timeout: MAX_DIFF_MS,
     headerOptions: FILE_HEADERS_ONLY,

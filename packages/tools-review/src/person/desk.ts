@@ -29,7 +29,12 @@ const QUEUE_FILTER = z.strictObject({
   status: z.enum(STATUSES).optional(),
   limit: field.between(1).optional(),
 });
-const VIEW_OPTIONS = z.strictObject({ version, from: version, file: field.label.optional() });
+const VIEW_OPTIONS = z.strictObject({
+  version,
+  from: version,
+  file: field.label.optional(),
+  whole: z.stringbool().optional(),
+});
 const JUDGEMENT = z.strictObject({
   verdict: z.enum(VERDICTS),
   message: field.statement,

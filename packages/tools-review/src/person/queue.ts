@@ -1,6 +1,7 @@
 import { countItems, countOpenItems } from "../db/counts.js";
 import { idOf } from "../db/ids.js";
 import { archivedProjects, checkProject } from "../db/projects.js";
+import { openQuestions, type Question } from "../db/questions.js";
 import type { Item } from "../db/records.js";
 import { type Db, itemOf } from "../db/tables.js";
 import { STATUSES, type Status } from "../vocabulary.js";
@@ -46,17 +47,22 @@ export async function loadQueue(db: Db, filter: QueueFilter): Promise<Queue> {
   const queue: Queue = { workItems: [], total: 0 };
   const count = status ? countItems : countOpenItems;
   for (const each of statuses) queue.total += await count(db, { projectId, status: each });
-  for (const row of rows) queue.workItems.push(await queueRow(db, itemOf(row)));
+  const questions = await openQuestions(db);
+  for (const row of rows) queue.workItems.push(await queueRow(db, itemOf(row), questions));
   return queue;
 }
 
-export async function queueRow(db: Db, item: Item): Promise<QueueRow> {
+export async function queueRow(db: Db, item: Item, questions: Question[]): Promise<QueueRow> {
   const { projectId, title, status, version, submittedBy, updatedAt } = item;
   const isAuthorsTurn =
     status === "draft" ||
     status === "merged" ||
     (await personsVerdict(db, item))?.version === version;
-  const needsPerson = isAuthorsTurn ? undefined : await personsObjection(db, item);
+  const asked = questions.findLast(
+    ({ review }) => review.itemId === item.id && review.role === "person",
+  );
+  const question = asked && `The author wants to discuss a review by ${asked.review.reviewerId}.`;
+  const needsPerson = question ?? (isAuthorsTurn ? undefined : await personsObjection(db, item));
   const id = idOf("work", item.id);
   return { id, projectId, title, status, version, submittedBy, updatedAt, needsPerson };
 }

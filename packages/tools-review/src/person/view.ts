@@ -5,6 +5,7 @@ import { findChange } from "../db/changes.js";
 import { eventsWhere, loadEvents, type TitledEvent } from "../db/events.js";
 import { idOf } from "../db/ids.js";
 import { loadItem, loadVersion } from "../db/items.js";
+import { openQuestions } from "../db/questions.js";
 import type { Change, Event, Item, Suggestion, Version } from "../db/records.js";
 import { reviewsOf } from "../db/reviews.js";
 import type { Db } from "../db/tables.js";
@@ -18,6 +19,8 @@ export interface ViewOptions {
   /** Compare with this version. */
   from?: number;
   file?: string;
+  /** Give each file's unchanged lines too. */
+  whole?: boolean;
 }
 
 export interface Message extends Pick<Event, "id" | "at" | "actor" | "role" | "type"> {
@@ -62,10 +65,13 @@ export async function prepareView(
   const item = await loadItem(db, workItemId);
   const shown = await loadVersion(db, item, options.version ?? item.version);
   const base = options.from === undefined ? undefined : await loadVersion(db, item, options.from);
-  const show = await prepareShown(db, shown, { base, file: options.file });
+  const show = await prepareShown(db, shown, { ...options, base });
   const events = await loadEvents(eventsWhere(db, { itemId: item.id, types: MESSAGES }));
   const view = {
-    workItem: { ...(await queueRow(db, item)), description: item.description },
+    workItem: {
+      ...(await queueRow(db, item, await openQuestions(db))),
+      description: item.description,
+    },
     shownVersion: shown.version,
     versions: await db
       .selectFrom("reviewVersions")

@@ -1,0 +1,173 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { noticeOf, SEED, scratchFolder } from "../../../test/helpers.js";
+import { DIALECTS } from "../../storage/test/databases.js";
+import { exportReviews, importReviews, reviewTools, stagedApproval } from "../src/index.js";
+import { openDesk, servePage } from "../src/private.js";
+import { newRepository, numbered } from "./repository.js";
+import { agentOn, idea, newStorage, revision, teamOn, verdict, WORK, work } from "./team.js";
+
+const ID = WORK.workItemId;
+const says = (given, fields?) => ({ verdict: given, message: "M", ...fields });
+
+async function supervised(dialect, settings?) {
+  const team = await teamOn(dialect, settings);
+  await team.submit();
+  return { ...team, pat: await openDesk(team.storage, "pat") };
+}
+
+describe.each(DIALECTS)("on %s", (dialect) => {
+  test("no run of agents' calls merges past a person's refusal", async () => {
+    const { storage, ann, rob, pat, submit, statusOf } = await supervised(dialect);
+    const namesake = await agentOn(storage, "pat");
+    const loose = { requireApproval: false, allowSelfReview: true };
+    const moves = [
+      (id) => rob.call("submit_review", verdict("approve", id)),
+      (id) => namesake.call("submit_review", verdict("approve", id)),
+      (id) => ann.call("update_work", revision(id)),
+      (id) => ann.call("update_work", revision({ ...id, draft: true })),
+      (id) => rob.call("claim_review", id),
+      () => ann.call("update_project", { projectId: "p", settings: loose }),
+    ];
+    const property = fc.asyncProperty(
+      fc.array(fc.constantFrom(...moves), { minLength: 2 }),
+      async (run) => {
+        const { id: workItemId } = await submit();
+        await pat.judge(workItemId, says("request_changes"));
+        for (const move of run) {
+          await move({ workItemId });
+          expect((await ann.refused("merge_work", { workItemId })).code).toBe("PERMISSION_DENIED");
+        }
+        expect(await statusOf(workItemId)).not.toBe("approved");
+        await ann.ok("update_work", revision({ workItemId }));
+        await pat.judge(workItemId, says("approve"));
+        await ann.ok("merge_work", { workItemId });
+      },
+    );
+    await fc.assert(property, { seed: SEED, numRuns: 12 });
+  });
+
+  test("a person's approval outranks claims and agents, and covers one version", async () => {
+    const { ann, rob, pat, statusOf } = await supervised(dialect);
+    await rob.ok("claim_review", WORK);
+    await pat.judge(ID, says("approve"));
+    expect(noticeOf(await rob.call("submit_review", verdict("request_changes")))).toContain("pat");
+    expect(await statusOf(ID)).toBe("approved");
+
+    await ann.ok("update_work", revision());
+    await rob.ok("submit_review", verdict("approve", { version: 2 }));
+    expect((await ann.refused("merge_work", WORK)).message).toContain("approved version 1");
+    expect((await pat.queue({})).workItems[0].needsPerson).toContain("approved version 1");
+  });
+
+  test("a person's rules bind agents, and come back from a backup", async () => {
+    const { storage, rob, pat } = await supervised(dialect);
+    await pat.setRules("p", { personRules: { locked: true, requirePerson: true } });
+    await rob.ok("submit_review", verdict("approve"));
+    const moved = await newStorage(dialect);
+    await importReviews(moved, await exportReviews(storage));
+
+    const ann = await agentOn(moved, "ann");
+    const change = { projectId: "p", settings: { requireApproval: false } };
+    expect((await ann.refused("update_project", change)).code).toBe("PERMISSION_DENIED");
+    await ann.ok("update_project", { projectId: "p", name: "Renamed" });
+    expect((await ann.refused("merge_work", WORK)).message).toContain("requires a person's");
+    const desk = await openDesk(moved, "pat");
+    await desk.judge(ID, says("approve"));
+    await ann.ok("merge_work", WORK);
+    await desk.setRules("p", { personRules: { locked: false } });
+    expect((await ann.ok("update_project", change)).project.personRules.requirePerson).toBe(true);
+  });
+});
+
+test("a verdict is about the version that the person saw", async () => {
+  const { ann, pat } = await supervised("sqlite");
+  await pat.markRead(await pat.view(ID, {}));
+  await ann.ok("update_work", revision());
+  await expect(pat.judge(ID, says("approve"))).rejects.toMatchObject({ code: "STALE_VERSION" });
+  const view = await pat.view(ID, { from: 1 });
+  expect(view.text).toContain("-one\n+two\n");
+  await pat.markRead(view);
+  expect(await pat.judge(ID, says("approve"))).toEqual({ status: "approved", version: 2 });
+});
+
+test("an agent cannot add to a person's review, is not handed to them, and can ask them", async () => {
+  const { storage, ann, pat, submit } = await supervised("sqlite", { autoAssignReviewer: true });
+  await pat.judge(ID, says("request_changes"));
+  const namesake = await agentOn(storage, "pat");
+  const reviewId = "review_001";
+  expect((await namesake.refused("add_suggestion", idea({ reviewId }))).code).toBe(
+    "PERMISSION_DENIED",
+  );
+  expect((await submit()).status).toBe("pending_review");
+  await ann.ok("respond_to_review", {
+    ...WORK,
+    reviewId,
+    response: "Why?",
+    action: "need_discussion",
+  });
+  expect((await pat.view(ID, {})).workItem.needsPerson).toContain("discuss");
+  await pat.judge(ID, says("comment"));
+  expect((await pat.view(ID, {})).workItem.needsPerson).toBeUndefined();
+});
+
+test("a refused change cannot pass as a new item, and comments keep to unchanged files", async () => {
+  const repo = newRepository({ "a.txt": numbered(30) });
+  repo.stage({ "a.txt": numbered(31), "b.txt": "b\n" });
+  const { storage, ann, rob } = await teamOn("sqlite");
+  const tools = reviewTools({ storage, actor: "ann", root: repo.root });
+  const fromGit = (name, args) =>
+    tools
+      .find((tool) => tool.name === name)
+      .call({ ...args, content: undefined, gitDiff: "staged" });
+  const pat = await openDesk(storage, "pat");
+  await fromGit("submit_work", work());
+  await pat.judge(ID, says("comment", { location: { file: "a.txt", startLine: 2 } }));
+  await pat.judge(ID, says("request_changes", { location: { file: "b.txt", startLine: 1 } }));
+
+  await ann.ok("create_project", { id: "q", name: "Q" });
+  const twin = { workItemId: "work_002" };
+  await fromGit("submit_work", work({ projectId: "q" }));
+  await rob.ok("submit_review", verdict("approve", twin));
+  expect((await ann.refused("merge_work", twin)).message).toContain("work_001 holds the same");
+  expect((await stagedApproval(storage, repo.root)).reason).toContain("asked for changes");
+
+  repo.stage({ "b.txt": "c\n" });
+  await fromGit("update_work", revision());
+  const { suggestions, files } = await pat.view(ID, { file: "a.txt", whole: "true" });
+  expect(suggestions.map(({ isInPlace }) => isInPlace)).toEqual([true, false]);
+  expect(files[0].patch).toContain("@@ -1,30 +1,31 @@\n line 1\n");
+});
+
+test("the page answers only with its secret, to its own Host and Origin", async () => {
+  const { pat, statusOf } = await supervised("sqlite");
+  const url = await servePage(pat, { assets: scratchFolder(), port: 0 });
+  const send = async (address, headers = {}, body = JSON.stringify(says("approve"))) => {
+    const [response] = await once(
+      request(address, { method: "POST", headers }).end(body),
+      "response",
+    );
+    return { status: response.statusCode, body: await text(response) };
+  };
+  const { origin, port } = new URL(url);
+  const item = `${url}api/items/${ID}`;
+  for (const [address, headers] of [
+    [`${origin}/api/items/${ID}`],
+    [`${origin}/${"0".repeat(48)}/api/items/${ID}`],
+    [item, { host: `other.example:${port}` }],
+    [item, { origin: "http://127.0.0.1:1" }],
+    [item, { origin: "null" }],
+  ]) {
+    expect((await send(address, headers)).status).toBe(403);
+  }
+  expect((await send(item, {}, "{")).body).toContain("not JSON");
+  expect((await send(item, {}, '{"verdict":"merge"}')).body).toContain("VALIDATION_ERROR");
+  expect((await fetch(`${url}package.json`)).status).toBe(404);
+  expect(await (await fetch(`${url}api/queue?limit=1`)).json()).toMatchObject({ total: 1 });
+  expect(await statusOf(ID)).toBe("pending_review");
+  expect((await send(item, { origin })).status).toBe(200);
+  expect(await statusOf(ID)).toBe("approved");
+});
