@@ -61,6 +61,8 @@ describe.each(DIALECTS)("on %s", (dialect) => {
     expect(exported(env)).toMatchObject(backup);
     const { call } = await launch(["--tools", "review", "--actor", "worker"], env);
     expect(texts(await call("search_work", { query: "refund" }))[0]).toContain("work_002");
+    // Only a review has this word, and the release did not index reviews.
+    expect(texts(await call("search_work", { query: "drift" }))[0]).toContain("work_001");
     const work = { projectId: "shop", type: "code", phase: "testing", title: "T", content: "c" };
     expect(texts(await call("submit_work", work))[0]).toContain("work_003");
   });

@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { noticeOf, SEED, scratchFolder } from "../../../test/helpers.js";
+import { SEED, scratchFolder, texts } from "../../../test/helpers.js";
 import { DIALECTS } from "../../storage/test/databases.js";
 import { exportReviews, importReviews, reviewTools, stagedApproval } from "../src/index.js";
 import { openDesk, servePage } from "../src/private.js";
@@ -54,7 +54,7 @@ describe.each(DIALECTS)("on %s", (dialect) => {
     const { ann, rob, pat, statusOf } = await supervised(dialect);
     await rob.ok("claim_review", WORK);
     await pat.judge(ID, says("approve"));
-    expect(noticeOf(await rob.call("submit_review", verdict("request_changes")))).toContain("pat");
+    expect(texts(await rob.call("submit_review", verdict("request_changes")))[1]).toContain("pat");
     expect(await statusOf(ID)).toBe("approved");
 
     await ann.ok("update_work", revision());

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { texts } from "../../../test/helpers.js";
 import { DIALECTS } from "../../storage/test/databases.js";
 import { exportReviews, importReviews } from "../src/index.js";
-import { agentOn, idsOf, newStorage, revision, teamOn } from "./team.js";
+import { agentOn, idea, idsOf, newStorage, revision, teamOn, verdict } from "./team.js";
 
 const finder = (agent) => async (query, filter?) =>
   idsOf((await agent.ok("search_work", { query, ...filter })).results).map((id) =>
@@ -10,6 +10,18 @@ const finder = (agent) => async (query, filter?) =>
   );
 
 describe.each(DIALECTS)("on %s", (dialect) => {
+  test("work is found by its reviews, also after an update", async () => {
+    const { ann, rob, submit } = await teamOn(dialect);
+    await submit();
+    await rob.ok("submit_review", verdict("comment", { summary: "It may deadlock." }));
+    await rob.ok("add_suggestion", idea({ reviewId: "review_001", explanation: "Use a mutex." }));
+    expect(await finder(ann)("mutex")).toEqual([1]);
+    await ann.ok("update_work", revision());
+    expect((await ann.ok("search_work", { query: "deadlock" })).results).toMatchObject([
+      { id: "work_001", snippet: expect.stringContaining("It may deadlock.") },
+    ]);
+  });
+
   test("a title outranks a tag, which outranks content; filters and updates apply", async () => {
     const { ann, submit } = await teamOn(dialect);
     const find = finder(ann);

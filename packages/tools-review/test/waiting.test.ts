@@ -32,7 +32,7 @@ describe.each(DIALECTS)("on %s", (dialect) => {
   test("a wait with no news tells of waiting work, and of another agent with its name", async () => {
     const { storage, ann, rob, submit } = await teamOn(dialect);
     const noteFor = async (agent, args?) =>
-      noticeOf(await agent.call("wait_for_activity", { timeoutSeconds: 0, ...args }));
+      texts(await agent.call("wait_for_activity", { timeoutSeconds: 0, ...args }))[1];
     expect(await noteFor(rob)).toBeUndefined();
     await submit();
     expect(await noteFor(rob)).toContain("already holds 1 item");

@@ -141,7 +141,6 @@ function remarksOn(file: FileDiff | undefined, chunks: Chunk[]): string[] {
   const [, oldMode, newMode] = /\nold mode (\d+)\nnew mode (\d+)\n/.exec(file?.patch ?? "") ?? [];
   const modes = oldMode ? [`Its mode changed from ${oldMode} to ${newMode}.`] : [];
   if (file?.binary) return [...modes, "A binary file, which is not shown."];
-  if (file?.omitted)
-    return [...modes, "Its lines are too many to show. Read it in the repository."];
+  if (file?.omitted) return [...modes, "Too large to show. Read it in the repository."];
   return chunks.length === 0 && !oldMode ? ["No line changed."] : modes;
 }
