@@ -52,6 +52,10 @@ export function useConnection(): string | undefined {
   return problem;
 }
 
+function isSame(a: object, b: object): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
 /** The latest data at a path. What was loaded before stays until something new has come. */
 export function useLive<Data>(path: string | undefined): { data?: Data; error?: string } {
   const [state, setState] = useState<{ data?: Data; error?: string }>({});
@@ -64,7 +68,8 @@ export function useLive<Data>(path: string | undefined): { data?: Data; error?: 
     const load = (): void => {
       const turn = ++latest;
       request<Data>(path).then(
-        (data) => turn === latest && setState({ data }),
+        // An event about other work changes nothing here, and a large diff is slow to draw again.
+        (data) => turn === latest && setState((old) => (isSame(old, { data }) ? old : { data })),
         (error: unknown) =>
           turn === latest && setState(({ data }) => ({ data, error: messageOf(error) })),
       );

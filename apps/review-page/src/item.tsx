@@ -1,7 +1,7 @@
 import type { ItemView } from "@mcp-sluice/tools-review/private";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { useLive } from "./api.js";
+import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { messageOf, useLive } from "./api.js";
 import { Changes } from "./changes.js";
 import { Conversation } from "./conversation.js";
 import { VerdictBar } from "./forms.js";
@@ -22,10 +22,13 @@ export function Item({ id }: { id: string }): JSX.Element {
     if (view && !range.version) setRange({ version: view.shownVersion, from: 0 });
   }, [view, range]);
 
-  if (!view) {
+  const [crash] = useErrorBoundary();
+  const problem = crash ? `This work cannot be drawn: ${messageOf(crash)}` : error;
+
+  if (!view || crash) {
     return (
       <main class="empty">
-        <h1 aria-live="polite">{error ?? "Loading…"}</h1>
+        <h1 aria-live="polite">{problem ?? "Loading…"}</h1>
         <a href="#">Back to the queue</a>
       </main>
     );

@@ -15,12 +15,12 @@ test("the built package exports just its list", async () => {
   ]);
 });
 
-test("listing all 22 tools costs at most 2,800 tokens, and touches no disk", async () => {
+test("listing all 22 tools costs at most 2,700 tokens, and touches no disk", async () => {
   const stateDir = scratchFolder();
   const { listing } = await agentOn(openStorage({ stateDir }), "ann");
   const own = listing.filter((tool) => tool.name !== "read_result");
   expect(own).toHaveLength(22);
-  expect(tokensOf(JSON.stringify(own))).toBeLessThanOrEqual(2800);
+  expect(tokensOf(JSON.stringify(own))).toBeLessThanOrEqual(2700);
   expect(readdirSync(stateDir)).toEqual([]);
 });
 

@@ -35,7 +35,13 @@ export function ChunkView(props: Props): JSX.Element {
   return (
     <div ref={box}>
       {heading && <div class="hunk">{heading}</div>}
-      {isNear || props.hasNotes ? <Rows {...props} /> : <div class="plain">{plain}</div>}
+      {isNear || props.hasNotes ? (
+        <Rows {...props} />
+      ) : (
+        <div class="plain" style={{ "--lines": lines.length }}>
+          {plain}
+        </div>
+      )}
     </div>
   );
 }

@@ -62,7 +62,11 @@ export function FileView(props: Props): JSX.Element {
   ];
 
   return (
-    <section class={isSplit ? "file split" : "file"} aria-label={file?.path ?? "Content"}>
+    <section
+      class={isSplit ? "file split" : "file"}
+      aria-label={file?.path ?? "Content"}
+      style={{ "--lines": chunks.reduce((sum, { lines }) => sum + lines.length, 0) }}
+    >
       <h2>
         <button
           type="button"

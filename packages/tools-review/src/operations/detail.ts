@@ -12,6 +12,8 @@ import type { Input } from "../inputs.js";
 import { type Answer, describeItem, nameItem, success } from "../replies.js";
 
 const RELATED_ITEMS = 10;
+// A first answer may have no room to list more.
+const MANY_FILES = 12;
 
 export async function getWorkDetail(
   input: Input<"get_work_detail">,
@@ -52,6 +54,9 @@ export async function getWorkDetail(
     [isComparison ? "diff" : "content"]: text,
   };
   notes.push(...remarks);
+  if (files && files.length > MANY_FILES && !caller.needsAllRows) {
+    notes.push('jq_filter ".workItem.files" lists every file, and file gives the diff of one.');
+  }
   return success({ workItem, ...rest }, { notes });
 }
 
