@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { expect, onTestFinished, test } from "vitest";
-import { newRepository } from "../../../packages/tools-review/test/repository.js";
+import { LoggingMessageNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { DIALECTS, environmentFor, newDatabase } from "../../../packages/storage/test/databases.js";
+import { newRepository, numbered } from "../../../packages/tools-review/test/repository.js";
 import { CLI, launch, sluice } from "../../../test/cli.js";
 import { errorOf, scratchFolder, texts } from "../../../test/helpers.js";
 import { SLUICE_TOKENS, startHttp, TOKENS } from "../../../test/http.js";
@@ -21,6 +23,66 @@ async function agent(flags, env) {
   };
   return { client, call, ok };
 }
+
+describe.each(DIALECTS)("on %s", (dialect) => {
+  test("two servers and a person take a change of 12 files to a commit", async () => {
+    const env = environmentFor(await newDatabase(dialect));
+    const names = Array.from({ length: 12 }, (_, n) => `src/part-${n}.txt`);
+    const filesOf = (word) =>
+      Object.fromEntries(names.map((name) => [name, numbered(60, `${word} of ${name}`)]));
+    const repo = newRepository(filesOf("old"));
+    const [worker, reviewer] = await Promise.all([
+      agent(["--tools", "review,commit", "--role", "worker", "--root", repo.root], env),
+      agent(["--tools", "review", "--role", "reviewer", "--root", scratchFolder()], env),
+    ]);
+    const announced = [];
+    reviewer.client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
+      announced.push(params.data);
+    });
+    const person = (...args) => sluice(["review", ...args, "--actor", "pat"], { env });
+    const commit = () => worker.call("run_commit_procedure", { message: "Rename the parts" });
+
+    await worker.ok("create_project", { id: "shop", name: "Shop" });
+    repo.stage(filesOf("new"));
+    await worker.ok("submit_work", { ...NEW_WORK, gitDiff: "staged" });
+    await vi.waitFor(() => expect(announced).toMatchObject([{ ...WORK, type: "submit" }]), 30_000);
+    const { workItem } = await reviewer.ok("get_work_detail", WORK);
+    expect(workItem.files).toEqual(
+      names.toSorted().map((path) => ({ path, status: "modified", additions: 60, deletions: 60 })),
+    );
+    const one = await reviewer.ok("get_work_detail", { ...WORK, file: names[3] });
+    expect(one.workItem.content).toBe(`${repo.git("diff", "--cached", names[3])}\n`);
+
+    expect(person("comment", ID, "--file", names[3], "--line", "60", "-m", "Drop it.").status).toBe(
+      0,
+    );
+    expect(person("request-changes", ID, "-m", "See line 60.").stdout).toContain(
+      "changes_requested",
+    );
+    await reviewer.ok("submit_review", { ...WORK, verdict: "approve", summary: "Fine." });
+    expect(errorOf(await worker.call("merge_work", WORK)).code).toBe("PERMISSION_DENIED");
+
+    const { reviews } = await worker.ok("get_review_feedback", WORK);
+    const [{ id, location }] = reviews[0].suggestions;
+    expect(location).toEqual({ file: names[3], startLine: 60, endLine: 60 });
+    repo.stage({ [names[3]]: numbered(59, `new of ${names[3]}`) });
+    const update = { gitDiff: "staged", changeDescription: "Dropped.", resolvedSuggestions: [id] };
+    await worker.ok("update_work", { ...WORK, ...update });
+    const since = await reviewer.ok("get_work_detail", { ...WORK, diffFromVersion: 1 });
+    expect(since.workItem.files).toMatchObject([{ path: names[3], additions: 0, deletions: 1 }]);
+    expect(person("list").stdout).toMatch(
+      /^work_001 +pending_review +v2 .*\[needs you\] Rename\n$/,
+    );
+    expect(person("show", ID, "--from", "1").stdout).toContain(`\n-new of ${names[3]} 60\n`);
+    expect(person("approve", ID, "--version", "1").stderr).toContain("STALE_VERSION");
+    expect(person("approve", ID).stdout).toBe("work_001 is approved at version 2.\n");
+
+    const staged = repo.git("write-tree");
+    const result = await commit();
+    expect(result.isError, texts(result)[0]).toBeFalsy();
+    expect(repo.git("log", "-1", "--format=%s %T")).toBe(`Rename the parts ${staged}`);
+  });
+});
 
 test("the commands work in scripts, and show an agent's control characters as text", async () => {
   const env = { SLUICE_HOME: scratchFolder() };

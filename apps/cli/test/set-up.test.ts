@@ -112,7 +112,7 @@ test("every command has help with an example", () => {
   const helpOf = (path) => {
     const { stdout } = sluice([...path, "--help"]);
     const listed = /^Commands:\n([^]*?)(?:\n\n|(?![^]))/m.exec(stdout)?.[1] ?? "";
-    const names = [...listed.matchAll(/^ {2}(\w+)/gm)]
+    const names = [...listed.matchAll(/^ {2}([\w-]+)/gm)]
       .map(([, name]) => name)
       .filter((name) => name !== "help");
     return [{ path, stdout }, ...names.flatMap((name) => helpOf([...path, name]))];
