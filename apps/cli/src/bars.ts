@@ -1,32 +1,67 @@
+// A tool asks for bars in its listing: `_meta["mcp-sluice/bars"]` names the numeric fields to show.
 import { isRecord, tryParse } from "@mcp-sluice/internal/json";
+import { cutToCharacters } from "@mcp-sluice/internal/text";
+import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 
 const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 const MIN_WIDTH = 10;
+const MAX_LABEL = 40;
+const TIME = /^\d{4}-\d\d-\d\d(?:T|$)/;
 
-interface Point {
-  timestamp: string;
-  value: number;
+export function barFieldsOf({ _meta }: Tool): string[] | undefined {
+  const fields = _meta?.["mcp-sluice/bars"];
+  return Array.isArray(fields) ? fields.map(String) : undefined;
 }
 
-/** Lines of `{timestamp, value}` as bars, oldest at the top. Undefined for any other text. */
-export function drawSeries(jsonl: string, columns: number): string | undefined {
+/**
+ * Lines of JSON as bars. A row's first field is its label, and the first of `fields` that the rows
+ * have is drawn. Times run from the oldest down. Undefined for text of any other shape.
+ */
+export function drawBars(jsonl: string, fields: string[], columns: number): string | undefined {
   const rows: unknown[] = jsonl.split("\n").map((line) => tryParse(line));
-  if (!rows.every(isPoint)) return undefined;
+  if (!rows.every(isRecord)) return undefined;
+  const [labelField = "", ...others] = Object.keys(rows[0] ?? {});
+  const shown = fields.filter((field) => others.includes(field));
+  const [drawn = ""] = shown;
+  const isBar = (row: Record<string, unknown>): boolean =>
+    typeof row[labelField] === "string" && typeof row[drawn] === "number";
+  if (!rows.every(isBar)) return undefined;
 
-  const points = rows.toSorted((a, b) => a.timestamp.localeCompare(b.timestamp));
-  const largest = points.reduce((most, { value }) => Math.max(most, value), 0);
-  const digits = points.reduce((most, { value }) => Math.max(most, String(value).length), 0);
-  const lines = points.map(({ timestamp, value }) => {
-    const label = `${timestamp.slice(0, 16).replace("T", " ")}  ${String(value).padStart(digits)} `;
-    const room = Math.max(MIN_WIDTH, columns - label.length - 1);
+  const bars = rows.map((row) => ({
+    label: String(row[labelField]),
+    value: Number(row[drawn]),
+    cells: shown.map((field) => JSON.stringify(row[field] ?? "?").replaceAll('"', "")),
+  }));
+  if (bars.every(({ label }) => TIME.test(label))) {
+    bars.sort((a, b) => a.label.localeCompare(b.label));
+    for (const bar of bars) bar.label = bar.label.slice(0, 16).replace("T", " ");
+  }
+  // Where a row has more fields than are shown, a heading says which these are.
+  if (others.length > 1) bars.unshift({ label: labelField, value: 0, cells: shown });
+
+  const starts = align(bars.map(({ label, cells }) => [shorten(label), ...cells]));
+  const largest = bars.reduce((most, { value }) => Math.max(most, value), 0);
+  const lines = bars.map(({ value }, index) => {
+    const start = `${starts[index]} `;
+    const room = Math.max(MIN_WIDTH, columns - start.length - 1);
     // Anything above zero stays visible.
     const eighths = value > 0 ? Math.ceil((value / largest) * room * 8) : 0;
-    return `${label}${"█".repeat(Math.floor(eighths / 8))}${EIGHTHS[eighths % 8]}`.trimEnd();
+    return `${start}${"█".repeat(Math.floor(eighths / 8))}${EIGHTHS[eighths % 8]}`.trimEnd();
   });
   return lines.join("\n");
 }
 
-function isPoint(row: unknown): row is Point {
-  if (!isRecord(row) || Object.keys(row).length !== 2) return false;
-  return typeof row.timestamp === "string" && typeof row.value === "number";
+function shorten(label: string): string {
+  const line = label.replace(/\s+/g, " ");
+  return line.length > MAX_LABEL ? `${cutToCharacters(line, MAX_LABEL - 1)}…` : line;
+}
+
+/** The label to the left, and numbers to the right. */
+function align(table: string[][]): string[] {
+  const widths = (table[0] ?? []).map((_, column) =>
+    table.reduce((most, cells) => Math.max(most, cells[column]?.length ?? 0), 0),
+  );
+  const pad = (cell: string, column: number): string =>
+    column === 0 ? cell.padEnd(widths[0] ?? 0) : cell.padStart(widths[column] ?? 0);
+  return table.map((cells) => cells.map(pad).join("  "));
 }

@@ -5,10 +5,12 @@ export interface Launch {
   env?: Record<string, string>;
 }
 
-interface Client {
+export interface Client {
   /** The file that the entry goes in. */
   file: string;
   entry(name: string, launch: Launch): string;
+  /** For a client whose own sessions the history tools can read, but do not by default. */
+  history?: { agent: string; homeVariable: string };
 }
 
 function json(key: string, extra: object = {}): Client["entry"] {
@@ -47,12 +49,20 @@ export const CLIENTS = new Map<string, Client>([
     "vscode",
     { file: ".vscode/mcp.json in the project", entry: json("servers", { type: "stdio" }) },
   ],
-  ["codex", { file: "~/.codex/config.toml", entry: toml }],
+  [
+    "codex",
+    {
+      file: "~/.codex/config.toml",
+      entry: toml,
+      history: { agent: "codex", homeVariable: "CODEX_HOME" },
+    },
+  ],
   [
     "gemini-cli",
     {
       file: ".gemini/settings.json in the project, or ~/.gemini/settings.json",
       entry: json("mcpServers"),
+      history: { agent: "gemini-cli", homeVariable: "GEMINI_CLI_HOME" },
     },
   ],
 ]);

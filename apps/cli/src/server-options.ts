@@ -1,6 +1,7 @@
 import { type ServerOptions, TOOLSETS, type ToolsetName } from "@mcp-sluice/server";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addFailureOption, addRootOption } from "./project-options.js";
+import { addHistoryOptions } from "./toolset-options/history.js";
 import { addReviewOptions } from "./toolset-options/review.js";
 import { addSearchOptions } from "./toolset-options/search.js";
 import { addSheetsOptions } from "./toolset-options/sheets.js";
@@ -26,7 +27,7 @@ export function addServerOptions(command: Command): Command {
         "union",
       ]),
     );
-  return addSheetsOptions(addSearchOptions(addReviewOptions(command)));
+  return addSheetsOptions(addSearchOptions(addReviewOptions(addHistoryOptions(command))));
 }
 
 export function toServerOptions({ tools, role, ...flags }: ServerFlags): ServerOptions {

@@ -2,6 +2,7 @@ import { projectRoot } from "@mcp-sluice/internal/project";
 import type { SluiceOptions, Tool } from "@mcp-sluice/kit";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import manifest from "../package.json" with { type: "json" };
+import { answerForRetired } from "./retired-tools.js";
 import { openResultStore } from "./state.js";
 import { DEFAULT_TOOLSETS, loadToolsets, type Project, type ToolsetName } from "./toolsets.js";
 
@@ -56,6 +57,7 @@ export async function serverMaker(
       { jsonSchemaValidator },
     );
     sluice.register(server, tools, { owner });
+    answerForRetired(server, tools);
     return server;
   };
 }

@@ -1,6 +1,6 @@
 import type { Tool } from "@mcp-sluice/kit";
 import { loadCommit } from "./toolsets/commit.js";
-import { loadHistory } from "./toolsets/history.js";
+import { type HistorySettings, loadHistory } from "./toolsets/history.js";
 import { loadReview, type ReviewSettings } from "./toolsets/review.js";
 import { loadSearch, type SearchSettings } from "./toolsets/search.js";
 import { loadSheets, type SheetsSettings } from "./toolsets/sheets.js";
@@ -10,7 +10,7 @@ export const DEFAULT_TOOLSETS = TOOLSETS.filter((name) => name !== "sheets");
 
 export type ToolsetName = (typeof TOOLSETS)[number];
 
-export interface Project extends ReviewSettings, SearchSettings, SheetsSettings {
+export interface Project extends HistorySettings, ReviewSettings, SearchSettings, SheetsSettings {
   root: string;
   /** Nobody named the root: it is `CLAUDE_PROJECT_DIR` or the working directory. */
   rootIsImplicit: boolean;

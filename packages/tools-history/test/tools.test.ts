@@ -21,6 +21,8 @@ const work = () => ({
 const manyCalls = (count) =>
   Array.from({ length: count }, (_, n) => [use(`t${n}`), result(`t${n}`)]).flat();
 
+const SELECTION = ["scope", "session_id", "agent", "since", "until"];
+
 test("exports only historyTools", () => {
   expect(Object.keys(exported)).toEqual(["historyTools"]);
 });
@@ -29,26 +31,32 @@ test("lists read-only tools with short descriptions and every standard parameter
   const tools = (await project({})).tools.filter((tool) => tool.name !== "read_result");
   const own = tools.map(({ name, inputSchema }) => {
     const names = Object.keys(inputSchema.properties);
-    return [name, names.slice(0, names.indexOf("jq_filter"))];
+    expect(names.slice(names.indexOf("scope"), names.indexOf("jq_filter"))).toEqual(SELECTION);
+    return [name, names.slice(0, names.indexOf("scope"))];
   });
   expect(Object.fromEntries(own)).toEqual({
-    query_tools: ["tool", "status", "limit", "scope", "session_id"],
-    query_user_messages: ["pattern", "limit", "scope", "session_id"],
-    get_session_stats: ["scope", "session_id"],
-    extract_tools: ["limit", "scope", "session_id"],
-    query_tools_advanced: ["where", "limit", "scope", "session_id"],
-    query_time_series: ["interval", "metric", "where", "scope", "session_id"],
-    query_files: ["sort_by", "top", "where", "scope", "session_id"],
-    query_file_access: ["file", "scope", "session_id"],
-    query_context: ["error_signature", "window", "scope", "session_id"],
-    query_tool_sequences: ["pattern", "min_occurrences", "scope", "session_id"],
-    query_project_state: ["scope", "session_id"],
-    query_successful_prompts: ["min_quality_score", "limit", "scope", "session_id"],
+    query_tools: ["tool", "status", "limit"],
+    query_user_messages: ["pattern", "limit"],
+    get_session_stats: ["content_summary"],
+    extract_tools: ["limit"],
+    query_tools_advanced: ["where", "limit"],
+    query_time_series: ["interval", "metric", "where"],
+    query_files: ["sort_by", "top", "where"],
+    query_file_access: ["file"],
+    query_context: ["error_signature", "window"],
+    query_tool_sequences: ["pattern", "min_occurrences"],
+    query_project_state: [],
+    query_successful_prompts: ["min_quality_score", "limit"],
+    query_messages: ["role", "pattern", "query", "limit"],
+    list_sessions: ["limit"],
+    read_session: ["around", "window"],
+    query_usage: ["group_by", "limit"],
   });
   for (const { description, inputSchema, annotations } of tools) {
     expect(description.length).toBeLessThanOrEqual(100);
+    expect(description).toMatch(/Default scope: (project|session)\.$/);
     expect(annotations.readOnlyHint).toBe(true);
-    expect(inputSchema.properties.scope.enum).toEqual(["project", "session"]);
+    expect(inputSchema.properties.scope.enum).toEqual(["project", "session", "repository", "all"]);
     expect(Object.keys(inputSchema.properties)).toEqual(
       expect.arrayContaining([
         "stats_only",
@@ -188,6 +196,9 @@ describe("get_session_stats", () => {
         ToolCallCount: 4,
         ErrorCount: 1,
         ErrorRate: 25,
+        InputTokens: 0,
+        CacheReadTokens: 0,
+        CacheWriteTokens: 0,
         OutputTokens: 0,
         DurationSeconds: 9,
         ToolFrequency: { Bash: 2, Edit: 1, Read: 1 },

@@ -14,6 +14,9 @@ test.for(Object.keys(projects))("the counts of %s are exact", async (name) => {
     SessionCount: truth.sessions,
     ToolCallCount: truth.tool_uses,
     ErrorCount: truth.tool_errors,
+    InputTokens: truth.input_tokens,
+    CacheReadTokens: truth.cache_read_tokens,
+    CacheWriteTokens: truth.cache_write_tokens,
     OutputTokens: truth.output_tokens,
   });
   expect(stats.ToolFrequency).toEqual(truth.tool_uses_by_name);
@@ -25,7 +28,12 @@ test.for(Object.keys(projects))("the counts of %s are exact", async (name) => {
   expect(await answer("map(select(.Subagent | not)) | length")).toBe(truth.tool_uses_main);
   expect(await answer("map(.Timestamp) | . == (sort | reverse)")).toBe(true);
   expect(await history.prompts({ jq_filter: "length" })).toEqual([truth.human_messages]);
-  expect(await history.notes("get_session_stats", { scope: "project" })).toBe("");
+  const said = (role) => history.rows("query_messages", { role, jq_filter: "length" });
+  expect(await said("user")).toEqual([truth.human_messages]);
+  expect(await said("command")).toEqual([truth.slash_commands]);
+  expect(await said("shell")).toEqual([truth.shell_inputs]);
+  expect(await history.rows("list_sessions", { jq_filter: "length" })).toEqual([truth.sessions]);
+  expect(await history.notes("get_session_stats", { scope: "repository" })).toBe("");
 });
 
 test.for(Object.keys(projects))("the other tools agree with the counts of %s", async (name) => {

@@ -3,7 +3,7 @@ import { isRecord, readJsonObject } from "@mcp-sluice/internal/json";
 import { readErrorResult } from "@mcp-sluice/internal/mcp";
 import { splitNotice } from "@mcp-sluice/output/private";
 import type { Command } from "commander";
-import { drawSeries } from "../bars.js";
+import { barFieldsOf, drawBars } from "../bars.js";
 import { exitCodeFor, reportError, usageError } from "../exit.js";
 import { connectLocally, findTool } from "../local-client.js";
 import { printData, printNotice } from "../print.js";
@@ -37,35 +37,31 @@ async function call(
 ): Promise<void> {
   const args = words.reduce(addArgument, {});
   const { client, tools } = await connectLocally(flags);
-  const result = await client.callTool(
-    { name: findTool(tools, name).name, arguments: args },
-    undefined,
-    {
-      timeout: NO_TIMEOUT_MS,
-      onprogress: ({ progress, total, message }) =>
-        printNotice(`[${progress}${total ? `/${total}` : ""}] ${message ?? name}`),
-    },
-  );
+  const result = await client.callTool({ name, arguments: args }, undefined, {
+    timeout: NO_TIMEOUT_MS,
+    onprogress: ({ progress, total, message }) =>
+      printNotice(`[${progress}${total ? `/${total}` : ""}] ${message ?? name}`),
+  });
 
   const content: unknown[] = Array.isArray(result.content) ? result.content : [];
   const blocks = content
     .filter(isRecord)
     .map((block) => block.text)
     .filter((text) => typeof text === "string");
+  // The server may know what replaced a tool that it does not list. If not, the list is the best help.
+  const isExplained = result.isError && readErrorResult(blocks[0] ?? "");
+  const bars = isExplained ? undefined : barFieldsOf(findTool(tools, name));
   const error = result.isError ? errorIn(blocks[0] ?? "") : undefined;
   if (flags.json) printData(JSON.stringify(result));
-  else if (!error) printAnswer(splitNotice(wantsBars(name, args) ? blocks.map(asBars) : blocks));
+  else if (!error) printAnswer(splitNotice(asShown(blocks, args, bars)));
   if (!error) return;
   process.exitCode = flags.json ? exitCodeFor(error.code) : reportError(error);
   if (!flags.json) printNotice(blocks.slice(1).join("\n"));
 }
 
-function wantsBars(tool: string, args: Args): boolean {
-  return process.stdout.isTTY && tool === "query_time_series" && !args.output_format;
-}
-
-function asBars(block: string): string {
-  return drawSeries(block, process.stdout.columns || 80) ?? block;
+function asShown(blocks: string[], args: Args, bars: string[] | undefined): string[] {
+  if (!bars || !process.stdout.isTTY || args.output_format) return blocks;
+  return blocks.map((block) => drawBars(block, bars, process.stdout.columns || 80) ?? block);
 }
 
 /** Values stay strings: the server turns them into numbers, booleans or JSON by the schema. */

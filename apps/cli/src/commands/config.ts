@@ -3,11 +3,11 @@ import { delimiter, dirname, resolve } from "node:path";
 import { projectRoot } from "@mcp-sluice/internal/project";
 import { createServer } from "@mcp-sluice/server";
 import { Command, type Option } from "commander";
-import { CLIENTS, type Launch } from "../clients.js";
+import { type Client, CLIENTS, type Launch } from "../clients.js";
 import { usageError } from "../exit.js";
 import { OWN_PATH } from "../own-path.js";
 import { printData, printNotice } from "../print.js";
-import { addServerOptions, toServerOptions } from "../server-options.js";
+import { addServerOptions, type ServerFlags, toServerOptions } from "../server-options.js";
 import { toUpstream } from "../upstream-flags.js";
 import { addProxyOptions } from "./proxy.js";
 
@@ -54,7 +54,7 @@ async function config(
 
   // Making the server checks its options, and opens nothing.
   if (mode.name() === "serve") await createServer(toServerOptions(mode.opts()));
-  const launch = await launchOf(mode);
+  const launch = await launchOf(mode, chooseHistory(mode, client));
   printData(client.entry(name, launch));
   printNotice(`sluice: put this in ${client.file}.`);
   for (const warning of warningsFor(launch)) printNotice(`sluice: ${warning}`);
@@ -73,8 +73,16 @@ function parseMode(words: string[], self: Command): Command {
   return mode.parse(isNamed ? words.slice(1) : words, { from: "user" });
 }
 
+/** Points the history tools at the client's own sessions, and gives the variables that locate them. */
+function chooseHistory(mode: Command, { history }: Client): string[] {
+  const { tools, historyAgent } = mode.opts<ServerFlags>();
+  if (!history || mode.name() !== "serve" || tools?.includes("history") === false) return [];
+  mode.setOptionValueWithSource("historyAgent", historyAgent ?? history.agent, "cli");
+  return [history.homeVariable];
+}
+
 /** A client starts its servers in a folder of its own choosing, often with a bare PATH. */
-async function launchOf(mode: Command): Promise<Launch> {
+async function launchOf(mode: Command, homeVariables: string[]): Promise<Launch> {
   const flags = mode.opts<{ root?: string; url?: string }>();
   mode.setOptionValueWithSource("root", projectRoot(flags.root), "cli");
   const given = mode.options.filter(
@@ -91,9 +99,12 @@ async function launchOf(mode: Command): Promise<Launch> {
       ...(upstream.args ?? []).map(absoluteIfPath),
     );
   }
-  const home = process.env.SLUICE_HOME;
+  const homes = ["SLUICE_HOME", ...homeVariables].flatMap((name): [string, string][] => {
+    const folder = process.env[name];
+    return folder ? [[name, resolve(folder)]] : [];
+  });
   const env = {
-    ...(home && { SLUICE_HOME: resolve(home) }),
+    ...Object.fromEntries(homes),
     ...(mode.args.length > 0 && { PATH: lastingPath() }),
   };
   return { command: process.execPath, args, ...(Object.keys(env).length > 0 && { env }) };

@@ -54,7 +54,7 @@ export async function loadText(
   ...[rows, { fields, signal }]: Parameters<DeferredFields["load"]>
 ): Promise<Row[]> {
   const found = await history.findCalls(
-    rows.map((row) => String(row.ToolUseID)),
+    rows.map((row) => ({ id: String(row.ToolUseID), sessionId: String(row.SessionID) })),
     signal,
   );
   // A row does not change when its call ends later.

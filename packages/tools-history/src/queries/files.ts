@@ -1,13 +1,8 @@
 import { posix } from "node:path";
 import { reply } from "@mcp-sluice/kit";
 import { countBy, groupBy, shareOf } from "../collections.js";
-import {
-  type FileAccess,
-  type FileAction,
-  fileAccesses,
-  minutesSpanned,
-  placeOf,
-} from "../reader/facts.js";
+import { type FileAccess, fileAccesses, minutesSpanned, placeOf } from "../reader/facts.js";
+import type { FileAction } from "../reader/file-index.js";
 import { callsWhere } from "./matching.js";
 import type { Query } from "./query.js";
 

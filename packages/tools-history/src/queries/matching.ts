@@ -14,7 +14,7 @@ export async function callsWhere(
 ): Promise<{ calls: Call[]; notes: string[] }> {
   // Parsed first, so that a mistake does not wait for a scan.
   const condition = where?.trim()
-    ? (await import("../where/parse.js")).parseWhere(where)
+    ? await (await import("../where/parse.js")).parseWhere(where)
     : undefined;
   const { timeline, notes } = await history.read(selection, context);
   const all = timeline.calls.toReversed();

@@ -1,7 +1,7 @@
 import { reply } from "@mcp-sluice/kit";
 import { groupBy } from "../collections.js";
 import type { CallText } from "../reader/call-text.js";
-import { changedFile, fileAccesses, placeOf, subjectOf } from "../reader/facts.js";
+import { changedFile, fileAccesses, isChange, placeOf, subjectOf } from "../reader/facts.js";
 import { previewOf } from "../reader/previews.js";
 import type { Call } from "../reader/timeline.js";
 import type { Query, Row } from "./query.js";
@@ -21,7 +21,9 @@ export const projectState: Query = async (history, args, context) => {
   const errors = unresolved(calls);
   const files = changedFiles(calls);
 
-  const sessionId = turns.at(-1)?.sessionId ?? null;
+  // A subagent that only warmed up can name a session that was never begun.
+  const sessionId =
+    turns.findLast((turn) => timeline.sessions.has(turn.sessionId))?.sessionId ?? null;
   const underWay = incomplete.find(
     ({ status, turn }) => status === "in_progress" && turn.sessionId === sessionId,
   );
@@ -48,7 +50,8 @@ export const projectState: Query = async (history, args, context) => {
     unresolved_errors: (
       await history.withText(errors.slice(0, RECENT), { errors: true }, signal)
     ).map(describeError),
-    last_error_free_turns: turns.length - (lastErrorTurn?.number ?? 0),
+    last_error_free_turns: turns.filter((turn) => turn.number > (lastErrorTurn?.number ?? 0))
+      .length,
     totals: {
       incomplete_stages: incomplete.length,
       changed_files: files.length,
@@ -80,11 +83,7 @@ function unresolved(calls: readonly Call[]): Call[] {
 /** One tool on one command or path. All ways of changing a file are one job. */
 function jobOf(call: Call): string {
   const { rawFile = "", rawCommand = "" } = call.use;
-  return [
-    call.name.replace(/^(?:(?:Multi|Notebook)?Edit|Write)$/, "Edit"),
-    rawFile,
-    rawCommand.trim(),
-  ].join("\0");
+  return (isChange(call) ? ["Edit", rawFile] : [call.name, rawFile, rawCommand.trim()]).join("\0");
 }
 
 function describeError({ call, signature }: CallText): Row {

@@ -36,7 +36,7 @@ function spansOf({ turns, calls }: Timeline): Span[] {
       const span = { prompt: turn, turns: [], calls: [] };
       spans.push(span);
       open.set(turn.sessionId, span);
-    } else if (turn.entry.gesture === "command" && !turn.subagent) {
+    } else if (isCommand(turn)) {
       open.delete(turn.sessionId);
     } else {
       open.get(turn.sessionId)?.turns.push(turn);
@@ -44,6 +44,10 @@ function spansOf({ turns, calls }: Timeline): Span[] {
     }
   }
   return spans;
+}
+
+function isCommand({ entry, subagent }: Turn): boolean {
+  return !subagent && (entry.gesture === "command" || entry.gesture === "shell");
 }
 
 function score({ prompt, turns, calls }: Span): Row & { quality_score: number } {

@@ -1,8 +1,15 @@
-// Replays the agent's own to-do tools: TodoWrite, and its successors TaskCreate and TaskUpdate.
+// Replays the agent's own to-do tools: those that send a whole list, and TaskCreate and TaskUpdate.
 import { fieldsOf } from "@mcp-sluice/internal/json";
 import type { CallText } from "../reader/call-text.js";
 import { stringOf } from "../reader/records.js";
 import type { Call, Turn } from "../reader/timeline.js";
+
+// For each tool that sends a whole list: the argument that holds it, and the field of an item's title.
+const LISTS = new Map([
+  ["TodoWrite", { list: "todos", title: "content" }],
+  ["update_plan", { list: "plan", title: "step" }],
+  ["write_todos", { list: "todos", title: "description" }],
+]);
 
 export interface Todo {
   title: string;
@@ -11,15 +18,15 @@ export interface Todo {
   turn: Turn;
 }
 
-/** A subagent's TodoWrite list is private, whereas tasks are shared by a session's agents. */
+/** A subagent's list is private, whereas tasks are shared by a session's agents. */
 export function changesTodos({ name, status, turn }: Call): boolean {
   if (status !== "success") return false;
-  return name === "TaskCreate" || name === "TaskUpdate" || (name === "TodoWrite" && !turn.subagent);
+  return name === "TaskCreate" || name === "TaskUpdate" || (LISTS.has(name) && !turn.subagent);
 }
 
 /** The items that stand after these calls, most recently changed first. */
 export function replayTodos(calls: CallText[]): Todo[] {
-  // By title, because TodoWrite sends its whole list each time, with no lasting ids.
+  // By title, because a whole list is sent each time, with no lasting ids.
   const todos = new Map<string, Todo>();
   const listed = new Map<string, string[]>();
   const taskTitles = new Map<string, string>();
@@ -30,8 +37,9 @@ export function replayTodos(calls: CallText[]): Todo[] {
   for (const { call, input, output } of calls) {
     const { turn } = call;
     const args = fieldsOf(input);
-    if (call.name === "TodoWrite") {
-      const items = itemsOf(args.todos);
+    const shape = LISTS.get(call.name);
+    if (shape) {
+      const items = itemsOf(args[shape.list], shape.title);
       for (const title of listed.get(turn.lineage) ?? []) {
         if (!items.has(title) && todos.get(title)?.status !== "completed") todos.delete(title);
       }
@@ -54,10 +62,11 @@ export function replayTodos(calls: CallText[]): Todo[] {
   return [...todos.values()].sort((a, b) => b.turn.number - a.turn.number);
 }
 
-function itemsOf(list: unknown): Map<string, string> {
+function itemsOf(list: unknown, titleField: string): Map<string, string> {
   const items = new Map<string, string>();
-  for (const { content, status } of Array.isArray(list) ? list.map(fieldsOf) : []) {
-    if (typeof content === "string") items.set(content, stringOf(status) ?? "pending");
+  for (const { [titleField]: title, status } of Array.isArray(list) ? list.map(fieldsOf) : []) {
+    if (typeof title !== "string" || status === "cancelled") continue;
+    items.set(title, stringOf(status) ?? "pending");
   }
   return items;
 }

@@ -7,13 +7,14 @@ import { cleanText, cleanValue } from "../text/clean.js";
 import { errorSignature } from "../text/signature.js";
 import type { ToolResult, ToolUse } from "./file-index.js";
 import { stringOf } from "./records.js";
-import { changedMeanwhile, resultText, revisit } from "./revisit.js";
+import { changedMeanwhile, revisit } from "./revisit.js";
+import { readSpill } from "./spilled.js";
 import type { Call } from "./timeline.js";
 
 const MIB = 1024 * 1024;
 const CACHE_SIZE = 16 * MIB;
 // Half the pipeline's limit on a result: escapes, field names and repeated errors need room too.
-const MAX_TEXT_SIZE = 128 * MIB;
+export const MAX_TEXT_SIZE = 128 * MIB;
 
 /** Which text to load. `errors` is the output of the calls that failed. */
 export interface Wanted {
@@ -55,22 +56,27 @@ export function createTextLoader(): WithText {
   return async (calls, wanted, signal) => {
     checkSize(calls, wanted);
     const values = new Map<Part, unknown>();
+    const keep = (part: Part, value: unknown): void => {
+      values.set(part, value);
+      cache.set(part, { value }, { size: sizeOf(part) + 1 });
+    };
     const missing: Part[] = [];
     for (const part of calls.flatMap((call) => partsOf(call, wanted))) {
       const cached = cache.get(part);
+      const spilled = !cached && "spill" in part ? await readSpill(part) : undefined;
       if (cached) values.set(part, cached.value);
-      else missing.push(part);
+      else if (spilled === undefined) missing.push(part);
+      else keep(part, cleanText(spilled));
     }
 
     const byLine = groupBy(missing, (part) => part.entry);
     await revisit(byLine.keys(), signal, (entry, blocks) => {
       for (const part of byLine.get(entry) ?? []) {
-        const isResult = "size" in part;
-        const block = blocks.find((each) => (isResult ? each.tool_use_id : each.id) === part.id);
-        if (!block) throw changedMeanwhile(entry.file);
-        const value = isResult ? cleanText(resultText(block)) : cleanValue(block.input ?? {});
-        values.set(part, value);
-        cache.set(part, { value }, { size: sizeOf(part) + 1 });
+        const type = "size" in part ? "result" : "call";
+        const block = blocks.find((each) => each.type === type && (each.id ?? part.id) === part.id);
+        if (block?.type === "call") keep(part, cleanValue(block.input ?? {}));
+        else if (block) keep(part, cleanText(block.text));
+        else throw changedMeanwhile(entry.file);
       }
     });
 

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { configDirsIn } from "../agents/claude-code/index.js";
 import { parseLine, stringOf } from "./records.js";
 import type { Survey } from "./sources.js";
 
@@ -8,7 +9,13 @@ const RECENT_FILES = 10;
 
 export interface ChosenSession {
   id: string;
-  source: "argument" | "tool_use_id" | "environment" | "parent_process" | "newest_file";
+  source:
+    | "argument"
+    | "tool_use_id"
+    | "thread_id"
+    | "environment"
+    | "parent_process"
+    | "newest_file";
 }
 
 export interface Clues {
@@ -28,6 +35,7 @@ export async function findCurrentSession(
 
   const methods: [ChosenSession["source"], () => Promise<string | undefined>][] = [
     ["tool_use_id", () => sessionWithCall(survey, stringOf(meta["claudecode/toolUseId"]))],
+    ["thread_id", () => ifPresent(stringOf(meta.threadId))],
     ["environment", () => ifPresent(sessionId)],
     ["parent_process", async () => ifPresent(await sessionOfParentProcess(configDir))],
     ["newest_file", () => newestSession(survey)],
@@ -52,15 +60,19 @@ async function sessionWithCall(
 }
 
 async function sessionOfParentProcess(configDir: string): Promise<string | undefined> {
-  const path = join(configDir, "sessions", `${process.ppid}.json`);
-  const text = await readFile(path, "utf8").catch(() => "");
-  return stringOf(parseLine(text).records[0]?.sessionId);
+  for (const folder of configDirsIn(configDir)) {
+    const path = join(folder, "sessions", `${process.ppid}.json`);
+    const text = await readFile(path, "utf8").catch(() => "");
+    const id = stringOf(parseLine(text).records[0]?.sessionId);
+    if (id !== undefined) return id;
+  }
+  return undefined;
 }
 
 async function newestSession(survey: Survey): Promise<string | undefined> {
   for (const file of survey.files.filter(({ subagent }) => !subagent)) {
     const source = await survey.load(file);
-    if (source && source.reading.index.entries.length > 0) return source.sessionId;
+    if (source?.reading.index.hasWork) return source.sessionId;
   }
   return undefined;
 }

@@ -1,9 +1,7 @@
 // What the index knows of calls and turns, without a read from disk.
 import { cleanText } from "../text/clean.js";
-import type { ToolUse } from "./file-index.js";
+import type { FileAction, ToolUse } from "./file-index.js";
 import type { Call, Turn } from "./timeline.js";
-
-export type FileAction = "Read" | "Edit" | "Write";
 
 const FILE_ACTIONS = new Map<string, FileAction>([
   ["Read", "Read"],
@@ -12,6 +10,9 @@ const FILE_ACTIONS = new Map<string, FileAction>([
   ["MultiEdit", "Edit"],
   ["NotebookEdit", "Edit"],
   ["Write", "Write"],
+  ["read_file", "Read"],
+  ["replace", "Edit"],
+  ["write_file", "Write"],
 ]);
 
 export interface Subject {
@@ -37,9 +38,12 @@ export function subjectOf({ use }: Call): Subject {
   return subject;
 }
 
-/** The calls that read or change one file. A search has a path too, but is no access. */
+/** The calls that read or change a file. A search has a path too, but is no access. */
 export function fileAccesses(calls: readonly Call[]): FileAccess[] {
   return calls.flatMap((call) => {
+    const { patched } = call.use;
+    if (patched)
+      return patched.map(({ rawFile, action }) => ({ call, file: cleanText(rawFile), action }));
     const action = FILE_ACTIONS.get(call.name);
     const file = action && subjectOf(call).file;
     return action && file ? { call, file, action } : [];
@@ -48,6 +52,16 @@ export function fileAccesses(calls: readonly Call[]): FileAccess[] {
 
 export function changedFile({ call, action }: FileAccess): boolean {
   return action !== "Read" && call.status === "success";
+}
+
+/** Whether its tool is one that changes files. */
+export function isChange({ name, use }: Call): boolean {
+  return use.patched !== undefined || (FILE_ACTIONS.get(name) ?? "Read") !== "Read";
+}
+
+/** The MCP server of a call, or undefined for one of the agent's own tools. */
+export function serverOf({ name, use }: Call): string | undefined {
+  return use.server ?? /^mcp__(.+?)__/.exec(name)?.[1];
 }
 
 export function durationOf({ turn, result }: Call): number | null {

@@ -1,109 +1,173 @@
 // The reader as the tools see it.
-import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { type ToolContext, ToolError } from "@mcp-sluice/kit";
+import type { Agent } from "../agents/agent.js";
+import { createAgents } from "../agents/index.js";
+import type { AgentName, Homes } from "../agents/names.js";
+import { groupBy } from "../collections.js";
+import { absoluteRoot, type Area, EVERYWHERE, projectArea, repositoryArea } from "./area.js";
 import { createTextLoader, type WithText } from "./call-text.js";
 import { type ChosenSession, findCurrentSession } from "./current-session.js";
+import { describeLeftOut } from "./left-out.js";
+import { createMessageLoader, type LoadMessages } from "./messages.js";
+import { findNamedSession } from "./named-session.js";
 import { describeReading } from "./notes.js";
+import { periodBetween } from "./period.js";
 import { createTranscriptFinder, type Source, type Survey } from "./sources.js";
-import { buildTimeline, type Call, type Timeline } from "./timeline.js";
+import { buildTimeline, type Call, during, type Timeline } from "./timeline.js";
 import type { Reading } from "./transcript.js";
 
 const PROGRESS_INTERVAL_MS = 250;
 
-export type Scope = "project" | "session";
+export type Scope = "project" | "session" | "repository" | "all";
 
 export interface Selection {
   /** Default: the project. */
   scope?: Scope;
   /** Overrides the scope. */
   session_id?: string;
+  agent?: AgentName | "all";
+  since?: string;
+  until?: string;
+}
+
+interface Settings extends Homes {
+  root: string;
+  sessionId: string | undefined;
+  agent: AgentName | "all";
+  allProjects: boolean;
+  pricesFile: string | undefined;
 }
 
 type Context = Pick<ToolContext, "signal"> & Partial<ToolContext>;
 
 interface View {
   timeline: Timeline;
-  /** Undefined when the whole project was read. */
+  /** Undefined when more than one session was read. */
   session: ChosenSession | undefined;
   notes: string[];
+}
+
+interface CallName {
+  id: string;
+  sessionId: string;
 }
 
 export interface History {
   /** The selected transcripts as they are on disk now. Only what is new in them is read. */
   read(selection: Selection, context: Context): Promise<View>;
-  /** The calls with these ids, which an earlier query returned, perhaps in another process. */
-  findCalls(ids: string[], signal: AbortSignal): Promise<Call[]>;
+  /** The calls that an earlier query returned, perhaps in another process. */
+  findCalls(names: CallName[], signal: AbortSignal): Promise<Call[]>;
   withText: WithText;
+  loadMessages: LoadMessages;
+  pricesFile: string | undefined;
 }
 
-export function createHistory(options: {
-  root: string;
-  configDir: string;
-  sessionId: string | undefined;
-}): History {
-  const takeSurvey = createTranscriptFinder(options.root, options.configDir);
-  const latest = new Map<Scope, { readings: Set<Reading>; timeline: Timeline }>();
+export function createHistory(settings: Settings): History {
+  const root = absoluteRoot(settings.root);
+  const allAgents = createAgents(settings);
+  const takeSurvey = createTranscriptFinder();
+  const withText = createTextLoader();
+  // The last timeline of one session, and the last of several.
+  const latest = new Map<boolean, { readings: Set<Reading>; timeline: Timeline }>();
+
+  const agentsNamed = (name: AgentName | "all"): Agent[] =>
+    allAgents.filter((agent) => name === "all" || agent.name === name);
+
+  async function areaOf(scope: Scope): Promise<Area> {
+    if (scope === "project" || scope === "session") return projectArea(root);
+    const area = scope === "repository" ? await repositoryArea(root) : undefined;
+    if (area) return area;
+    if (settings.allProjects) return EVERYWHERE;
+    const message = `The scope "${scope}" would read projects other than ${root}, which this server may not do.`;
+    throw new ToolError("VALIDATION_ERROR", message, {
+      suggestion:
+        "Use a narrower scope, or ask the user to start the server with --history-all-projects (in code, allProjects).",
+    });
+  }
+
+  async function widestArea(): Promise<Area> {
+    return settings.allProjects ? EVERYWHERE : ((await repositoryArea(root)) ?? projectArea(root));
+  }
 
   async function timelineOf(
-    scope: Scope,
     sources: Source[],
+    isOneSession: boolean,
     signal: AbortSignal,
   ): Promise<Timeline> {
-    const known = latest.get(scope);
+    const known = latest.get(isOneSession);
     const isCurrent =
       known?.readings.size === sources.length &&
       sources.every(({ reading }) => known.readings.has(reading));
     if (isCurrent) return known.timeline;
-    const timeline = await buildTimeline(sources, signal);
-    latest.set(scope, { readings: new Set(sources.map(({ reading }) => reading)), timeline });
+    const timeline = await buildTimeline(sources, isOneSession, signal);
+    const readings = new Set(sources.map(({ reading }) => reading));
+    latest.set(isOneSession, { readings, timeline });
     return timeline;
   }
 
-  async function read(
-    { scope = "project", session_id }: Selection,
-    context: Context,
-  ): Promise<View> {
-    const survey = await takeSurvey(context.signal);
+  async function read(selection: Selection, context: Context): Promise<View> {
+    const { scope = "project", session_id, agent } = selection;
+    const { signal, meta = {} } = context;
+    const period = periodBetween(selection.since, selection.until);
+    const area = await areaOf(scope);
+    let survey = await takeSurvey(agentsNamed(agent ?? settings.agent), area, signal);
     let session: ChosenSession | undefined;
-    if (session_id) session = await namedSession(survey, session_id);
-    else if (scope === "session") {
-      session = await findCurrentSession(survey, { ...options, meta: context.meta ?? {} });
+    if (session_id) {
+      // An id from any row can be passed on, without the scope and the agent that found it.
+      const widen = async (): Promise<Survey> =>
+        takeSurvey(agentsNamed(agent ?? "all"), await widestArea(), signal);
+      ({ survey, session } = await findNamedSession(session_id, { root, survey, widen }));
+    } else if (scope === "session") {
+      session = await findCurrentSession(survey, { ...settings, meta });
     }
 
-    const isWhole = scope === "project" && !session;
+    const isWhole = scope !== "session" && !session;
     const sources = isWhole || session ? await loadAll(survey, session?.id, context) : [];
-    const timeline = await timelineOf(isWhole ? "project" : "session", sources, context.signal);
-    return { timeline, session, notes: describeReading(survey, sources, session) };
-  }
-
-  async function findCalls(ids: string[], signal: AbortSignal): Promise<Call[]> {
-    const among = ({ callsById }: Timeline): Call[] =>
-      ids.flatMap((id) => callsById.get(id) ?? []).filter(({ use }) => !use.entry.file.outdated);
-    for (const { timeline } of latest.values()) {
-      const calls = among(timeline);
-      if (calls.length === ids.length) return calls;
+    const timeline = await timelineOf(sources, !isWhole, signal);
+    const notes = describeReading(root, survey, sources, session);
+    if (!session) {
+      const surveyOf = (one: Agent, part: Area): Promise<Survey> => takeSurvey([one], part, signal);
+      const covered = { root, area, agents: survey.agents };
+      notes.push(...(await describeLeftOut(covered, allAgents, surveyOf)));
     }
-    const calls = among((await read({}, { signal })).timeline);
-    if (calls.length === ids.length) return calls;
-    throw new ToolError(
-      "NOT_FOUND",
-      `Some of these calls are not in the transcripts of ${options.root}.`,
-      {
-        suggestion: "Use the root of the first query. If transcripts were deleted, query again.",
-      },
-    );
+    return { timeline: period ? during(timeline, period) : timeline, session, notes };
   }
 
-  return { read, findCalls, withText: createTextLoader() };
+  async function findCalls(names: CallName[], signal: AbortSignal): Promise<Call[]> {
+    for (const { timeline } of latest.values()) {
+      const calls = callsNamed(timeline, names);
+      if (calls) return calls;
+    }
+    const searches = [
+      [agentsNamed(settings.agent), await projectArea(root)],
+      [allAgents, await widestArea()],
+    ] as const;
+    for (const [agents, area] of searches) {
+      const sources = await loadAll(await takeSurvey(agents, area, signal), undefined, { signal });
+      const calls = callsNamed(await timelineOf(sources, false, signal), names);
+      if (calls) return calls;
+    }
+    throw new ToolError("NOT_FOUND", `Some of these calls are not in the transcripts of ${root}.`, {
+      suggestion: "Use the root of the first query. If transcripts were deleted, query again.",
+    });
+  }
+
+  const { pricesFile } = settings;
+  return { read, findCalls, withText, loadMessages: createMessageLoader(withText), pricesFile };
 }
 
-async function namedSession(survey: Survey, id: string): Promise<ChosenSession> {
-  const source = await survey.loadSession(id.trim());
-  if (source) return { id: source.sessionId, source: "argument" };
-  const message = `The project at ${survey.root} has no session "${cutToCharacters(id, 100)}".`;
-  throw new ToolError("NOT_FOUND", message, {
-    suggestion: "Give the whole id from a row of this project, or leave session_id out.",
+const callsById = new WeakMap<Timeline, Map<string, Call[]>>();
+
+/** Undefined unless all are there. A copied call may stand under another session than its row did. */
+function callsNamed(timeline: Timeline, names: CallName[]): Call[] | undefined {
+  const byId = callsById.get(timeline) ?? groupBy(timeline.calls, (call) => call.use.id);
+  callsById.set(timeline, byId);
+  const calls = names.flatMap(({ id, sessionId }) => {
+    const namesakes = (byId.get(id) ?? []).filter(({ use }) => !use.entry.file.outdated);
+    const isUnique = ({ use }: Call): boolean => use.entry.file.ownId === undefined;
+    return namesakes.find((call) => isUnique(call) || call.turn.sessionId === sessionId) ?? [];
   });
+  return calls.length === names.length ? calls : undefined;
 }
 
 /** The transcripts of one session with its subagents, or of all sessions. */

@@ -1,15 +1,11 @@
 // Lines are split as bytes. node:readline is slower, and on Node 24 it also splits at U+2028.
 // Reads are synchronous, between pauses: over many small files the thread pool doubles the time.
-import { readSync } from "node:fs";
 import { decodeText, encodingOf } from "@mcp-sluice/internal/fs";
 import { pace } from "@mcp-sluice/internal/process";
 
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
-const CHUNK_BYTES = 512 * 1024;
+export const CHUNK_BYTES = 512 * 1024;
 const LINE_FEED = 0x0a;
-
-// Each chunk is dealt with before the next pause, so all scans can share it.
-const chunkBuffer = Buffer.allocUnsafe(CHUNK_BYTES);
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
@@ -17,6 +13,19 @@ export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 export interface Span {
   offset: number;
   length: number;
+}
+
+/** The bytes are valid only until the next read. */
+export type ReadBytes = (span: Span) => Buffer;
+
+interface Scan {
+  from: number;
+  to: number;
+  encoding: Encoding;
+  signal: AbortSignal;
+  chunkBytes?: number;
+  /** Ends the scan early. It is asked after each line. */
+  isDone?: () => boolean;
 }
 
 export interface Line extends Span {
@@ -27,30 +36,18 @@ export interface Line extends Span {
 }
 
 /** The encoding of an open file. A transcript is UTF-8, unless an editor saved it as UTF-16. */
-export function encodingOfTranscript(file: number): Encoding {
-  const encoding = encodingOf(readBytes(file, { offset: 0, length: 64 }));
+export function encodingOfTranscript(read: ReadBytes): Encoding {
+  const encoding = encodingOf(read({ offset: 0, length: 64 }));
   return encoding === "utf-16le" || encoding === "utf-16be" ? encoding : "utf-8";
-}
-
-/** Valid only until the next read. */
-export function readBytes(file: number, { offset, length }: Span): Buffer {
-  const buffer = length <= CHUNK_BYTES ? chunkBuffer : Buffer.allocUnsafe(length);
-  let filled = 0;
-  while (filled < length) {
-    const bytesRead = readSync(file, buffer, filled, length - filled, offset + filled);
-    if (bytesRead === 0) break;
-    filled += bytesRead;
-  }
-  return buffer.subarray(0, filled);
 }
 
 /** Visits each line in a range that starts at a line. Other work runs between chunks. */
 export async function scanLines(
-  file: number,
-  range: { from: number; to: number; encoding: Encoding; signal: AbortSignal },
+  read: ReadBytes,
+  range: Scan,
   visit: (line: Line) => void,
 ): Promise<void> {
-  const { to, encoding, signal } = range;
+  const { to, encoding, signal, chunkBytes = CHUNK_BYTES, isDone } = range;
   const feedBytes = encoding === "utf-8" ? 1 : 2;
   let offset = range.from;
   let position = range.from;
@@ -64,13 +61,14 @@ export async function scanLines(
 
   while (position < to) {
     await pace(signal);
-    const length = Math.min(CHUNK_BYTES, to - position);
-    const chunk = readBytes(file, { offset: position, length });
+    const length = Math.min(chunkBytes, to - position);
+    const chunk = read({ offset: position, length });
     let start = 0;
     for (let feed = findFeed(chunk, 0, encoding); feed !== -1; ) {
       pieces.push(chunk.subarray(start, feed));
       start = feed + feedBytes;
       emit(position + feed, position + start);
+      if (isDone?.()) return;
       offset = position + start;
       feed = findFeed(chunk, start, encoding);
     }
@@ -84,7 +82,7 @@ export async function scanLines(
 
 /** Visits the lines of known spans, which must be in file order. Near ones share a read. */
 export async function revisitLines<Place extends Span>(
-  file: number,
+  read: ReadBytes,
   request: { spans: readonly Place[]; encoding: Encoding; signal: AbortSignal },
   visit: (text: string, span: Place) => void,
 ): Promise<void> {
@@ -101,7 +99,7 @@ export async function revisitLines<Place extends Span>(
   }
   for (const batch of batches) {
     await pace(request.signal);
-    const bytes = readBytes(file, batch);
+    const bytes = read(batch);
     for (const span of batch.spans) {
       const start = span.offset - batch.offset;
       visit(decodeText(bytes.subarray(start, start + span.length), request.encoding), span);

@@ -1,76 +1,75 @@
+// What an agent uses to find its transcripts.
 import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
 import { sep } from "node:path";
 import { errorCode } from "@mcp-sluice/internal/errors";
-import { pace } from "@mcp-sluice/internal/process";
-import type { Project } from "./project.js";
+import type { Agent } from "../agents/agent.js";
+import type { Glance, Glancer } from "./glance.js";
+import { UnpackError } from "./open.js";
 
-const EXTENSION = ".jsonl";
-
-export interface ListedFile {
+export interface FoundFile {
+  agent: Agent;
   path: string;
   stats: Stats;
+}
+
+export interface ListedFile extends FoundFile {
   subagent: boolean;
   /** Undefined for a subagent's file that lies beside the sessions: only its records tell. */
   sessionId: string | undefined;
+  /** The folder that groups it by project. */
+  folder?: string;
+  /** The file that it was forked from, if that one belongs to another project. */
+  foreignParent?: FoundFile | undefined;
 }
 
-/** The paths that could not be read, each with its error code. */
+/** The paths that could not be read, each with the reason. */
 export type Unreadable = Map<string, string>;
 
-/** Every transcript in the project's folders, most recently written first. */
-export async function listTranscripts(
-  projectsDir: string,
-  project: Project,
-  { unreadable, signal }: { unreadable: Unreadable; signal: AbortSignal },
-): Promise<ListedFile[]> {
-  const files: ListedFile[] = [];
+/** None of these fails on a path that cannot be read: it is noted, and passed over. */
+export interface Walk {
+  signal: AbortSignal;
+  entriesOf(folder: string): Dirent[];
+  /** The paths of the files in a folder, at any depth. */
+  filesBelow(folder: string): string[];
+  find(agent: Agent, path: string): FoundFile | undefined;
+  glance(file: FoundFile): Promise<Glance | undefined>;
+}
 
-  function entriesOf(folder: string): Dirent[] {
+export function createWalk(glancer: Glancer, unreadable: Unreadable, signal: AbortSignal): Walk {
+  function attempt<Value>(path: string, action: () => Value): Value | undefined {
     try {
-      return readdirSync(folder, { withFileTypes: true });
+      return action();
     } catch (error) {
-      noteUnreadable(folder, error, unreadable);
-      return [];
+      return noteUnreadable(path, error, unreadable);
     }
   }
 
-  function add(path: string, subagent: boolean, sessionId: string | undefined): void {
-    try {
-      const stats = statSync(path);
-      if (stats.isFile()) files.push({ path, stats, subagent, sessionId });
-    } catch (error) {
-      noteUnreadable(path, error, unreadable);
-    }
-  }
-
-  function addSubagents(folder: string, sessionId: string): void {
-    for (const entry of entriesOf(folder)) {
+  const entriesOf: Walk["entriesOf"] = (folder) =>
+    attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? [];
+  const filesBelow: Walk["filesBelow"] = (folder) =>
+    entriesOf(folder).flatMap((entry) => {
       const path = folder + sep + entry.name;
-      if (entry.isDirectory()) addSubagents(path, sessionId);
-      // A workflow keeps its journal among its agents' transcripts.
-      else if (path.endsWith(EXTENSION) && entry.name !== "journal.jsonl") {
-        add(path, true, sessionId);
-      }
-    }
-  }
+      return entry.isDirectory() ? filesBelow(path) : path;
+    });
 
-  for (const { name: slug } of entriesOf(projectsDir).filter(({ name }) =>
-    project.hasFolder(name),
-  )) {
-    for (const { name } of entriesOf(projectsDir + sep + slug)) {
-      const path = [projectsDir, slug, name].join(sep);
-      if (!name.endsWith(EXTENSION)) addSubagents(`${path}${sep}subagents`, name);
-      else if (name.startsWith("agent-")) add(path, true, undefined);
-      else add(path, false, name.slice(0, -EXTENSION.length));
-      await pace(signal);
-    }
-  }
-  return files.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs || (a.path < b.path ? -1 : 1));
+  return {
+    signal,
+    entriesOf,
+    filesBelow,
+    find(agent, path) {
+      const stats = attempt(path, () => statSync(path));
+      return stats?.isFile() ? { agent, path, stats } : undefined;
+    },
+    glance: (file) =>
+      glancer(file, signal).catch((error: unknown) => noteUnreadable(file.path, error, unreadable)),
+  };
 }
 
 /** Old transcripts are deleted at any time, and one that cannot be read costs only itself. */
-export function noteUnreadable(path: string, error: unknown, unreadable: Unreadable): void {
+export function noteUnreadable(path: string, error: unknown, unreadable: Unreadable): undefined {
+  if (error instanceof UnpackError) return void unreadable.set(path, error.message);
   if (!(error instanceof Error && "syscall" in error)) throw error;
   const code = String(errorCode(error));
   if (code !== "ENOENT" && code !== "ENOTDIR") unreadable.set(path, code);
+  return undefined;
 }

@@ -1,8 +1,7 @@
 import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { cleanText } from "../text/clean.js";
 import type { Entry } from "./file-index.js";
-import { stringOf } from "./records.js";
-import { resultText, revisit } from "./revisit.js";
+import { revisit } from "./revisit.js";
 
 const PREVIEW_LENGTH = 100;
 
@@ -22,9 +21,7 @@ export async function previewsOf(
   const previews = new Map<Entry, string>();
   const onDisk = entries.filter((entry) => entry.prompt === undefined);
   await revisit(onDisk, signal, (entry, blocks) => {
-    const texts = blocks.map((block) =>
-      block.type === "tool_result" ? resultText(block) : (stringOf(block.text) ?? ""),
-    );
+    const texts = blocks.flatMap((block) => (block.type === "call" ? [] : block.text));
     // Masked before it is cut, or half a secret would get through.
     previews.set(entry, previewOf(cleanText(texts.join(" "))));
   });

@@ -17,15 +17,20 @@ export function parseLine(line: string): ParsedLine {
   return record ? { records: [record], damaged: false } : { records: salvage(text), damaged: true };
 }
 
-export function messageOf(record: Fields): Fields {
-  return isRecord(record.message) ? record.message : {};
-}
-
-/** Content as a list of blocks. A plain string is one text block. */
-export function blocksOf(content: unknown): Fields[] {
+/** Content as a list of parts. A plain string is one text part. */
+export function partsOf(content: unknown): Fields[] {
   if (typeof content === "string") return [{ type: "text", text: content }];
   if (!Array.isArray(content)) return [];
   return content.every(isRecord) ? content : content.filter(isRecord);
+}
+
+/** Text parts as they are; an image or a document as its type in brackets. Not masked. */
+export function textOfParts(content: unknown): string {
+  const texts = partsOf(content).map(({ type, text, tool_name }) => {
+    const label = (): string => [type, tool_name].filter(stringOf).join(" ");
+    return stringOf(text) ?? `[${label()}]`;
+  });
+  return texts.join("\n");
 }
 
 export function stringOf(value: unknown): string | undefined {

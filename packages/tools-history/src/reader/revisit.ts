@@ -1,52 +1,40 @@
 // Reads lines again from the places that the index remembers.
-import { closeSync, openSync } from "node:fs";
 import { ToolError } from "@mcp-sluice/kit";
+import type { Block } from "../agents/agent.js";
 import { groupBy } from "../collections.js";
 import type { Entry, FileIndex } from "./file-index.js";
 import { revisitLines } from "./lines.js";
-import { blocksOf, type Fields, messageOf, parseLine, stringOf } from "./records.js";
+import { openTranscript } from "./open.js";
+import { parseLine } from "./records.js";
 
-/** Visits each entry once, with the content blocks of its line. */
+/** Visits each entry once, with the blocks of its line. */
 export async function revisit(
   entries: Iterable<Entry>,
   signal: AbortSignal,
-  visit: (entry: Entry, blocks: Fields[]) => void,
+  visit: (entry: Entry, blocks: Block[]) => void,
 ): Promise<void> {
   for (const [index, spans] of groupBy(new Set(entries), (entry) => entry.file)) {
     spans.sort((a, b) => a.offset - b.offset);
-    const file = reopen(index);
+    const { agent, encoding } = index;
+    const file = await openTranscript(index.path, { signal }).catch(() => {
+      signal.throwIfAborted();
+      throw changedMeanwhile(index);
+    });
     try {
-      await revisitLines(file, { spans, encoding: index.encoding, signal }, (text, entry) => {
+      await revisitLines(file.read, { spans, encoding, signal }, (text, entry) => {
         const records = parseLine(text).records.filter(
-          (each) => stringOf(each.uuid) === entry.uuid,
+          (record) => !agent.idOf || agent.idOf(record) === entry.uuid,
         );
         if (records.length === 0) throw changedMeanwhile(index);
         visit(
           entry,
-          records.flatMap((each) => blocksOf(messageOf(each).content)),
+          records.flatMap((record) => agent.blocksOf(record)),
         );
       });
     } finally {
-      closeSync(file);
+      file.close();
     }
   }
-}
-
-function reopen(index: FileIndex): number {
-  try {
-    return openSync(index.path, "r");
-  } catch {
-    throw changedMeanwhile(index);
-  }
-}
-
-/** Text blocks as they are; an image or a document as its type in brackets. Not masked. */
-export function resultText(result: Fields): string {
-  const parts = blocksOf(result.content).map(({ type, text, tool_name }) => {
-    const label = [type, tool_name].filter((word) => typeof word === "string").join(" ");
-    return stringOf(text) ?? `[${label}]`;
-  });
-  return parts.join("\n");
 }
 
 export function changedMeanwhile(index: FileIndex): ToolError {

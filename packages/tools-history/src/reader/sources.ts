@@ -1,19 +1,28 @@
-import { join } from "node:path";
-import { type ListedFile, listTranscripts, noteUnreadable, type Unreadable } from "./listing.js";
-import { identifyProject } from "./project.js";
+import { existsSync } from "node:fs";
+import type { Agent } from "../agents/agent.js";
+import type { Area } from "./area.js";
+import { createGlancer } from "./glance.js";
+import {
+  createWalk,
+  type FoundFile,
+  type ListedFile,
+  noteUnreadable,
+  type Unreadable,
+} from "./listing.js";
 import { followTranscript, type Reading, type Refresh } from "./transcript.js";
 
-/** A transcript of the project, read to its end. */
+/** A transcript of the area, read to its end. */
 export interface Source {
   file: ListedFile;
   sessionId: string;
   reading: Reading;
+  /** The reading of the file's `foreignParent`. */
+  foreignParent: Reading | undefined;
 }
 
-/** The project's files as one call finds them. */
+/** The files of some agents in an area, as one call finds them. */
 export interface Survey {
-  root: string;
-  projectsDir: string;
+  agents: Agent[];
   /** Most recently written first. Some may prove to be another project's. */
   files: ListedFile[];
   unreadable: Unreadable;
@@ -21,37 +30,49 @@ export interface Survey {
   load(file: ListedFile): Promise<Source | undefined>;
   /** A session's own transcript, without its subagents. */
   loadSession(id: string): Promise<Source | undefined>;
+  /** How many sessions there are, from the start of each file. */
+  countSessions(): Promise<number>;
 }
 
+export type TakeSurvey = (agents: Agent[], area: Area, signal: AbortSignal) => Promise<Survey>;
+
 /** Lists the files for each call, and remembers between calls what was read of them. */
-export function createTranscriptFinder(
-  root: string,
-  configDir: string,
-): (signal: AbortSignal) => Promise<Survey> {
-  const projectsDir = join(configDir, "projects");
-  let followed = new Map<string, Refresh>();
+export function createTranscriptFinder(): TakeSurvey {
+  const followed = new Map<string, Refresh>();
+  const glancer = createGlancer();
 
-  return async (signal) => {
+  return async (agents, area, signal) => {
     signal.throwIfAborted();
-    const project = await identifyProject(root);
     const unreadable: Unreadable = new Map();
-    const files = await listTranscripts(projectsDir, project, { unreadable, signal });
-    // Built anew, so that a file that vanished is forgotten.
-    followed = new Map(
-      files.map(({ path }) => [path, followed.get(path) ?? followTranscript(path)]),
-    );
-    const sessions = new Map(
-      files.filter((file) => !file.subagent).map((file) => [file.sessionId, file]),
-    );
+    const walk = createWalk(glancer, unreadable, signal);
+    const files = (await Promise.all(agents.map((agent) => agent.list(area, walk))))
+      .flat()
+      .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs || (a.path < b.path ? -1 : 1));
+    const mainFiles = files.filter((file) => !file.subagent);
+    const sessions = new Map(mainFiles.toReversed().map((file) => [file.sessionId, file]));
+    let isPruned = false;
 
-    async function read({ path, stats }: ListedFile): Promise<Reading | undefined> {
+    function forgetVanished(): void {
+      const listed = new Set(files.map(({ path }) => path));
+      for (const path of followed.keys()) {
+        if (!listed.has(path) && !existsSync(path)) followed.delete(path);
+      }
+      isPruned = true;
+    }
+
+    async function read({ agent, path, stats }: FoundFile): Promise<Reading | undefined> {
+      if (!isPruned) forgetVanished();
+      const refresh = followed.get(path) ?? followTranscript(path, agent);
+      followed.set(path, refresh);
       try {
-        return await followed.get(path)?.(stats, signal);
+        return await refresh(stats, signal);
       } catch (error) {
-        noteUnreadable(path, error, unreadable);
-        return undefined;
+        return noteUnreadable(path, error, unreadable);
       }
     }
+
+    const owns = (file: ListedFile, cwds: string[]): boolean =>
+      file.agent.owns?.(area, file, cwds) ?? true;
 
     async function load(file: ListedFile): Promise<Source | undefined> {
       const reading = await read(file);
@@ -60,8 +81,9 @@ export function createTranscriptFinder(
       // A subagent may work anywhere, so it goes with its session.
       const parent = file.subagent ? sessions.get(sessionId) : undefined;
       const parentCwds = (parent && (await read(parent)))?.index.cwds ?? [];
-      const isOurs = project.owns([...parentCwds, ...reading.index.cwds]);
-      return isOurs ? { file, sessionId, reading } : undefined;
+      if (!owns(file, [...parentCwds, ...reading.index.cwds])) return undefined;
+      const foreignParent = file.foreignParent && (await read(file.foreignParent));
+      return { file, sessionId, reading, foreignParent };
     }
 
     async function loadSession(id: string): Promise<Source | undefined> {
@@ -69,6 +91,15 @@ export function createTranscriptFinder(
       return file && load(file);
     }
 
-    return { root: project.root, projectsDir, files, unreadable, load, loadSession };
+    async function countSessions(): Promise<number> {
+      const ids = new Set<string | undefined>();
+      for (const file of mainFiles) {
+        const glance = await walk.glance(file);
+        if (glance?.hasWork && owns(file, [...glance.cwds])) ids.add(file.sessionId);
+      }
+      return ids.size;
+    }
+
+    return { agents, files, unreadable, load, loadSession, countSessions };
   };
 }

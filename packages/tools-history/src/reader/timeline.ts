@@ -1,7 +1,16 @@
 // Joins transcripts into one history, in which what was copied between them counts once.
 import { pace } from "@mcp-sluice/internal/process";
-import { type Entry, keepResult, keepUsage, type ToolResult, type ToolUse } from "./file-index.js";
+import {
+  type Entry,
+  type FileIndex,
+  keepResult,
+  type ToolResult,
+  type ToolUse,
+  type Usage,
+} from "./file-index.js";
+import type { Period } from "./period.js";
 import type { Source } from "./sources.js";
+import { combine } from "./tokens.js";
 
 export interface Turn {
   /** Its place in the timeline, from 1. */
@@ -25,33 +34,50 @@ export interface Call {
   result: ToolResult | undefined;
 }
 
+/** What a response used, and the session that pays for it. */
+export interface Spend {
+  sessionId: string;
+  usage: Usage;
+}
+
 export interface Timeline {
   /** Oldest first. */
   turns: readonly Turn[];
   /** Oldest first. */
   calls: readonly Call[];
-  /** By the id of the call. */
-  callsById: ReadonlyMap<string, Call>;
-  sessionCount: number;
-  outputTokens: number;
+  spends: readonly Spend[];
+  /** The main transcript of each session, by its id. */
+  sessions: ReadonlyMap<string, Source>;
+  sources: readonly Source[];
 }
 
-export async function buildTimeline(sources: Source[], signal: AbortSignal): Promise<Timeline> {
+export async function buildTimeline(
+  sources: Source[],
+  isOneSession: boolean,
+  signal: AbortSignal,
+): Promise<Timeline> {
   const turnsByKey = new Map<string | Entry, Turn>();
-  const callsById = new Map<string, Call>();
+  const callsByKey = new Map<string, Call>();
   const results = new Map<string, ToolResult>();
-  const usage = new Map<string, number>();
-  const sessions = new Set<string>();
+  const spends = new Map<string, Spend>();
+  const sessions = new Map<string, Source>();
   const lineages = new Map<string, string>();
+  const exchanges = new Set<string | undefined>();
 
-  for (const { file, sessionId, reading } of sources.toSorted(originalsFirst)) {
+  for (const source of sources.toSorted(originalsFirst)) {
+    const { file, sessionId, reading, foreignParent } = source;
     const { index } = reading;
+    if (foreignParent && !isOneSession) addExchanges(exchanges, foreignParent.index);
+    const isInherited = ({ exchange }: Entry): boolean =>
+      exchange !== undefined && exchanges.has(exchange);
     const copied = index.entries[0] && turnsByKey.get(identityOf(index.entries[0]));
-    const lineage = lineages.get(sessionId) ?? copied?.lineage ?? sessionId;
+    const origin = copied?.lineage ?? lineages.get(index.forkedFrom ?? "");
+    const lineage = lineages.get(sessionId) ?? origin ?? sessionId;
     lineages.set(sessionId, lineage);
+
     for (const entry of index.entries) {
       const key = identityOf(entry);
-      if (turnsByKey.has(key)) continue;
+      if (turnsByKey.has(key) || isInherited(entry)) continue;
       const subagent = file.subagent || entry.sidechain !== undefined;
       const ownThread = file.subagent ? index.path : sessionId;
       const thread = subagent && !file.subagent ? `${index.path} ${entry.sidechain}` : ownThread;
@@ -59,13 +85,20 @@ export async function buildTimeline(sources: Source[], signal: AbortSignal): Pro
       turnsByKey.set(key, { number: 0, entry, sessionId, lineage, subagent, thread, prompt });
     }
     for (const use of index.uses.values()) {
-      const turn = turnsByKey.get(identityOf(use.entry));
-      if (!turn || callsById.has(use.id)) continue;
-      callsById.set(use.id, { name: use.name, status: "pending", turn, use, result: undefined });
+      const [turn, key] = [turnsByKey.get(identityOf(use.entry)), keyOf(index, use.id)];
+      if (!turn || callsByKey.has(key)) continue;
+      callsByKey.set(key, { name: use.name, status: "pending", turn, use, result: undefined });
     }
-    for (const result of index.results.values()) keepResult(results, result);
-    for (const [id, tokens] of index.outputTokens) keepUsage(usage, id, tokens);
-    if (!file.subagent && index.entries.length > 0) sessions.add(sessionId);
+    for (const result of index.results.values()) {
+      keepResult(results, keyOf(index, result.id), result);
+    }
+    for (const [id, usage] of index.usage) {
+      if (!isInherited(usage.entry)) keepSpend(spends, keyOf(index, id), { sessionId, usage });
+    }
+    if (!file.subagent && index.hasWork && !sessions.has(sessionId)) {
+      sessions.set(sessionId, source);
+    }
+    addExchanges(exchanges, index);
     await pace(signal);
   }
 
@@ -75,13 +108,38 @@ export async function buildTimeline(sources: Source[], signal: AbortSignal): Pro
   });
   await pace(signal);
 
-  const calls = [...callsById.values()].sort((a, b) => a.turn.number - b.turn.number);
-  for (const call of calls) {
-    call.result = results.get(call.use.id);
+  for (const [key, call] of callsByKey) {
+    call.result = results.get(key);
     call.status = statusOf(call.result);
   }
-  const outputTokens = [...usage.values()].reduce((sum, tokens) => sum + tokens, 0);
-  return { turns, calls, callsById, sessionCount: sessions.size, outputTokens };
+  const calls = [...callsByKey.values()].sort((a, b) => a.turn.number - b.turn.number);
+  return { turns, calls, spends: [...spends.values()], sessions, sources };
+}
+
+/** The part of a timeline that lies in a period. Turns keep their numbers. */
+export function during(timeline: Timeline, { from, to }: Period): Timeline {
+  const isInside = ({ time }: Entry): boolean => time > 0 && time >= from && time <= to;
+  const turns = timeline.turns.filter((turn) => isInside(turn.entry));
+  const active = new Set(turns.map((turn) => turn.sessionId));
+  return {
+    turns,
+    calls: timeline.calls.filter((call) => isInside(call.turn.entry)),
+    spends: timeline.spends.filter((spend) => isInside(spend.usage.entry)),
+    sessions: new Map([...timeline.sessions].filter(([id]) => active.has(id))),
+    sources: timeline.sources,
+  };
+}
+
+function addExchanges(exchanges: Set<string | undefined>, { entries, usage }: FileIndex): void {
+  for (const { exchange } of entries) if (exchange) exchanges.add(exchange);
+  for (const { entry } of usage.values()) if (entry.exchange) exchanges.add(entry.exchange);
+}
+
+/** A copy may have been made before a response was whole, so the largest counts stand. */
+function keepSpend(spends: Map<string, Spend>, key: string, spend: Spend): void {
+  const known = spends.get(key);
+  if (known) known.usage = { ...known.usage, ...combine(known.usage, spend.usage, Math.max) };
+  else spends.set(key, spend);
 }
 
 function statusOf(result: ToolResult | undefined): Call["status"] {
@@ -89,9 +147,13 @@ function statusOf(result: ToolResult | undefined): Call["status"] {
   return result.isError ? "error" : "success";
 }
 
+function keyOf({ ownId }: FileIndex, id: string): string {
+  return ownId === undefined ? id : `${ownId} ${id}`;
+}
+
 /** Mid-turn prompts can lack a uuid. Text alone would merge every "yes" into one. */
 function identityOf(entry: Entry): string | Entry {
-  if (entry.uuid !== undefined) return entry.uuid;
+  if (entry.uuid !== undefined) return keyOf(entry.file, entry.uuid);
   return entry.timestamp && entry.prompt ? `${entry.timestamp} ${entry.prompt}` : entry;
 }
 
@@ -103,6 +165,7 @@ function originalsFirst(a: Source, b: Source): number {
     Number((reading.index.namedSession ?? sessionId) !== sessionId);
   return (
     Number(a.file.subagent) - Number(b.file.subagent) ||
+    a.reading.index.precedence - b.reading.index.precedence ||
     timeAt(a, 0) - timeAt(b, 0) ||
     namesAnother(a) - namesAnother(b) ||
     a.file.stats.birthtimeMs - b.file.stats.birthtimeMs ||

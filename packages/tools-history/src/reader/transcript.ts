@@ -1,8 +1,10 @@
-import { closeSync, fstatSync, openSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { crc32 } from "node:zlib";
 import { decodeText } from "@mcp-sluice/internal/fs";
-import { addRecord, createIndex, type FileIndex } from "./file-index.js";
-import { encodingOfTranscript, type Line, readBytes, scanLines } from "./lines.js";
+import type { Agent } from "../agents/agent.js";
+import { createIndex, type FileIndex } from "./file-index.js";
+import { encodingOfTranscript, type Line, scanLines } from "./lines.js";
+import { type OpenTranscript, openTranscript } from "./open.js";
 import { parseLine } from "./records.js";
 
 const LANDMARK_BYTES = 1024;
@@ -17,8 +19,9 @@ export interface Reading {
 export type Refresh = (listed: Stats, signal: AbortSignal) => Reading | Promise<Reading>;
 
 /** Follows one file as it grows, and starts again if it shrinks or is replaced. */
-export function followTranscript(path: string): Refresh {
-  let index = createIndex(path);
+export function followTranscript(path: string, agent: Agent): Refresh {
+  let index = createIndex(path, agent);
+  let addRecord = agent.indexer(index);
   let offset = 0;
   let landmarks = 0;
   let seen: Stats | undefined;
@@ -31,7 +34,7 @@ export function followTranscript(path: string): Refresh {
       ? parseLine(decodeText(line.bytes, index.encoding))
       : { records: [], damaged: true };
     if (damaged && line.next === undefined) return false;
-    for (const record of records) addRecord(index, record, line);
+    for (const record of records) addRecord(record, line);
     if (damaged) {
       index.skippedLines++;
       index.salvagedRecords += records.length;
@@ -40,27 +43,28 @@ export function followTranscript(path: string): Refresh {
     return true;
   }
 
-  function onlyGrew(file: number, now: Stats): boolean {
-    if (!seen || index.outdated || now.ino !== seen.ino) return false;
+  function onlyGrew(file: OpenTranscript, now: Stats): boolean {
+    if (!seen || index.outdated || file.isPacked || now.ino !== seen.ino) return false;
     if (now.size <= seen.size && !isSame(now, seen)) return false;
     return landmarks === readLandmarks(file, offset);
   }
 
-  async function catchUp(file: number, signal: AbortSignal): Promise<Reading> {
-    const now = fstatSync(file);
-    if (!onlyGrew(file, now)) {
-      index = createIndex(path);
+  async function catchUp(file: OpenTranscript, signal: AbortSignal): Promise<Reading> {
+    const now = file.stats;
+    if (seen && !onlyGrew(file, now)) {
+      index = createIndex(path, agent);
+      addRecord = agent.indexer(index);
       offset = 0;
     }
     seen = now;
-    index.encoding = encodingOfTranscript(file);
+    index.encoding = encodingOfTranscript(file.read);
     // One byte cannot show the encoding, so it may have been taken for a blank line.
     if (offset === 1) offset = 0;
 
     let unfinished = false;
     try {
-      const range = { from: offset, to: now.size, encoding: index.encoding, signal };
-      await scanLines(file, range, (line) => {
+      const range = { from: offset, to: file.size, encoding: index.encoding, signal };
+      await scanLines(file.read, range, (line) => {
         unfinished = !take(line);
       });
     } finally {
@@ -78,12 +82,12 @@ export function followTranscript(path: string): Refresh {
     const known = unchanged(listed);
     if (known) return known;
     reading = undefined;
-    const file = openSync(path, "r");
+    const file = await openTranscript(path, { signal });
     try {
       reading = await catchUp(file, signal);
       return reading;
     } finally {
-      closeSync(file);
+      file.close();
     }
   }
 
@@ -101,8 +105,8 @@ function isSame(a: Stats, b: Stats): boolean {
 }
 
 /** The first and last bytes of what was read, which show whether a file was rewritten in place. */
-function readLandmarks(file: number, end: number): number {
+function readLandmarks(file: OpenTranscript, end: number): number {
   const length = Math.min(LANDMARK_BYTES, end);
-  const first = crc32(readBytes(file, { offset: 0, length }));
-  return crc32(readBytes(file, { offset: end - length, length }), first);
+  const first = crc32(file.read({ offset: 0, length }));
+  return crc32(file.read({ offset: end - length, length }), first);
 }

@@ -23,8 +23,7 @@ export function callTools(open: Open): Tool[] {
     historyTool(open, {
       ...rows,
       name: "query_tools",
-      description:
-        "List past tool calls, newest first: ToolName, Status, Input, Output, Error, Timestamp.",
+      description: "List past tool calls: ToolName, Status, Input, Output, ErrorSignature.",
       input: {
         tool: z.string().optional().describe("Such as Bash"),
         status: choice(["success", "error", "pending"]).optional(),
@@ -58,6 +57,7 @@ export function callTools(open: Open): Tool[] {
         where,
       },
       summaryFields: ["timestamp", "value"],
+      bars: ["value"],
       query: (queries) => queries.timeSeries,
     }),
     historyTool(open, {

@@ -7,20 +7,21 @@ export function sessionTools(open: Open): Tool[] {
   return [
     historyTool(open, {
       name: "query_user_messages",
-      description:
-        "Search what the user typed. WARNING: can be large; use max_message_length or content_summary.",
-      input: { pattern: z.string().describe("RE2 regex; .* for all"), limit: limitParam(10) },
+      description: "Search what the user typed. WARNING: can be large; use content_summary.",
+      input: {
+        pattern: z.string().describe("RE2, case-sensitive unless (?i); .* for all"),
+        limit: limitParam(10),
+      },
       shown: 10,
       summaryFields: ["turn_sequence", "turn", "timestamp"],
-      query: (queries) => queries.findMessages,
+      query: (queries) => queries.findPrompts,
     }),
     historyTool(open, {
       name: "get_session_stats",
-      description:
-        "Count turns, tool calls, errors and output tokens. Default scope: current session.",
-      input: {},
+      description: "Count turns, tool calls, errors and tokens.",
+      // The summary of the pipeline would add a preview, and these figures have no text to preview.
+      input: { content_summary: z.boolean().optional() },
       defaultScope: "session",
-      summaryFields: ["SessionID", "TurnCount", "ToolCallCount", "ErrorCount"],
       query: (queries) => queries.sessionStats,
     }),
     historyTool(open, {

@@ -1,5 +1,6 @@
-import { defineTool, type Tool, type ToolSettings } from "@mcp-sluice/kit";
+import { defineTool, reply, type Tool, type ToolSettings } from "@mcp-sluice/kit";
 import { z } from "zod";
+import { AGENT_NAMES } from "../agents/names.js";
 import type * as Queries from "../queries/index.js";
 import type { Query } from "../queries/query.js";
 import type { History, Scope } from "../reader/history.js";
@@ -10,38 +11,55 @@ export type Open = () => Promise<{ history: History; queries: typeof Queries }>;
 const TIMEOUT_MS = 300_000;
 
 interface Definition<Shape extends z.ZodRawShape>
-  extends Pick<ToolSettings, "name" | "description" | "summaryFields" | "deferred"> {
+  extends Pick<ToolSettings, "name" | "description" | "summaryFields" | "deferred" | "listParams"> {
   input: Shape;
   defaultScope?: Scope;
+  /** The numeric fields that a terminal shows. It draws the first that a row has as a bar. */
+  bars?: string[];
   /** The rows to show when the caller gives no limit. */
   shown?: number;
   query: (queries: typeof Queries) => Query<z.output<z.ZodObject<Shape>> & { shown: number }>;
 }
 
 const SELECTION = {
-  scope: choice(["project", "session"]).optional(),
+  scope: choice(["project", "session", "repository", "all"]).optional(),
   session_id: z.string().optional(),
+  agent: choice([...AGENT_NAMES, "all"]).optional(),
+  since: z.string().optional(),
+  until: z.string().optional(),
 };
 
-/** A read-only tool with `scope`, `session_id` and every output parameter. */
+/** A read-only tool with the parameters that select transcripts. Its description gains its scope. */
 export function historyTool<Shape extends z.ZodRawShape>(
   open: Open,
   definition: Definition<Shape>,
 ): Tool {
-  const { input, defaultScope = "project", shown = Infinity, query, ...settings } = definition;
+  const {
+    input,
+    defaultScope = "project",
+    shown = Infinity,
+    bars,
+    query,
+    ...settings
+  } = definition;
   return defineTool({
+    listParams: "all",
     ...settings,
+    description: `${settings.description} Default scope: ${defaultScope}.`,
+    ...(bars && { meta: { "mcp-sluice/bars": bars } }),
     effect: "read",
     format: "jsonl",
     maxMessageLength: 500,
-    listParams: "all",
     timeoutMs: TIMEOUT_MS,
     input: z.object({ ...input, ...SELECTION }),
     async run(args, context) {
       const { history, queries } = await open();
       // The arguments hold the shape's fields, which TypeScript cannot see through a generic spread.
       const own = args as z.output<z.ZodObject<Shape>>;
-      return query(queries)(history, { scope: defaultScope, ...own, shown }, context);
+      const answer = await query(queries)(history, { scope: defaultScope, ...own, shown }, context);
+      if (!Array.isArray(answer.data) || answer.data.length > 0) return answer;
+      // No rows are no text, which a client may show as nothing at all.
+      return reply(answer.data, { ...answer, notes: ["No rows match.", ...(answer.notes ?? [])] });
     },
   });
 }

@@ -1,7 +1,7 @@
 import type { CallText, Wanted } from "../reader/call-text.js";
 import type { Call } from "../reader/timeline.js";
 import { type Field, fieldAt } from "./fields.js";
-import { like, orderAgainst, regexp, type Test } from "./tests.js";
+import { like, orderAgainst, rankAgainst, regexp, type Test } from "./tests.js";
 import { nameOf, type Token, tokenize, whereError } from "./tokens.js";
 
 const MAX_BYTES = 16 * 1024;
@@ -33,37 +33,40 @@ interface Parser {
   wanted: Wanted;
 }
 
-export function parseWhere(where: string): Where {
+export async function parseWhere(where: string): Promise<Where> {
   if (Buffer.byteLength(where) > MAX_BYTES) {
     throw whereError({ position: 1 }, "it is longer than the limit of 16 KiB", "Shorten it.");
   }
   const parser: Parser = { tokens: tokenize(where), at: 0, depth: 0, wanted: {} };
-  const holds = or(parser);
+  const holds = await or(parser);
   if (peek(parser).kind !== "end") throw unexpected(parser, "AND, OR or the end");
   return { holds, wanted: parser.wanted };
 }
 
-function or(parser: Parser): Condition {
-  const parts = [and(parser)];
-  while (take(parser, "or")) parts.push(and(parser));
+async function or(parser: Parser): Promise<Condition> {
+  const parts = [await and(parser)];
+  while (take(parser, "or")) parts.push(await and(parser));
   return decidedBy(true, parts);
 }
 
-function and(parser: Parser): Condition {
-  const parts = [unary(parser)];
-  while (take(parser, "and")) parts.push(unary(parser));
+async function and(parser: Parser): Promise<Condition> {
+  const parts = [await unary(parser)];
+  while (take(parser, "and")) parts.push(await unary(parser));
   return decidedBy(false, parts);
 }
 
-function unary(parser: Parser): Condition {
-  if (take(parser, "not")) return not(nested(parser, unary));
+async function unary(parser: Parser): Promise<Condition> {
+  if (take(parser, "not")) return not(await nested(parser, unary));
   if (!take(parser, "(")) return comparison(parser);
-  const inner = nested(parser, or);
+  const inner = await nested(parser, or);
   expect(parser, ")");
   return inner;
 }
 
-function nested(parser: Parser, rule: (parser: Parser) => Condition): Condition {
+async function nested(
+  parser: Parser,
+  rule: (parser: Parser) => Promise<Condition>,
+): Promise<Condition> {
   if (++parser.depth > MAX_DEPTH) {
     throw whereError(
       peek(parser),
@@ -71,12 +74,12 @@ function nested(parser: Parser, rule: (parser: Parser) => Condition): Condition 
       "Flatten it.",
     );
   }
-  const condition = rule(parser);
+  const condition = await rule(parser);
   parser.depth--;
   return condition;
 }
 
-function comparison(parser: Parser): Condition {
+async function comparison(parser: Parser): Promise<Condition> {
   const field = fieldAt(peek(parser));
   parser.at++;
   if (field.needs) parser.wanted[field.needs] = true;
@@ -86,21 +89,22 @@ function comparison(parser: Parser): Condition {
   }
   for (const [operator, accepts] of ORDERS) {
     if (!take(parser, operator)) continue;
-    const order = orderAgainst(field, value(parser));
+    const compare = operator.startsWith("=") ? orderAgainst : rankAgainst;
+    const order = compare(field, value(parser));
     return on(field, (found) => accepts(order(found)));
   }
   return take(parser, "not")
-    ? not(on(field, keywordTest(parser, field)))
-    : on(field, keywordTest(parser, field));
+    ? not(on(field, await keywordTest(parser, field)))
+    : on(field, await keywordTest(parser, field));
 }
 
-function keywordTest(parser: Parser, field: Field): Test {
+async function keywordTest(parser: Parser, field: Field): Promise<Test> {
   if (take(parser, "like")) return like(field, value(parser));
   if (take(parser, "regexp")) return regexp(field, value(parser));
   if (take(parser, "between")) {
-    const low = orderAgainst(field, value(parser));
+    const low = rankAgainst(field, value(parser));
     expect(parser, "and");
-    const high = orderAgainst(field, value(parser));
+    const high = rankAgainst(field, value(parser));
     return (found) => low(found) >= 0 && high(found) <= 0;
   }
   if (!take(parser, "in")) {

@@ -1,14 +1,14 @@
 // Tests of one field's value against what the query wrote.
 import { errorMessage } from "@mcp-sluice/internal/errors";
-import { RE2JS } from "re2js";
+import { compilePattern } from "@mcp-sluice/internal/text";
+import { parseTime, type Period } from "../reader/period.js";
 import type { Field } from "./fields.js";
 import { nameOf, type Token, whereError } from "./tokens.js";
 
 export type Test = (value: unknown) => boolean;
 
-const DAY_MS = 86_400_000;
 const NUMBER = /^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
-const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/i;
+const NUMBER_WITH_UNIT = /^-?\d[\d._]*(?:[a-z]{1,3}|%)$/i;
 
 /** Gives below 0, 0 or above 0 as a value is less than, equal to or more than the written one. */
 export function orderAgainst(field: Field, written: Token): (value: unknown) => number {
@@ -20,9 +20,7 @@ export function orderAgainst(field: Field, written: Token): (value: unknown) => 
     };
   }
   const number = NUMBER.test(written.value) ? Number(written.value) : undefined;
-  if (field.type === "number" && number === undefined) {
-    throw whereError(written, `expected a number, found ${nameOf(written)}`, "Write digits only.");
-  }
+  if (field.type === "number" && number === undefined) throw notANumber(written);
   const fold = (text: string): string => (field.type === "name" ? text.toLowerCase() : text);
   const text = fold(written.value);
   if (field.values && !field.values.includes(text)) {
@@ -39,20 +37,40 @@ export function orderAgainst(field: Field, written: Token): (value: unknown) => 
   };
 }
 
+/** `orderAgainst` for `<`, `>` and BETWEEN, where a number that is compared as text would mislead. */
+export function rankAgainst(field: Field, written: Token): (value: unknown) => number {
+  const order = orderAgainst(field, written);
+  if (field.type !== "any" || NUMBER.test(written.value)) return order;
+  if (written.kind === "word" && NUMBER_WITH_UNIT.test(written.value)) throw notANumber(written);
+  return (value) => {
+    if (typeof value === "number") throw notANumber(written);
+    return order(value);
+  };
+}
+
+function notANumber(written: Token): Error {
+  return whereError(written, `expected a number, found ${nameOf(written)}`, "Write digits only.");
+}
+
 /** SQL's LIKE over the whole text, line ends included. A backslash makes `%` or `_` plain. */
-export function like(field: Field, written: Token): Test {
+export function like(field: Field, written: Token): Promise<Test> {
   const pieces = written.value.split(/(\\[%_]|%|_)/).map((piece) => {
     if (piece === "%") return ".*";
-    return piece === "_" ? "." : RE2JS.quote(piece.replace(/^\\(?=[%_]$)/, ""));
+    return piece === "_"
+      ? "."
+      : piece.replace(/^\\(?=[%_]$)/, "").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   });
   // Without an anchor, the engine can skip ahead to the first plain text.
   const pattern = `^${pieces.join("")}$`.replace(/^\^\.\*/, "").replace(/(?<!\\)\.\*\$$/, "");
   return regexp(field, { ...written, value: `(?s)${pattern}` });
 }
 
-export function regexp(field: Field, written: Token): Test {
+export async function regexp(field: Field, written: Token): Promise<Test> {
   try {
-    const regex = RE2JS.compile(written.value, field.type === "name" ? RE2JS.CASE_INSENSITIVE : 0);
+    const regex = await compilePattern(
+      `${field.type === "name" ? "(?i)" : ""}${written.value}`,
+      "the pattern",
+    );
     return (value) => regex.test(textOf(value));
   } catch (error) {
     throw whereError(
@@ -63,13 +81,9 @@ export function regexp(field: Field, written: Token): Test {
   }
 }
 
-/** An instant, or the whole of a day. */
-function periodOf(written: Token): { from: number; to: number } {
-  const [, day = "", clock, zone = "Z"] = TIME.exec(written.value) ?? [];
-  const from = Date.parse(`${day}T${clock ?? "00:00"}${zone}`);
-  // Date.parse takes 30 February for a day in March.
-  const exists = !Number.isNaN(from) && new Date(`${day}T00:00Z`).toISOString().startsWith(day);
-  if (exists) return { from, to: clock ? from : from + DAY_MS - 1 };
+function periodOf(written: Token): Period {
+  const period = parseTime(written.value);
+  if (period) return period;
   throw whereError(
     written,
     `expected a time, found ${nameOf(written)}`,

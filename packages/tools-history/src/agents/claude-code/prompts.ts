@@ -1,15 +1,18 @@
 // Most `user` records are written by the client. These rules find the ones that a person typed.
 import { isRecord } from "@mcp-sluice/internal/json";
-import { cleanText } from "../text/clean.js";
-import { blocksOf, type Fields, stringOf } from "./records.js";
+import type { Gesture } from "../../reader/file-index.js";
+import { type Fields, partsOf, stringOf } from "../../reader/records.js";
+import { cleanText } from "../../text/clean.js";
 
 const INJECTED_ELEMENT = /^<(system-reminder|ide_opened_file|ide_selection)>/;
 
-const COMMANDS = ["<command-name>", "<command-message>", "<bash-input>"];
+const COMMANDS = ["<command-name>", "<command-message>"];
+const SHELL_INPUT = "<bash-input>";
 const INTERRUPT = "[Request interrupted by user";
 
 const NOT_A_PROMPT = [
   ...COMMANDS,
+  SHELL_INPUT,
   INTERRUPT,
   "<bash-stdout>",
   "<bash-stderr>",
@@ -26,7 +29,7 @@ const NOT_A_PROMPT = [
 export function typedText(record: Fields, content: unknown): string | undefined {
   if (isFromMachine(record)) return undefined;
   if (isRecord(record.attachment) && isFromMachine(record.attachment)) return undefined;
-  const blocks = blocksOf(content);
+  const blocks = partsOf(content);
   if (blocks.some((block) => block.type === "tool_result")) return undefined;
 
   const text = blocks
@@ -38,15 +41,29 @@ export function typedText(record: Fields, content: unknown): string | undefined 
   return cleanText(text);
 }
 
-export type Gesture = "interrupt" | "command";
-
 export function gestureIn(content: unknown): Gesture | undefined {
-  for (const block of blocksOf(content)) {
+  for (const block of partsOf(content)) {
     const text = stringOf(block.text ?? block.content)?.trimStart() ?? "";
     if (text.startsWith(INTERRUPT)) return "interrupt";
-    if (block.type === "text" && COMMANDS.some((tag) => text.startsWith(tag))) return "command";
+    if (block.type !== "text") continue;
+    const typed = withoutInjected(text);
+    if (COMMANDS.some((tag) => typed.startsWith(tag))) return "command";
+    if (typed.startsWith(SHELL_INPUT)) return "shell";
   }
   return undefined;
+}
+
+/** A slash command with its arguments, or a shell input, as the person typed it. */
+export function commandIn(text: string): string | undefined {
+  const inside = (tag: string): string | undefined => {
+    const [start, end] = [text.indexOf(`<${tag}>`), text.lastIndexOf(`</${tag}>`)];
+    return start === -1 || end < start ? undefined : text.slice(start + tag.length + 2, end).trim();
+  };
+  const gesture = gestureIn(text);
+  if (gesture === "shell") return inside("bash-input");
+  if (gesture !== "command") return undefined;
+  const name = inside("command-name") ?? inside("command-message");
+  return [name, inside("command-args")].filter(Boolean).join(" ");
 }
 
 function isFromMachine({ isSidechain, isMeta, isCompactSummary, origin }: Fields): boolean {

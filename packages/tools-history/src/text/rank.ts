@@ -1,0 +1,50 @@
+// BM25 with no index. Each query reads the messages anyway, and counts only its own words in them.
+const SATURATION = 1.2;
+const LENGTH_WEIGHT = 0.75;
+const MAX_TERMS = 64;
+const MIN_STEM = 4;
+const ENDING = /(?:ations?|ions?|ing|ies|ed|es|e|s|y)$/;
+// These scripts put no space between words, so a word may start anywhere.
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
+export interface Counted {
+  length: number;
+  /** For each term, how often it occurs. */
+  counts: number[];
+}
+
+/** An expression for each word of a query. Each holds only letters and digits, so it cannot run away. */
+export function termsOf(query: string): RegExp[] {
+  const words = [...new Intl.Segmenter("en", { granularity: "word" }).segment(query)].flatMap(
+    ({ segment }) => segment.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [],
+  );
+  const sources = words.map((word) => {
+    if (UNSPACED.test(word)) return word;
+    const stem = word.replace(ENDING, "");
+    // A short word would be the start of too many others.
+    const end = word.length < MIN_STEM ? "(?:e?s|ed|ing)?(?![\\p{L}\\p{N}])" : "";
+    return `(?<![\\p{L}\\p{N}])${stem.length < MIN_STEM ? word : stem}${end}`;
+  });
+  return [...new Set(sources)].slice(0, MAX_TERMS).map((source) => new RegExp(source, "giu"));
+}
+
+export function countTerms(terms: RegExp[], text: string): Counted {
+  return { length: text.length, counts: terms.map((term) => text.match(term)?.length ?? 0) };
+}
+
+/** How much each term tells, and the score of a text, among all these texts. */
+export function weighTerms(texts: Counted[]): { weights: number[]; score(text: Counted): number } {
+  const usualLength = texts.reduce((sum, { length }) => sum + length, 0) / texts.length;
+  const weights = (texts[0]?.counts ?? []).map((_, term) => {
+    const holders = texts.filter(({ counts }) => counts[term]).length;
+    return Math.log(1 + (texts.length - holders + 0.5) / (holders + 0.5));
+  });
+  function score({ length, counts }: Counted): number {
+    const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / usualLength);
+    return counts.reduce(
+      (sum, count, term) => sum + ((weights[term] ?? 0) * count) / (count + damping),
+      0,
+    );
+  }
+  return { weights, score };
+}

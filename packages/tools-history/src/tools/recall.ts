@@ -1,0 +1,61 @@
+import type { Tool, ToolSettings } from "@mcp-sluice/kit";
+import { z } from "zod";
+import { ROLES } from "../reader/roles.js";
+import { choice, historyTool, type Open } from "./shared.js";
+
+// Every output parameter is accepted. Listing them all would cost more than these tools do.
+const LISTED: ToolSettings["listParams"] = ["jq_filter"];
+
+/** The tools that say what was said, in which sessions, and what it cost. */
+export function recallTools(open: Open): Tool[] {
+  const limit = z.int().min(1).optional();
+  return [
+    historyTool(open, {
+      name: "query_messages",
+      description: "Search what the user or the assistant said, with plans and answers.",
+      input: {
+        role: choice(ROLES).optional(),
+        pattern: z.string().optional().describe("RE2, case-sensitive unless (?i)"),
+        query: z.string().optional().describe("Words to rank by"),
+        limit,
+      },
+      shown: 10,
+      listParams: LISTED,
+      summaryFields: ["role", "timestamp", "session_id", "uuid"],
+      query: (queries) => queries.searchMessages,
+    }),
+    historyTool(open, {
+      name: "list_sessions",
+      description: "List sessions: title, times, branch, size. since, until: a date, or 7d.",
+      input: { limit },
+      shown: 10,
+      listParams: LISTED,
+      summaryFields: ["session_id", "started", "title"],
+      query: (queries) => queries.listSessions,
+    }),
+    historyTool(open, {
+      name: "read_session",
+      description: "Read a session as a conversation, whole or around a hit.",
+      input: {
+        around: z.string().optional().describe("A row's uuid or timestamp"),
+        window: z.int().min(0).max(1000).default(3),
+      },
+      defaultScope: "session",
+      listParams: LISTED,
+      summaryFields: ["role", "timestamp", "hit"],
+      query: (queries) => queries.readSession,
+    }),
+    historyTool(open, {
+      name: "query_usage",
+      description: "Total tokens and cost; by tool or server, the tokens that results took.",
+      input: {
+        group_by: choice(["day", "session", "model", "tool", "server"]).default("day"),
+        limit,
+      },
+      shown: 31,
+      listParams: LISTED,
+      bars: ["total_tokens", "result_tokens", "cost"],
+      query: (queries) => queries.tokenUsage,
+    }),
+  ];
+}

@@ -1,0 +1,275 @@
+import { createHash } from "node:crypto";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { errorOf, scratchFolder, texts } from "../../../test/helpers.js";
+import { lines, project, record, serve, use } from "./fixtures.js";
+
+const SECRET = `ghp_${"a1B2".repeat(9)}`;
+
+function folderOf(files) {
+  const home = scratchFolder();
+  for (const [name, content] of Object.entries<string | Uint8Array | unknown[]>(files)) {
+    mkdirSync(dirname(join(home, name)), { recursive: true });
+    writeFileSync(join(home, name), Array.isArray(content) ? lines(...content) : content);
+  }
+  return home;
+}
+
+const line = (type, payload) => ({ timestamp: record({}).timestamp, type, payload });
+const header = (id, extra = {}) => line("session_meta", { id, cwd: "/w/app", ...extra });
+const item = (payload) => line("response_item", payload);
+const event = (type, payload) => line("event_msg", { type, ...payload });
+const turn = (turn_id) => line("turn_context", { turn_id, model: "gpt" });
+const say = (role, text) => item({ type: "message", role, content: [{ text }] });
+const counted = (input_tokens, cached_input_tokens, output_tokens) =>
+  event("token_count", {
+    info: { total_token_usage: { input_tokens, cached_input_tokens, output_tokens } },
+  });
+const call = (call_id, name, args, output) => [
+  item({ type: "function_call", call_id, name, arguments: JSON.stringify(args) }),
+  item({ type: "function_call_output", call_id, output }),
+];
+const script = (call_id, made, verdict) => [
+  item({ type: "custom_tool_call", call_id, name: "exec", input: "run()" }),
+  ...made.map((each) => event("item_completed", { item: each })),
+  item({ type: "custom_tool_call_output", call_id, output: [{ text: `Script ${verdict}` }] }),
+];
+const rollouts = (files) =>
+  folderOf(
+    Object.fromEntries(
+      Object.entries(files).map(([name, text]) => [`sessions/rollout-${name}`, text]),
+    ),
+  );
+const codex = (files) => serve({ root: "/w/app", agent: "codex", codexHome: rollouts(files) });
+
+/** A Zstandard frame that holds the text in one raw block. */
+function zstd(text) {
+  const body = Buffer.from(text);
+  const start = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x38, 0, 0, 0]);
+  start.writeUIntLE((body.length << 3) | 1, 6, 3);
+  return Buffer.concat([start, body]);
+}
+
+describe("Codex", () => {
+  test("only the header of an output gives its exit code, and ids may repeat between sessions", async () => {
+    const history = await codex({
+      "a.jsonl": [
+        header("a"),
+        ...call(
+          "1",
+          "exec_command",
+          { cmd: "cat log" },
+          "Process exited with code 0\nOutput:\nExit code: 1\n",
+        ),
+      ],
+      "b.jsonl": [
+        header("b"),
+        ...call(
+          "1",
+          "shell",
+          { command: ["bash", "-lc", "make"] },
+          "Exit code: 2\nOutput:\nmake: not found",
+        ),
+      ],
+    });
+    expect(await history.calls()).toMatchObject([
+      { ToolUseID: "1", SessionID: "b", ErrorSignature: "shell:make: not found" },
+      { ToolUseID: "1", SessionID: "a", Status: "success", Output: "Exit code: 1\n" },
+    ]);
+    expect(await history.rows("query_tools_advanced", { where: "command = make" })).toHaveLength(1);
+  });
+
+  test("a script is a call only if it made none, or failed although none of them did", async () => {
+    const mcp = (id, status) => ({ type: "McpToolCall", id, server: "s", tool: id, status });
+    const history = await codex({
+      "a.jsonl": [
+        header("a"),
+        ...script("x", [mcp("hidden", "failed")], "completed"),
+        ...script("y", [mcp("fine", "completed")], "failed"),
+        ...script("z", [], "completed"),
+        event("item_completed", { item: mcp("repeat", "completed") }),
+      ],
+    });
+    expect((await history.calls()).map((row) => `${row.ToolName} ${row.Status}`)).toEqual([
+      "exec success",
+      "mcp__s__fine success",
+      "exec error",
+      "mcp__s__hidden error",
+    ]);
+  });
+
+  test.each(["/w/app", "/w/other"])(
+    "a fork of a session in %s adds only its own turns",
+    async (cwd) => {
+      const first = () => [
+        turn("t1"),
+        say("user", "one"),
+        counted(100, 40, 5),
+        counted(100, 40, 5),
+      ];
+      const history = await codex({
+        "a.jsonl": [header("a", { cwd }), ...first()],
+        "b.jsonl": [
+          header("b", { forked_from_id: "a" }),
+          header("a", { cwd }),
+          ...first(),
+          turn("t2"),
+          say("user", "two"),
+          counted(250, 140, 7),
+        ],
+      });
+      expect(await history.prompts()).toEqual(cwd === "/w/app" ? ["two", "one"] : ["two"]);
+      expect((await history.rows("query_usage", { group_by: "session" }))[0]).toMatchObject({
+        session_id: "b",
+        input_tokens: 50,
+        cache_read_tokens: 100,
+        output_tokens: 2,
+      });
+    },
+  );
+
+  test("a subagent's calls and tokens go to the session that a person began", async () => {
+    const child = (id, parent_thread_id) => [
+      header(id, { source: { subagent: { thread_spawn: { parent_thread_id } } } }),
+      say("user", "look"),
+      ...call(id, "shell", {}, "ok"),
+      counted(10, 0, 1),
+    ];
+    const history = await codex({
+      "a.jsonl": [header("a"), say("user", "<environment_context>x"), say("user", "go")],
+      "b.jsonl": child("b", "a"),
+      "c.jsonl": child("c", "b"),
+    });
+    const expected = { SessionCount: 1, ToolCallCount: 2, InputTokens: 20 };
+    expect(await history.stats({ session_id: "a" })).toMatchObject(expected);
+    expect(await history.prompts()).toEqual(["go"]);
+  });
+
+  test("a compressed file is read, a plain twin wins, and a broken one is reported", async () => {
+    const history = await codex({
+      "a.jsonl.zst": zstd(lines(header("a"), say("assistant", "packed"))),
+      "b.jsonl.zst": zstd(lines(header("b"), say("assistant", "old"), say("assistant", "older"))),
+      "b.jsonl": [header("b"), say("assistant", "plain")],
+      "c.jsonl.zst": "not compressed at all, whatever its name says",
+    });
+    const said = await history.rows("query_messages", { jq_filter: "map(.content)" });
+    expect(said).toEqual(["plain", "packed"]);
+    expect(await history.notes()).toMatch(/1 unreadable path.*rollout-c/);
+  });
+
+  test("patches are changes of files, plans are to-dos, and secrets are masked", async () => {
+    const input = "*** Begin Patch\n*** Add File: a.ts\n+x\n*** Update File: src/b.ts\n";
+    const history = await codex({
+      "a.jsonl": [
+        header("a", { git: { branch: SECRET } }),
+        say("user", `use ${SECRET}`),
+        say("assistant", `I used ${SECRET}`),
+        ...call("1", "apply_patch", { input }, SECRET),
+        ...call("2", "update_plan", { plan: [{ step: "Test it", status: "in_progress" }] }, ""),
+      ],
+    });
+    expect(await history.rows("query_files")).toMatchObject([
+      { file_path: "/w/app/a.ts", write_count: 1 },
+      { file_path: "/w/app/src/b.ts", edit_count: 1 },
+    ]);
+    expect((await history.rows("query_project_state"))[0].current_focus).toBe("Test it");
+    for (const tool of ["query_messages", "list_sessions", "read_session", "query_tools"]) {
+      const [text] = texts(await history.call(tool));
+      expect(text).toContain("[REDACTED]");
+      expect(text).not.toContain(SECRET);
+    }
+  });
+});
+
+describe("Gemini CLI", () => {
+  const message = (id, type, content, extra = {}) => ({
+    id,
+    timestamp: record({}).timestamp,
+    type,
+    content,
+    ...extra,
+  });
+  const shell = (status, output?) => ({
+    toolCalls: [
+      {
+        id: "c",
+        name: "run_shell_command",
+        args: { command: "make" },
+        status,
+        result: output && [{ functionResponse: { response: { output } } }],
+      },
+    ],
+    tokens: { input: 100, cached: 30, tool: 1, output: 5, thoughts: 2 },
+  });
+
+  test("a message counts as it was last written, also while the file grows", async () => {
+    const chat = ".gemini/tmp/app/chats/session-1.jsonl";
+    const geminiHome = folderOf({
+      ".gemini/tmp/app/.project_root": "/w/app\r\n",
+      [chat]: [
+        { sessionId: "s" },
+        message("0", "user", [{ text: "<session_context>" }]),
+        message("1", "user", "build @a and all its text", { displayContent: "build @a" }),
+        message("2", "gemini", "", shell("scheduled")),
+      ],
+    });
+    const history = await serve({ root: "/w/app", agent: "gemini-cli", geminiHome });
+    expect(await history.calls()).toMatchObject([{ Status: "pending" }]);
+    appendFileSync(
+      join(geminiHome, chat),
+      lines(message("2", "gemini", "Building.", shell("success", "Output: no\nExit Code: 2")), {
+        $set: { summary: "The build", messages: [message("9", "user", "restated")] },
+      }),
+    );
+    expect(await history.calls()).toMatchObject([{ Status: "error", Input: { command: "make" } }]);
+    expect(await history.stats()).toMatchObject({
+      InputTokens: 71,
+      CacheReadTokens: 30,
+      OutputTokens: 7,
+    });
+    expect(await history.rows("read_session", { jq_filter: "map(.content)" })).toEqual([
+      "build @a",
+      "Building.",
+      "run_shell_command make (error)",
+    ]);
+    expect(await history.rows("list_sessions")).toMatchObject([{ title: "The build" }]);
+  });
+
+  test("an old document in a hash folder and its resumed copy are one session", async () => {
+    const chats = `.gemini/tmp/${createHash("sha256").update("/w/app").digest("hex")}/chats`;
+    const messages = [
+      message("1", "user", "hello"),
+      message("2", "gemini", "", shell("scheduled")),
+    ];
+    const geminiHome = folderOf({
+      [`${chats}/a.json`]: JSON.stringify({ sessionId: "s", messages }, null, 2),
+      [`${chats}/a.jsonl`]: [{ sessionId: "s" }, { ...messages[1], ...shell("success", "ok") }],
+      [`${chats}/b.json`]: JSON.stringify({ sessionId: "t", messages: [messages[0]] }),
+      [`${chats}/s/sub.jsonl`]: [{ sessionId: "u", kind: "subagent" }, ...messages],
+    });
+    const history = await serve({ root: "/w/app", agent: "gemini-cli", geminiHome });
+    expect(await history.stats()).toMatchObject({ SessionCount: 2, InputTokens: 142 });
+    expect(await history.prompts()).toEqual(["hello", "hello"]);
+    expect((await history.calls()).map((row) => [row.SessionID, row.Subagent, row.Status])).toEqual(
+      [
+        ["s", true, "pending"],
+        ["s", false, "success"],
+      ],
+    );
+  });
+});
+
+test("Claude Code is the default, a note tells of the others, and their ids can be passed on", async () => {
+  const codexHome = rollouts({ "a.jsonl": [header("codex-1"), ...call("1", "shell", {}, "ok")] });
+  const history = await project({ "s.jsonl": [use("a")] }, { codexHome });
+  expect(await history.ids()).toEqual(["a"]);
+  expect(await history.notes()).toContain(
+    'Left out: 1 codex session. To include them, pass agent: "all".',
+  );
+  expect(await history.calls({ agent: "all" })).toHaveLength(2);
+  expect(await history.notes("query_tools", { agent: "all" })).toBe("");
+  expect(await history.calls({ session_id: "codex-1" })).toMatchObject([{ ToolName: "shell" }]);
+  const answer = await history.call("query_tools", { session_id: "codex-1", agent: "claude-code" });
+  expect(errorOf(answer).code).toBe("NOT_FOUND");
+});
