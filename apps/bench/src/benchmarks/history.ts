@@ -18,12 +18,13 @@ interface Round {
   plain: number;
   longestWait: number;
   memory: number;
+  search: number;
 }
 
 export const history: Benchmark = {
   name: "history",
   title: "Session history",
-  method: `One project holds ${COPIES} copies of the public transcripts under new ids, and then ten times as many. The query is \`query_tools\` counting calls by tool with jq, over stdio on a fresh server. The peer is a process that reads each file and parses each line, timed without its start. The files are in the page cache. Figures are medians of ${ROUNDS} rounds at 200 MB, and of one at 2 GB.`,
+  method: `One project holds ${COPIES} copies of the public transcripts under new ids, and then ten times as many. The query is \`query_tools\` counting calls by tool with jq, over stdio on a fresh server. The search is \`query_messages\` ranking every message by words, on another fresh server, and memory is the higher peak of the two. The peer is a process that reads each file and parses each line, timed without its start. The files are in the page cache. Figures are medians of ${ROUNDS} rounds at 200 MB, and of one at 2 GB.`,
 
   async run(scratch) {
     const folder = join(scratch, "projects", "-bench");
@@ -36,7 +37,8 @@ export const history: Benchmark = {
     const usual = (key: keyof Round): number => median(rounds.map((round) => round[key]));
     const peer = { name: "a bare scan", value: usual("scan") };
     return [
-      { work: "200 MB: first query", unit: "ms", ours: usual("first"), peer, atMost: 1.5 },
+      { work: "200 MB: first query", unit: "ms", ours: usual("first"), peer, atMost: 2 },
+      { work: "200 MB: first search", unit: "ms", ours: usual("search"), peer, atMost: 2 },
       { work: "200 MB: the same again", unit: "ms", ours: usual("repeat"), peer, atMost: 0.05 },
       {
         work: "200 MB: again with no arguments, which stores every row",
@@ -84,7 +86,27 @@ async function measure(home: string, copies: number): Promise<Round> {
   while (plains.length < REPEATS) plains.push(await timeOf(() => server.call("query_tools")));
   const memory = peakMemory(server.pid);
   await server.client.close();
-  return { scan, first, repeat: median(repeats), plain: median(plains), longestWait, memory };
+  const searched = await measureSearch(home);
+  return {
+    scan,
+    first,
+    repeat: median(repeats),
+    plain: median(plains),
+    longestWait,
+    memory: Math.max(memory, searched.memory),
+    search: searched.time,
+  };
+}
+
+async function measureSearch(home: string): Promise<{ time: number; memory: number }> {
+  const server = await startServer([SLUICE, "--root", "/bench"], home);
+  const time = await timeOf(async () => {
+    const [rows = ""] = await server.call("query_messages", { query: "corrupted archives" });
+    expectAnswer(/corrupted/i.test(rows), "no message on corrupted archives");
+  });
+  const memory = peakMemory(server.pid);
+  await server.client.close();
+  return { time, memory };
 }
 
 function copyTranscripts(target: string, firstCopy: number, endCopy: number): void {

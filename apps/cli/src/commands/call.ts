@@ -48,10 +48,12 @@ async function call(
     .filter(isRecord)
     .map((block) => block.text)
     .filter((text) => typeof text === "string");
-  // The server may know what replaced a tool that it does not list. If not, the list is the best help.
-  const isExplained = result.isError && readErrorResult(blocks[0] ?? "");
-  const bars = isExplained ? undefined : barFieldsOf(findTool(tools, name));
   const error = result.isError ? errorIn(blocks[0] ?? "") : undefined;
+  // The server may know what replaced a tool that it does not list. If not, the list is the best help.
+  if (error?.suggestion && !tools.some((tool) => tool.name === name)) {
+    throw usageError(error.message, error.suggestion);
+  }
+  const bars = barFieldsOf(findTool(tools, name));
   if (flags.json) printData(JSON.stringify(result));
   else if (!error) printAnswer(splitNotice(asShown(blocks, args, bars)));
   if (!error) return;

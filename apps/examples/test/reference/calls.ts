@@ -32,6 +32,10 @@ export const TOOLSETS = [
       query_tool_sequences: { pattern: "Read -> Edit" },
       query_project_state: {},
       query_successful_prompts: {},
+      query_messages: { query: "rounding" },
+      list_sessions: { jq_filter: "map({session_id, title, started, tool_calls})" },
+      read_session: {},
+      query_usage: { group_by: "tool" },
     },
   },
   {

@@ -11,6 +11,7 @@ import type { Query, Row } from "./query.js";
 
 // Text is loaded for this many messages at a time, which bounds the memory of a search.
 const BATCH = 500;
+const MAX_TERMS = 64;
 // A row shows 500 characters by default, so a later match needs an excerpt of its own.
 const IN_SIGHT = 400;
 const EXCERPT = { before: 80, length: 240 };
@@ -64,9 +65,9 @@ export const searchMessages: Query<Args> = async (history, args, context) => {
 
 function termsIn(query: string): RegExp[] {
   const terms = termsOf(query);
-  if (terms.length > 0) return terms;
-  throw new ToolError("VALIDATION_ERROR", "query has no words.", {
-    suggestion: "Use pattern to find punctuation.",
+  if (terms.length > 0 && terms.length <= MAX_TERMS) return terms;
+  throw new ToolError("VALIDATION_ERROR", `query must have from 1 to ${MAX_TERMS} words.`, {
+    suggestion: "Give a few telling words. To find punctuation, use pattern.",
   });
 }
 

@@ -1,9 +1,14 @@
 // BM25 with no index. Each query reads the messages anyway, and counts only its own words in them.
 const SATURATION = 1.2;
 const LENGTH_WEIGHT = 0.75;
-const MAX_TERMS = 64;
 const MIN_STEM = 4;
 const ENDING = /(?:ations?|ions?|ing|ies|ed|es|e|s|y)$/;
+// A question's own words are rare in answers, so they would outweigh its subject.
+const QUESTION_WORDS = new Set(
+  "a about an and are did do does for how i in is it of on or our the to was we were what when where which who why with you".split(
+    " ",
+  ),
+);
 // These scripts put no space between words, so a word may start anywhere.
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
@@ -18,14 +23,15 @@ export function termsOf(query: string): RegExp[] {
   const words = [...new Intl.Segmenter("en", { granularity: "word" }).segment(query)].flatMap(
     ({ segment }) => segment.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [],
   );
-  const sources = words.map((word) => {
+  const telling = words.filter((word) => !QUESTION_WORDS.has(word));
+  const sources = (telling.length > 0 ? telling : words).map((word) => {
     if (UNSPACED.test(word)) return word;
     const stem = word.replace(ENDING, "");
     // A short word would be the start of too many others.
     const end = word.length < MIN_STEM ? "(?:e?s|ed|ing)?(?![\\p{L}\\p{N}])" : "";
     return `(?<![\\p{L}\\p{N}])${stem.length < MIN_STEM ? word : stem}${end}`;
   });
-  return [...new Set(sources)].slice(0, MAX_TERMS).map((source) => new RegExp(source, "giu"));
+  return [...new Set(sources)].map((source) => new RegExp(source, "giu"));
 }
 
 export function countTerms(terms: RegExp[], text: string): Counted {

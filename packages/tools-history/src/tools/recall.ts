@@ -3,8 +3,15 @@ import { z } from "zod";
 import { ROLES } from "../reader/roles.js";
 import { choice, historyTool, type Open } from "./shared.js";
 
-// Every output parameter is accepted. Listing them all would cost more than these tools do.
-const LISTED: ToolSettings["listParams"] = ["jq_filter"];
+// The other output parameters are accepted too, and left unlisted to save tokens.
+const LISTED: ToolSettings["listParams"] = [
+  "jq_filter",
+  "stats_only",
+  "stats_first",
+  "max_message_length",
+  "content_summary",
+  "max_output_bytes",
+];
 
 /** The tools that say what was said, in which sessions, and what it cost. */
 export function recallTools(open: Open): Tool[] {
@@ -54,6 +61,16 @@ export function recallTools(open: Open): Tool[] {
       },
       shown: 31,
       listParams: LISTED,
+      summaryFields: [
+        "day",
+        "session_id",
+        "model",
+        "tool",
+        "server",
+        "total_tokens",
+        "result_tokens",
+        "cost",
+      ],
       bars: ["total_tokens", "result_tokens", "cost"],
       query: (queries) => queries.tokenUsage,
     }),
