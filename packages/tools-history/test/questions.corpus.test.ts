@@ -9,9 +9,9 @@ const LOG = "/Users/dev1/workspace/claude-code-log";
 
 // For each question in turn: the project to ask it of, and what the last answer must say.
 const ANSWERS: [string, RegExp][] = [
-  [MANIFEST, /Option C: Extra field.*Report Corrupted Archives/s],
+  [MANIFEST, /Option C: Extra field.*update the plan with Option C/s],
   [MANIFEST, /Plan: Add Tar Archive Support/],
-  [MANIFEST, /coverage/i],
+  [MANIFEST, /Does the README correctly/],
   [LOG, /a big refactoring.*"branch":"architecture-review"/],
   [MANIFEST, /"recent_files":\[\{"path":"\/src\/deep-manifest\//],
   [LOG, /"day":"2025-07-14".*"output_tokens":26728/s],

@@ -81,8 +81,9 @@ describe("query_messages", () => {
 
 test("secrets are masked in all that was said, before a search sees them", async () => {
   const history = await project(talk(SECRET));
-  for (const row of await history.rows("query_messages"))
+  for (const row of await history.rows("query_messages")) {
     expect(row.content).toContain("[REDACTED]");
+  }
   expect(await contents(history, "query_messages", { pattern: "ghp_" })).toEqual([]);
   for (const [tool, args] of [
     ["list_sessions", {}],

@@ -42,8 +42,9 @@ export function subjectOf({ use }: Call): Subject {
 export function fileAccesses(calls: readonly Call[]): FileAccess[] {
   return calls.flatMap((call) => {
     const { patched } = call.use;
-    if (patched)
+    if (patched) {
       return patched.map(({ rawFile, action }) => ({ call, file: cleanText(rawFile), action }));
+    }
     const action = FILE_ACTIONS.get(call.name);
     const file = action && subjectOf(call).file;
     return action && file ? { call, file, action } : [];

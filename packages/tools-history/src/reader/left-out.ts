@@ -21,9 +21,10 @@ export async function describeLeftOut(
     const around = repository ? await countIn(agent, { ...repository, except: area }) : 0;
     const noun = `${agent.name} session`;
     if (here > 0) parts.push(count(here, noun));
-    if (around > 0)
+    if (around > 0) {
       parts.push(`${count(around, noun)} in the repository's other folders or worktrees`);
-    if (around > 0) remedies.add('scope: "repository"');
+      remedies.add('scope: "repository"');
+    }
     if (!isCovered && here + around > 0) remedies.add('agent: "all"');
   }
   if (parts.length === 0) return [];

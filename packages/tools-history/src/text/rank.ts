@@ -39,7 +39,10 @@ export function countTerms(terms: RegExp[], text: string): Counted {
 }
 
 /** How much each term tells, and the score of a text, among all these texts. */
-export function weighTerms(texts: Counted[]): { weights: number[]; score(text: Counted): number } {
+export function weighTerms(texts: Counted[]): {
+  weights: number[];
+  score: (text: Counted) => number;
+} {
   const usualLength = texts.reduce((sum, { length }) => sum + length, 0) / texts.length;
   const weights = (texts[0]?.counts ?? []).map((_, term) => {
     const holders = texts.filter(({ counts }) => counts[term]).length;

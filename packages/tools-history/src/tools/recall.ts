@@ -19,7 +19,7 @@ export function recallTools(open: Open): Tool[] {
   return [
     historyTool(open, {
       name: "query_messages",
-      description: "Search what the user or the assistant said, with plans and answers.",
+      description: "Search what the user or assistant said.",
       input: {
         role: choice(ROLES).optional(),
         pattern: z.string().optional().describe("RE2, case-sensitive unless (?i)"),
@@ -42,10 +42,10 @@ export function recallTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "read_session",
-      description: "Read a session as a conversation, whole or around a hit.",
+      description: "Read a session, whole or around a hit.",
       input: {
         around: z.string().optional().describe("A row's uuid or timestamp"),
-        window: z.int().min(0).max(1000).default(3),
+        window: z.int().min(0).max(100).default(3),
       },
       defaultScope: "session",
       listParams: LISTED,

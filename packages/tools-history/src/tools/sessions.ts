@@ -9,7 +9,7 @@ export function sessionTools(open: Open): Tool[] {
       name: "query_user_messages",
       description: "Search what the user typed. WARNING: can be large; use content_summary.",
       input: {
-        pattern: z.string().describe("RE2, case-sensitive unless (?i); .* for all"),
+        pattern: z.string().describe("Case-sensitive RE2; .* for all"),
         limit: limitParam(10),
       },
       shown: 10,
