@@ -51,7 +51,6 @@ test.for(questions.map(([question, ...calls], n) => ({ question, calls, n })))(
     }
     expect(calls.length).toBeLessThanOrEqual(2);
     expect(answers.at(-1).join("\n")).toMatch(expected);
-    console.log("TOK", tokensOf(answers.flat().join("\n")));
     expect(tokensOf(answers.flat().join("\n"))).toBeLessThan(2000);
   },
 );
