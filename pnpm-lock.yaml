@@ -585,6 +585,9 @@ importers:
       cross-spawn:
         specifier: ^7.0.6
         version: 7.1.2
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
       ignore:
         specifier: ^7.0.5
         version: 7.0.18
@@ -597,6 +600,9 @@ importers:
       mdast-util-from-markdown:
         specifier: ^2.0.2
         version: 2.1.0
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       stubborn-fs:
         specifier: ^2.0.0
         version: 2.0.0
@@ -619,6 +625,9 @@ importers:
       '@types/mdast':
         specifier: ^4.0.4
         version: 4.0.4
+      '@types/picomatch':
+        specifier: ^4.0.3
+        version: 4.0.3
       '@types/which':
         specifier: ^3.0.4
         version: 3.0.4
@@ -1947,6 +1956,9 @@ packages:
 
   '@types/pg@8.23.1':
     resolution: {integrity: sha512-fKVHpikPdg4GKks3JuLEhvwSyvwzF23hnabPy6DD8ljVbC7+6J5dQzdv4arV6jqq57djnMgs1HKBxX4P8aBI3A==}
+
+  '@types/picomatch@4.0.3':
+    resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
 
   '@types/proper-lockfile@4.1.4':
     resolution: {integrity: sha512-uo2ABllncSqg9F1D4nugVl9v93RmjxF6LJzQLMLDdPaXCUIDPeOJ21Gbqi43xNKzBi/WQ0Q0dICqufzQbMjipQ==}
@@ -4875,6 +4887,8 @@ snapshots:
       '@types/node': 20.19.43
       pg-protocol: 1.16.1
       pg-types: 2.2.0
+
+  '@types/picomatch@4.0.3': {}
 
   '@types/proper-lockfile@4.1.4':
     dependencies:

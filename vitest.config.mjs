@@ -46,6 +46,14 @@ export default defineConfig(({ mode }) => ({
       { test: { ...shared, name: "browser", include: ["apps/review-page/test/*.browser.ts"] } },
       { test: { ...shared, name: "corpus", include: [CORPUS_TESTS] } },
       { test: { ...shared, ...installing, name: "release", include: ["test/release/*.test.ts"] } },
+      {
+        test: {
+          ...shared,
+          ...installing,
+          name: "toolchains",
+          include: ["test/toolchains/*.test.ts"],
+        },
+      },
     ],
   },
 }));

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { errorMessage } from "@mcp-sluice/internal/errors";
 import type { Benchmark } from "./benchmark.js";
 import { answers } from "./benchmarks/answers.js";
+import { commit } from "./benchmarks/commit.js";
 import { filterCommand } from "./benchmarks/filter-command.js";
 import { filters } from "./benchmarks/filters.js";
 import { history } from "./benchmarks/history.js";
@@ -26,6 +27,7 @@ const BENCHMARKS: Benchmark[] = [
   history,
   search,
   review,
+  commit,
   stages,
   soak,
 ];

@@ -11,6 +11,8 @@ const COMMANDS = new Map<string, () => Promise<AddCommand>>([
   ["proxy", async () => (await import("./commands/proxy.js")).addProxyCommand],
   ["lint", async () => (await import("./commands/lint.js")).addLintCommand],
   ["filter", async () => (await import("./commands/filter.js")).addFilterCommand],
+  ["init", async () => (await import("./commands/init.js")).addInitCommand],
+  ["check", async () => (await import("./commands/check.js")).addCheckCommand],
   ["commit", async () => (await import("./commands/commit.js")).addCommitCommand],
   ["failures", async () => (await import("./commands/failures.js")).addFailuresCommand],
   ["hook", async () => (await import("./commands/hook.js")).addHookCommand],

@@ -82,12 +82,12 @@ test.concurrent.for(CASES)(
     const args = ["commit", "-m", "Add a", "--add-entry", "Next"];
     const env = command ? {} : { NODE_OPTIONS: `--import=${FAULT}`, FAULT: `${kind} ${step}` };
     const first = await start(project, args, env).ended;
-    expect(first.stderr.match(/^\.\.\. +[^:\n]+/gm).at(-1)).toContain(STEPS[step]);
     // When Sluice itself is killed, it is the next run that reports it.
     const last = kind === "crash" && !command ? await start(project, args).ended : first;
 
     expect(last.status).toBe(3);
     expect(last.stderr).toContain("FIX-ASAP");
+    expect(last.stderr).toContain(STEPS[step]);
     expect(project.commits()).toBe(1);
     expect(readdirSync(join(project.root, ".sluice/plans"))).toHaveLength(1);
     expect(project.read(ROADMAP).match(/FIX-ASAP.*/g)).toEqual([

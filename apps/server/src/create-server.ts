@@ -4,6 +4,7 @@ import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import manifest from "../package.json" with { type: "json" };
 import { answerForRetired } from "./retired-tools.js";
 import { openResultStore } from "./state.js";
+import { loadCommitPrompts } from "./toolsets/commit.js";
 import { DEFAULT_TOOLSETS, loadToolsets, type Project, type ToolsetName } from "./toolsets.js";
 
 export interface ServerOptions
@@ -18,10 +19,11 @@ export interface ServerOptions
 /** The bundled server, not yet connected to a transport. */
 export async function createServer(options: ServerOptions = {}): Promise<McpServer> {
   const clientName = (): string | undefined => server.server.getClientVersion()?.name;
+  const toolsets = options.toolsets ?? DEFAULT_TOOLSETS;
   // Loaded only now, so that `serveStdio` has claimed stdout before any of them can print.
   const [newServer, tools] = await Promise.all([
-    serverMaker(options),
-    loadToolsets(options.toolsets ?? DEFAULT_TOOLSETS, projectOf(options, clientName)),
+    serverMaker({ ...options, toolsets }),
+    loadToolsets(toolsets, projectOf(options, clientName)),
   ]);
   const server = newServer(tools);
   return server;
@@ -35,9 +37,10 @@ export function projectOf(options: ServerOptions, clientName: Project["clientNam
 export async function serverMaker(
   options: ServerOptions,
 ): Promise<(tools: Tool[], owner?: string) => McpServer> {
-  const [sdk, { createSluice }] = await Promise.all([
+  const [sdk, { createSluice }, prompts] = await Promise.all([
     import("@modelcontextprotocol/sdk/server/mcp.js"),
     import("@mcp-sluice/kit"),
+    options.toolsets?.includes("commit") ? loadCommitPrompts() : [],
   ]);
   const sluice = createSluice({
     ...options,
@@ -58,6 +61,7 @@ export async function serverMaker(
     );
     sluice.register(server, tools, { owner });
     answerForRetired(server, tools);
+    for (const { name, config, get } of prompts) server.registerPrompt(name, config, get);
     return server;
   };
 }

@@ -14,7 +14,7 @@ async function check(files, checks = ["tests"]) {
 
 test("the built package exports just its list", async () => {
   const built = await import(new URL("../dist/index.js", import.meta.url).href);
-  expect(Object.keys(built).sort()).toEqual(["commitTools", "runCommitProcedure"]);
+  expect(Object.keys(built).sort()).toEqual(["commitPrompts", "commitTools", "runCommitProcedure"]);
 });
 
 test("the listing is small, and says which tools only read", async () => {
@@ -68,6 +68,14 @@ test.each([
   [{ checks: { tests: { command: [1] } } }, "commit.checks.tests.command"],
   [{ checks: { tests: { timeoutMs: 0 } } }, "commit.checks.tests.timeoutMs"],
   [{ checks: [] }, "commit.checks"],
+  [{ checks: { tests: [["true"], { cwd: "a" }] } }, "commit.checks.tests[1].command"],
+  [{ checks: { tests: { command: ["true"], cwd: "a/../.." } } }, "commit.checks.tests.cwd"],
+  [{ checks: { tests: { command: ["true"], cwd: "/tmp" } } }, "commit.checks.tests.cwd"],
+  [{ checks: { tests: { command: ["true"], glob: [] } } }, "commit.checks.tests.glob"],
+  [{ checks: { tests: { required: "yes" } } }, "commit.checks.tests.required"],
+  [{ checks: { own: { step: "lint", command: ["true"] } } }, "commit.checks.own.step"],
+  [{ onFailure: "stop" }, "commit.onFailure"],
+  [{ requireApproval: 1 }, "commit.requireApproval"],
   [{ markdownLint: "no" }, "commit.markdownLint"],
 ])("the settings %j are refused by their key", async (commit, key) => {
   const { error } = await serve(folder({ "sluice.config.json": { commit } }).root);
@@ -153,8 +161,8 @@ test("Python, Go and Rust projects in one root each get their command", async ()
     ["passed", "ruff format ."],
     ["failed", "go fmt ./..."],
     ["skipped", "cargo fmt is not installed"],
-    ["passed", "ruff check ."],
+    ["passed", "ruff check --no-fix ."],
     ["passed", "go vet ./..."],
-    ["passed", "cargo clippy"],
+    ["passed", "cargo clippy --workspace"],
   ]);
 });

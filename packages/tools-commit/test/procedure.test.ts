@@ -27,7 +27,7 @@ test("the tool runs every step in order, and commits the note, the entries and t
   const { steps } = await data("run_commit_procedure", args);
 
   expect(steps.map(({ step, status }) => `${step.split(" ")[0]} ${status}`).join()).toBe(
-    "0 skipped,1 skipped,1.5 passed,2 skipped,3 skipped,4 passed,5 passed,6 passed," +
+    "0 skipped,1 skipped,1.5 skipped,2 skipped,3 skipped,4 passed,5 passed,6 passed," +
       "7 passed,8 passed,9 passed,10 passed,commit passed",
   );
   expect(project.git("status", "--short")).toBe("");

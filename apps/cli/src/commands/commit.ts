@@ -1,15 +1,16 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { ToolError } from "@mcp-sluice/internal/errors";
-import { projectRoot } from "@mcp-sluice/internal/project";
-import type { StepResult } from "@mcp-sluice/tools-commit";
-import type { Command } from "commander";
-import { printData, printNotice } from "../print.js";
-
-const EXIT_ON_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { decodeText } from "@mcp-sluice/internal/fs";
+import { type Command, Option } from "commander";
+import { addGateRootOption, gateRoot, runGate } from "../commit-gate.js";
+import { usageError } from "../exit.js";
+import { printData } from "../print.js";
 
 interface CommitFlags {
-  message: string;
+  message?: string;
+  file?: string;
+  all?: boolean;
+  amend?: boolean;
   root?: string;
   note?: string;
   addEntry?: string;
@@ -17,15 +18,16 @@ interface CommitFlags {
 }
 
 export function addCommitCommand(program: Command): void {
-  program
-    .command("commit")
+  addGateRootOption(program.command("commit"))
     .description("check what is staged, then commit it")
-    .requiredOption(
-      "-m, --message <message>",
-      "the message; repeat for more paragraphs",
-      addParagraph,
+    .option("-m, --message <message>", "the message; repeat for more paragraphs", addParagraph)
+    .addOption(
+      new Option("-F, --file <file>", "read the message from a file, or - for stdin").conflicts(
+        "message",
+      ),
     )
-    .option("--root <dir>", "the project (default: CLAUDE_PROJECT_DIR, then the nearest one above)")
+    .option("-a, --all", "stage the changes to tracked files first")
+    .option("--amend", "replace the last commit; with no message, keep its own")
     .option("--note <text>", "add a note to the memory bank's progress.md")
     .option("--add-entry <text>", "add an entry to the roadmap")
     .option("--complete-entry <words>", "tick the roadmap's entry that has these words")
@@ -37,53 +39,22 @@ function addParagraph(paragraph: string, earlier: string | undefined): string {
   return earlier === undefined ? paragraph : `${earlier}\n\n${paragraph}`;
 }
 
-async function commit(flags: CommitFlags): Promise<void> {
-  const stop = new AbortController();
-  let stopCode: number | undefined;
-  for (const [name, code] of Object.entries(EXIT_ON_SIGNAL)) {
-    // Not `once`: npm passes on a Ctrl-C that the terminal has sent here too.
-    process.on(name, () => {
-      stopCode ??= code;
-      stop.abort();
-    });
+async function commit({ file, ...flags }: CommitFlags): Promise<void> {
+  const message = file === undefined ? flags.message : await readMessage(file);
+  if (message === undefined && !flags.amend) {
+    throw usageError("A commit needs a message.", "Give it with -m <message> or -F <file>.");
   }
-
   const { runCommitProcedure } = await import("@mcp-sluice/tools-commit");
-  try {
-    const result = await runCommitProcedure({
-      ...flags,
-      root: projectRoot(flags.root || process.env.CLAUDE_PROJECT_DIR || nearestProject()),
-      signal: stop.signal,
-      progress: (_done, _total, message) => printNotice(`...     ${message}`),
-      onStep: printStep,
-    });
-    printData(result.commit);
-  } catch (error) {
-    if (!(error instanceof ToolError)) throw error;
-    if (error.code === "CHECK_FAILED") throw withoutOutput(error);
-    if (error.code !== "CANCELLED" || stopCode === undefined) throw error;
-    printNotice("sluice: Cancelled. Nothing was committed.");
-    process.exitCode = stopCode;
-  }
+  let id = "";
+  await runGate(async (options) => {
+    const root = gateRoot(flags.root);
+    const result = await runCommitProcedure({ ...flags, ...options, message, root });
+    id = result.commit;
+    return result.warnings ?? [];
+  });
+  printData(id);
 }
 
-/** People commit from any folder, and a subfolder alone would have no checks to run. */
-function nearestProject(): string {
-  for (let folder = process.cwd(); dirname(folder) !== folder; folder = dirname(folder)) {
-    if (["sluice.config.json", ".git"].some((name) => existsSync(join(folder, name)))) {
-      return folder;
-    }
-  }
-  return process.cwd();
-}
-
-function printStep({ step, status, detail }: StepResult): void {
-  const gap = status === "failed" || detail.includes("\n") ? "\n" : ": ";
-  printNotice(`${status.padEnd(7)} ${step}${detail && gap}${detail}`);
-}
-
-/** The failed step has printed all of it already. */
-function withoutOutput({ code, message }: ToolError): ToolError {
-  const [summary = ""] = message.split("\n");
-  return new ToolError(code, summary, { suggestion: "Fix it, stage the fix, and commit again." });
+async function readMessage(file: string): Promise<string> {
+  return decodeText(await (file === "-" ? buffer(process.stdin) : readFile(file)));
 }

@@ -1,11 +1,13 @@
-// `--no-verify` skips pre-commit and commit-msg, but not this hook.
+// Adds a marked block to one of git's hooks, and takes it out again.
 import { chmod, lstat, mkdir, readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 
-const HOOK = "prepare-commit-msg";
-const KEPT = `${HOOK}.before-sluice`;
+export interface GitHook {
+  name: string;
+  block: string;
+}
 
 // It runs in a subshell, so that it can stand inside anyone's script and leave no trace.
 const GUARD = `# >>> sluice >>>
@@ -39,16 +41,42 @@ const GUARD = `# >>> sluice >>>
 ) || exit 1
 # <<< sluice <<<
 `;
-const GUARD_BLOCK = /^# >>> sluice >>>\r?\n[\s\S]*?^# <<< sluice <<<\r?\n/m;
+
+// `--no-verify` skips pre-commit and commit-msg, but not this hook.
+export const HALT_HOOK: GitHook = { name: "prepare-commit-msg", block: GUARD };
+
+export const CHECKS_HOOK_NAME = "pre-commit";
+
+/** `command` is a line of shell. */
+export function checksHook(command: string): GitHook {
+  const block = `# >>> sluice >>>
+# Checks what is staged. "sluice hook uninstall" removes this block.
+${command} || exit 1
+# <<< sluice <<<
+`;
+  // Scripts are handled as Latin-1, and the command's paths may be any Unicode.
+  return { name: CHECKS_HOOK_NAME, block: Buffer.from(block).toString("latin1") };
+}
+
+const OUR_BLOCK = /^# >>> sluice >>>\r?\n[\s\S]*?^# <<< sluice <<<\r?\n/m;
 
 const SHEBANG = "#!/bin/sh\n";
-const RUN_KEPT = `if [ -x "\${0%/*}/${KEPT}" ]; then exec "\${0%/*}/${KEPT}" "$@"; fi\n`;
 const SHELL_SHEBANG = /^#![^\n]*[/ ](?:ba|da|k|z)?sh(?: [^\n]*)?\n/;
 
-/** Puts the guard first in the folder's hook. Returns the hook's path, and whether it changed. */
-export async function installGitHook(folder: string): Promise<{ path: string; changed: boolean }> {
+const keptName = (name: string): string => `${name}.before-sluice`;
+
+function runKept(name: string): string {
+  const kept = `"\${0%/*}/${keptName(name)}"`;
+  return `if [ -x ${kept} ]; then exec ${kept} "$@"; fi\n`;
+}
+
+/** Puts the block first in the folder's hook. Returns the hook's path, and whether it changed. */
+export async function installGitHook(
+  folder: string,
+  { name, block }: GitHook,
+): Promise<{ path: string; changed: boolean }> {
   await mkdir(folder, { recursive: true });
-  const { path, script, mode } = await readHook(folder);
+  const { path, script, mode } = await readHook(folder, name);
   const save = async (
     content: string,
     permissions = 0o755,
@@ -56,11 +84,11 @@ export async function installGitHook(folder: string): Promise<{ path: string; ch
     await writeFileAtomic(path, Buffer.from(content, "latin1"), { mode: permissions });
     return { path, changed: true };
   };
-  if (mode === undefined) return save(SHEBANG + GUARD);
+  if (mode === undefined) return save(SHEBANG + block);
 
   const isActive = process.platform === "win32" || (mode & 0o100) !== 0;
-  if (GUARD_BLOCK.test(script)) {
-    const current = script.replace(GUARD_BLOCK, () => GUARD);
+  if (OUR_BLOCK.test(script)) {
+    const current = script.replace(OUR_BLOCK, () => block);
     if (current !== script) return save(current, mode | 0o100);
     if (!isActive) await chmod(path, mode | 0o100);
     return { path, changed: !isActive };
@@ -68,36 +96,42 @@ export async function installGitHook(folder: string): Promise<{ path: string; ch
   // A shell script keeps its name, since hook managers choose what to run by it.
   if (isActive && SHELL_SHEBANG.test(script)) {
     return save(
-      script.replace(SHELL_SHEBANG, (line) => line + GUARD),
+      script.replace(SHELL_SHEBANG, (line) => line + block),
       mode,
     );
   }
 
-  if (await lstat(join(folder, KEPT)).catch(ifMissing)) {
-    throw new ToolError("HOOK_ERROR", `${join(folder, KEPT)} is in the way.`, {
+  if (await lstat(join(folder, keptName(name))).catch(ifMissing)) {
+    throw new ToolError("HOOK_ERROR", `${join(folder, keptName(name))} is in the way.`, {
       suggestion: "Move it, and install again.",
     });
   }
-  await rename(path, join(folder, KEPT));
-  return save(SHEBANG + GUARD + RUN_KEPT);
+  await rename(path, join(folder, keptName(name)));
+  return save(SHEBANG + block + runKept(name));
 }
 
 export async function uninstallGitHook(
   folder: string,
+  name: string,
 ): Promise<{ path: string; changed: boolean }> {
-  const { path, script, mode } = await readHook(folder);
-  const rest = script.replace(GUARD_BLOCK, "");
+  const { path, script, mode } = await readHook(folder, name);
+  const rest = script.replace(OUR_BLOCK, "");
   if (rest === script) return { path, changed: false };
 
-  if (rest === SHEBANG || rest === SHEBANG + RUN_KEPT) await rm(path);
+  if (rest === SHEBANG || rest === SHEBANG + runKept(name)) await rm(path);
   else await writeFileAtomic(path, Buffer.from(rest, "latin1"), { mode });
-  if (rest === SHEBANG + RUN_KEPT) await rename(join(folder, KEPT), path).catch(ifMissing);
+  if (rest === SHEBANG + runKept(name)) {
+    await rename(join(folder, keptName(name)), path).catch(ifMissing);
+  }
   return { path, changed: true };
 }
 
 /** Latin-1 carries any bytes through unchanged. A link is never edited, so it has no script. */
-async function readHook(folder: string): Promise<{ path: string; script: string; mode?: number }> {
-  const path = join(folder, HOOK);
+async function readHook(
+  folder: string,
+  name: string,
+): Promise<{ path: string; script: string; mode?: number }> {
+  const path = join(folder, name);
   const info = await lstat(path).catch(ifMissing);
   return { path, script: info?.isFile() ? await readFile(path, "latin1") : "", mode: info?.mode };
 }

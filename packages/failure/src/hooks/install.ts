@@ -6,13 +6,21 @@ import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { projectRoot } from "@mcp-sluice/internal/project";
 import { locate } from "../state/locations.js";
 import { editClaudeSettings } from "./claude-settings.js";
-import { installGitHook, uninstallGitHook } from "./git-hook.js";
+import {
+  CHECKS_HOOK_NAME,
+  checksHook,
+  HALT_HOOK,
+  installGitHook,
+  uninstallGitHook,
+} from "./git-hook.js";
 
 export interface HookOptions {
   /** The project. Default: `CLAUDE_PROJECT_DIR`, then the working directory. */
   root?: string;
   /** The program and arguments that start `sluice`. Default: `["sluice"]`. */
   sluice?: string[];
+  /** Also makes a plain `git commit` check what is staged. */
+  checks?: boolean;
 }
 
 export interface HookChange {
@@ -26,22 +34,40 @@ export interface HookChange {
 export function installHooks({
   root,
   sluice = ["sluice"],
+  checks = false,
 }: HookOptions = {}): Promise<HookChange[]> {
-  return apply(projectRoot(root), `${sluice.map(quote).join(" ")} hook claude`);
+  const project = projectRoot(root);
+  const start = sluice.map(quote).join(" ");
+  return apply(project, `${start} hook claude`, async (folder) => {
+    const guard = await installGitHook(folder, HALT_HOOK);
+    if (!checks) return [guard];
+    // Git runs a hook at the top of whichever worktree is committing.
+    const prefix = `./${await git(project, "rev-parse", "--show-prefix")}`;
+    const hook = checksHook(`${start} hook pre-commit --root ${quote(prefix)}`);
+    return [guard, await installGitHook(folder, hook)];
+  });
 }
 
-/** Removes both, and leaves everything else as it was. */
+/** Removes them all, and leaves everything else as it was. */
 export function uninstallHooks({ root }: Pick<HookOptions, "root"> = {}): Promise<HookChange[]> {
-  return apply(projectRoot(root), undefined);
+  return apply(projectRoot(root), undefined, async (folder) => {
+    const guard = await uninstallGitHook(folder, HALT_HOOK.name);
+    const checks = await uninstallGitHook(folder, CHECKS_HOOK_NAME);
+    return checks.changed ? [guard, checks] : [guard];
+  });
 }
 
-async function apply(root: string, command: string | undefined): Promise<HookChange[]> {
+async function apply(
+  root: string,
+  command: string | undefined,
+  editGitHooks: (folder: string) => Promise<Omit<HookChange, "hook">[]>,
+): Promise<HookChange[]> {
   if (!existsSync(root)) throw new ToolError("HOOK_ERROR", `There is no folder ${root}.`);
   // Whatever can be refused is refused before the first write.
   const { save, ...settings } = await editClaudeSettings(root, command);
   const changes: HookChange[] = [];
   for (const folder of await hookFolders(root)) {
-    changes.push({ hook: "git", ...(await (command ? installGitHook : uninstallGitHook)(folder)) });
+    for (const change of await editGitHooks(folder)) changes.push({ hook: "git", ...change });
   }
   await save();
   return [...changes, { hook: "claude", ...settings }];

@@ -1,14 +1,22 @@
+import { setMaxListeners } from "node:events";
+import { availableParallelism } from "node:os";
 import type { ToolContext } from "@mcp-sluice/kit";
-import { CHECKS, type CheckName, readConfig } from "../config.js";
+import { type Config, readConfig } from "../config.js";
 import { nameSome } from "../files.js";
-import { openRepository } from "../git/git.js";
-import { fixStaged, readStaged } from "../git/staged.js";
+import { openRepository, type Repository } from "../git/git.js";
+import { fixStaged, readStaged, readTree } from "../git/staged.js";
+import { workingTree } from "../git/working-tree.js";
 import { withHeartbeat } from "../heartbeat.js";
-import { type CheckResult, planCheck, runCommand } from "./run-check.js";
+import { recordPass } from "./passes.js";
+import { planCheck } from "./plan.js";
+import { stagedView, workingView } from "./project-view.js";
+import { type CheckResult, type Job, runJob } from "./run-check.js";
+import { CHECKS, type CheckName, isFixer } from "./settings.js";
 
-const FIXERS = new Set<CheckName>(["fix_errors", "format"]);
+// Checks also wait for the disk and for each other's locks, so even two cores can take four.
+const MAX_AT_ONCE = Math.max(4, availableParallelism());
 
-interface ChecksReport {
+export interface ChecksReport {
   status: CheckResult["status"];
   /** The id of the staged content that was checked. */
   tree?: string;
@@ -16,56 +24,130 @@ interface ChecksReport {
   checks: CheckResult[];
 }
 
+type StepReport = Omit<ChecksReport, "status">;
+type Runner = (folder: string) => Promise<CheckResult[]>;
+
 export async function runChecks(
   givenRoot: string,
   { checks = [...CHECKS], staged }: { checks?: CheckName[]; staged?: boolean },
   { signal, progress }: Pick<ToolContext, "signal" | "progress">,
 ): Promise<ChecksReport> {
   const config = await readConfig(givenRoot);
-  const { root } = config;
-  const repository = staged ? await openRepository(root) : undefined;
+  const repository = staged ? await openRepository(config.root) : undefined;
   const wanted = CHECKS.filter((check) => checks.includes(check));
-  const results: CheckResult[] = [];
-  const warnings: string[] = [];
-  let tree: string | undefined;
-
-  async function runCheck(check: CheckName): Promise<CheckResult[]> {
-    const { commands, skipped } = await planCheck(check, config, repository);
-    async function work(folder: string): Promise<CheckResult[]> {
-      const ran: CheckResult[] = [];
-      const place = { root, folder, signal, timeoutMs: config.check(check).timeoutMs };
-      for (const command of commands) ran.push(await runCommand(check, command, place));
-      return [...ran, ...skipped];
-    }
-    if (!repository || commands.length === 0) return work(root);
-
-    const isFixer = FIXERS.has(check);
-    const run = isFixer
-      ? await fixStaged(repository, work, (ran) => statusOf(ran) === "passed")
-      : await readStaged(repository, work);
-    tree = run.tree;
-    if (run.changed.length === 0) return run.result;
-    if (!isFixer) return [...run.result, changedUnderCheck(check, run.changed)];
-    warnings.push(`${check} changed ${nameSome(run.changed)}.`, ...run.warnings);
-    return run.result;
-  }
-
+  const reports: StepReport[] = [];
   for (const [index, check] of wanted.entries()) {
-    results.push(
-      ...(await withHeartbeat(progress, index, wanted.length, check, () => runCheck(check))),
-    );
+    const work = (): Promise<StepReport> =>
+      repository
+        ? runStep(check, config, signal, (run) => onStaged(check, repository, run), repository)
+        : runStep(check, config, signal, (run) => inPlace(config.root, run));
+    reports.push(await withHeartbeat(progress, index, wanted.length, check, work));
   }
-  return { status: statusOf(results), tree, warnings, checks: results };
+  const report = combine(reports);
+  if (repository && report.tree && report.status === "passed" && wanted.length === CHECKS.length) {
+    await recordPass(repository, config, report.tree);
+  }
+  return report;
+}
+
+/** Checks the working tree and changes none of its files: what a fixer would change is a failure. */
+export async function verifyWorkingTree(
+  check: CheckName,
+  config: Config,
+  signal: AbortSignal,
+): Promise<ChecksReport> {
+  const place = (run: Runner): Promise<StepReport> =>
+    isFixer(check) ? onTrial(check, config.root, run) : inPlace(config.root, run);
+  return combine([await runStep(check, config, signal, place)]);
+}
+
+async function runStep(
+  check: CheckName,
+  config: Config,
+  signal: AbortSignal,
+  place: (run: Runner) => Promise<StepReport>,
+  repository?: Repository,
+): Promise<StepReport> {
+  const { root } = config;
+  const view = repository ? stagedView(root, repository) : workingView(root);
+  const { jobs, notRun, warnings } = await planCheck(check, config, view);
+  if (jobs.length === 0) return { checks: notRun, warnings };
+  // Two fixers might write one file.
+  const atOnce = isFixer(check) ? 1 : MAX_AT_ONCE;
+  const ran = await place((folder) => runJobs(jobs, atOnce, { root, folder, signal }));
+  return { ...ran, checks: [...ran.checks, ...notRun], warnings: [...warnings, ...ran.warnings] };
+}
+
+async function inPlace(root: string, run: Runner): Promise<StepReport> {
+  return { checks: await run(root), warnings: [] };
+}
+
+async function onStaged(
+  check: CheckName,
+  repository: Repository,
+  run: Runner,
+): Promise<StepReport> {
+  const { result, tree, changed, warnings } = isFixer(check)
+    ? await fixStaged(repository, run, (ran) => statusOf(ran) === "passed")
+    : await readStaged(repository, run);
+  if (changed.length === 0) return { tree, checks: result, warnings };
+  if (isFixer(check)) {
+    return {
+      tree,
+      checks: result,
+      warnings: [`${check} changed ${nameSome(changed)}.`, ...warnings],
+    };
+  }
+  const hint =
+    `${nameSome(changed)} changed while ${check} ran, so it did not check what is staged. ` +
+    "Run it again; a command that rewrites files belongs in fix_errors or format.";
+  return { tree, checks: [...result, { check, status: "failed", hint }], warnings };
+}
+
+async function onTrial(check: CheckName, root: string, run: Runner): Promise<StepReport> {
+  const repository = await openRepository(root);
+  const { result, changed } = await readTree(repository, await workingTree(repository), run);
+  if (changed.length === 0) return { checks: result, warnings: [] };
+  const hint =
+    `${check} would change ${nameSome(changed)}. ` +
+    `To apply it: sluice call execute_pre_commit_checks 'checks=["${check}"]'`;
+  return { checks: [...result, { check, status: "failed", hint }], warnings: [] };
+}
+
+/** A broken command stops the others. All have ended by the time that this rejects. */
+async function runJobs(
+  jobs: Job[],
+  atOnce: number,
+  place: { root: string; folder: string; signal: AbortSignal },
+): Promise<CheckResult[]> {
+  const broken = new AbortController();
+  const signal = AbortSignal.any([place.signal, broken.signal]);
+  // Each running command listens, and Node warns of more than ten listeners.
+  setMaxListeners(0, signal);
+  const results: CheckResult[] = [];
+  const queue = jobs.entries();
+  async function takeTurns(): Promise<void> {
+    for (const [index, job] of queue) results[index] = await runJob(job, { ...place, signal });
+  }
+  const workers = Array.from({ length: atOnce }, () =>
+    takeTurns().catch((error: unknown) => broken.abort(error)),
+  );
+  await Promise.all(workers);
+  broken.signal.throwIfAborted();
+  return results;
+}
+
+function combine(reports: StepReport[]): ChecksReport {
+  const checks = reports.flatMap((report) => report.checks);
+  return {
+    status: statusOf(checks),
+    tree: reports.findLast((report) => report.tree)?.tree,
+    warnings: reports.flatMap((report) => report.warnings),
+    checks,
+  };
 }
 
 function statusOf(results: CheckResult[]): CheckResult["status"] {
   if (results.some(({ status }) => status === "failed")) return "failed";
   return results.some(({ status }) => status === "passed") ? "passed" : "skipped";
-}
-
-function changedUnderCheck(check: CheckName, changed: string[]): CheckResult {
-  const hint =
-    `${nameSome(changed)} changed while ${check} ran, so it did not check what is staged. ` +
-    "Run it again; a command that rewrites files belongs in fix_errors or format.";
-  return { check, status: "failed", hint };
 }

@@ -11,24 +11,25 @@ import {
   stat,
   symlink,
 } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { errorCode } from "@mcp-sluice/internal/errors";
 import { exists } from "../files.js";
 import { gitList } from "./git.js";
+import { type Entry, LINK_MODE, SUBMODULE_MODE } from "./status.js";
 
 const DEPENDENCIES = new Set(["node_modules", ".venv", "venv"]);
-const SUBMODULE_MODE = "160000";
 const MAX_COPIED_FILES = 2000;
 const MAX_COPIED_BYTES = 64 * 1024 * 1024;
 
-export async function copyIgnoredFiles(top: string, copy: string): Promise<void> {
-  const [status, entries] = await Promise.all([
-    gitList(top, ["status", "--porcelain", "-z", "--no-renames", "-unormal", "--ignored"]),
-    gitList(top, ["ls-files", "--stage", "-z"]),
-  ]);
-  for (const entry of entries.filter((line) => line.startsWith(SUBMODULE_MODE))) {
-    const path = entry.slice(entry.indexOf("\t") + 1);
-    if (await exists(join(top, path))) await copySubmodule(join(top, path), join(copy, path));
+export async function copyIgnoredFiles(top: string, copy: string, entries: Entry[]): Promise<void> {
+  const flags = ["--porcelain", "-z", "--no-renames", "-unormal", "--ignored"];
+  const status = await gitList(top, ["status", ...flags]);
+  for (const { mode, path } of entries) {
+    if (mode === LINK_MODE) await redirect(join(copy, path), top, copy);
+    if (mode === SUBMODULE_MODE && (await exists(join(top, path)))) {
+      await copySubmodule(join(top, path), join(copy, path));
+      await redirectAll(join(copy, path), top, copy);
+    }
   }
   for (const line of status) {
     const [source, target] = [resolve(top, line.slice(3)), resolve(copy, line.slice(3))];
@@ -37,12 +38,33 @@ export async function copyIgnoredFiles(top: string, copy: string): Promise<void>
     if (!isWanted || !(await isFree(target))) continue;
     if (basename(source) === "node_modules") await mirrorModules(source, target);
     else if (isDependency) await link(source, target);
-    else if (!(await isCache(source))) await copyOrLink(source, target);
+    else if (await isCache(source)) continue;
+    else if (await copyOrLink(source, target)) await redirectAll(target, top, copy);
   }
 }
 
-/** Through a link, built code would load the working tree's sources. Only the huge are linked. */
-async function copyOrLink(source: string, target: string): Promise<void> {
+/** Through an absolute link into the working tree, a fixer would reach work that is not staged. */
+async function redirect(path: string, top: string, copy: string): Promise<void> {
+  const text = await readlink(path).catch(() => "");
+  if (!isAbsolute(text)) return;
+  const inside = relative(top, await realpath(text).catch(() => text));
+  if (inside.split(sep)[0] === ".." || isAbsolute(inside)) return;
+  await rm(path);
+  await symlink(join(copy, inside), path);
+}
+
+async function redirectAll(path: string, top: string, copy: string): Promise<void> {
+  if (!(await lstat(path)).isDirectory()) return redirect(path, top, copy);
+  for (const entry of await readdir(path, { withFileTypes: true })) {
+    if (!entry.isFile()) await redirectAll(join(path, entry.name), top, copy);
+  }
+}
+
+/**
+ * Through a link, built code would load the working tree's sources, so only the huge are linked.
+ * Resolves to whether it made a copy.
+ */
+async function copyOrLink(source: string, target: string): Promise<boolean> {
   let [files, bytes] = [0, 0];
   const filter = async (path: string): Promise<boolean> => {
     const info = await lstat(path);
@@ -60,9 +82,11 @@ async function copyOrLink(source: string, target: string): Promise<void> {
       preserveTimestamps: true,
       filter,
     });
+    return true;
   } catch {
     await rm(target, { recursive: true, force: true });
     await link(source, target);
+    return false;
   }
 }
 
@@ -87,14 +111,17 @@ async function isCache(path: string): Promise<boolean> {
 async function mirrorModules(source: string, target: string): Promise<void> {
   if ((await lstat(source)).isSymbolicLink()) return link(source, target);
   await mkdir(target);
-  for (const entry of await readdir(source, { withFileTypes: true })) {
+  const mirrored = (await readdir(source, { withFileTypes: true })).map(async (entry) => {
     const [from, to] = [join(source, entry.name), join(target, entry.name)];
     const text = entry.isSymbolicLink() ? await readlink(from) : undefined;
-    if (text !== undefined && (await exists(resolve(target, text)))) {
+    // A link to a neighbour, as pnpm makes them, may come before the neighbour does.
+    const leadsWithin = text !== undefined && resolve(source, text).startsWith(source + sep);
+    if (text !== undefined && (leadsWithin || (await exists(resolve(target, text))))) {
       await symlink(text, to, "junction");
     } else if (entry.isDirectory() && entry.name.startsWith("@")) await mirrorModules(from, to);
     else await link(from, to);
-  }
+  });
+  await Promise.all(mirrored);
 }
 
 async function link(source: string, target: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { realpath } from "node:fs/promises";
+import { resolve } from "node:path";
 import { errorCode, ToolError } from "@mcp-sluice/internal/errors";
 import { maskSecrets } from "@mcp-sluice/internal/text";
 import { runProcess } from "../process/run-process.js";
@@ -11,6 +12,9 @@ export interface Repository {
   /** The project's folder within it: empty, or ending in a slash. */
   prefix: string;
   gitDir: string;
+  /** The git folder that all worktrees share. */
+  commonDir: string;
+  indexFile: string;
 }
 
 interface GitOptions {
@@ -57,7 +61,14 @@ export function asInput(items: readonly string[]): string {
 }
 
 export async function openRepository(root: string): Promise<Repository> {
-  const args = ["rev-parse", "--show-toplevel", "--show-prefix", "--absolute-git-dir"];
-  const [top = "", prefix = "", gitDir = ""] = (await git(root, args)).split("\n");
-  return { top: await realpath(top), prefix, gitDir };
+  const places = ["--show-toplevel", "--show-prefix", "--absolute-git-dir", "--git-common-dir"];
+  const lines = (await git(root, ["rev-parse", ...places, "--git-path", "index"])).split("\n");
+  const [top = "", prefix = "", gitDir = "", commonDir = "", indexFile = ""] = lines;
+  return {
+    top: await realpath(top),
+    prefix,
+    gitDir,
+    commonDir: resolve(root, commonDir),
+    indexFile: resolve(root, indexFile),
+  };
 }

@@ -1,17 +1,18 @@
 // Runs work on exactly what is staged. Unstaged work is never moved aside, so no kill can lose it.
-import { copyFile, mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { nameSome } from "../files.js";
-import { copyIgnoredFiles } from "./copy-ignored-files.js";
+import { type Copy, withCopy } from "./copy.js";
 import { asInput, git, gitList, type Repository } from "./git.js";
+import { mergeFix } from "./merge-fix.js";
 import {
-  commitOf,
+  type Entry,
   expectTree,
+  holdsJustStaged,
+  isFile,
   modifiedPaths,
   stagedPaths,
   stagedTree,
-  unstagedPaths,
 } from "./status.js";
 
 /** Gets the project's root, in the working tree or in a copy. */
@@ -26,31 +27,35 @@ interface StagedRun<Result> {
   warnings: string[];
 }
 
-interface Copy {
-  top: string;
-  root: string;
-  /** Points git at the copy and at an index of its own. */
-  env: NodeJS.ProcessEnv;
-}
-
 /** For work that only reads. It runs in the working tree if that holds just what is staged. */
 export async function readStaged<Result>(
   repository: Repository,
   work: Work<Result>,
 ): Promise<StagedRun<Result>> {
+  const { top, prefix } = repository;
   const tree = await stagedTree(repository);
-  async function runIn({ top, root, env }: Copy): Promise<StagedRun<Result>> {
-    const result = await work(root);
-    await expectTree(repository, tree);
-    return { result, tree, changed: await modifiedPaths(top, env), warnings: [] };
-  }
-  if ((await unstagedPaths(repository)).size > 0) return withCopy(repository, tree, runIn);
-  return runIn({ top: repository.top, root: resolve(repository.top, repository.prefix), env: {} });
+  const { result, changed } = (await holdsJustStaged(repository))
+    ? { result: await work(resolve(top, prefix)), changed: await modifiedPaths(top) }
+    : await readTree(repository, tree, work);
+  await expectTree(repository, tree);
+  return { result, tree, changed, warnings: [] };
+}
+
+/** Runs work in a copy of a tree, and tells which files it changed there. */
+export function readTree<Result>(
+  repository: Repository,
+  tree: string,
+  work: Work<Result>,
+): Promise<{ result: Result; changed: string[] }> {
+  return withCopy(repository, tree, async (copy) => {
+    const result = await work(copy.root);
+    return { result, changed: (await changedFiles(copy)).map(({ path }) => path) };
+  });
 }
 
 /**
  * For work that rewrites files. It always runs in a copy, where its edits cannot be mixed up with a
- * person's. Those to files of this commit are then staged.
+ * person's. Those to files of this commit are then staged, and merged into the working files.
  */
 export async function fixStaged<Result>(
   repository: Repository,
@@ -60,83 +65,63 @@ export async function fixStaged<Result>(
   const tree = await stagedTree(repository);
   return withCopy(repository, tree, async (copy) => {
     const result = await work(copy.root);
-    const entries = shouldKeep(result) ? await fixedEntries(repository, copy) : [];
+    const fixes = shouldKeep(result) ? await recordFixes(repository, copy) : [];
     await expectTree(repository, tree);
-    if (entries.length === 0) return { result, tree, changed: [], warnings: [] };
-    const warnings = await stageFixes(repository, entries);
-    return { result, tree: await stagedTree(repository), changed: entries.map(pathOf), warnings };
+    if (fixes.length === 0) return { result, tree, changed: [], warnings: [] };
+
+    const lines = fixes.map(({ fixed }) => `${fixed.mode} ${fixed.id}\t${fixed.path}`);
+    await git(repository.top, ["update-index", "-z", "--index-info"], { input: asInput(lines) });
+    const fixedTree = await stagedTree(repository);
+    const warnings = await fixWorkingFiles(repository, copy, fixes);
+    return { result, tree: fixedTree, changed: fixes.map(({ fixed }) => fixed.path), warnings };
   });
 }
 
-async function withCopy<Result>(
-  repository: Repository,
-  tree: string,
-  work: (copy: Copy) => Promise<Result>,
-): Promise<Result> {
-  const scratch = await realpath(await mkdtemp(join(tmpdir(), "sluice-staged-")));
-  // Some tools name a project after its folder.
-  const top = join(scratch, "tree", basename(repository.top));
-  const root = resolve(top, repository.prefix);
-  const env = {
-    GIT_DIR: repository.gitDir,
-    GIT_WORK_TREE: top,
-    GIT_INDEX_FILE: join(scratch, "index"),
-    GIT_CONFIG_PARAMETERS: "'core.sparseCheckout=false' 'core.fsmonitor=' 'core.ignoreStat=false'",
-  };
-  try {
-    await mkdir(root, { recursive: true });
-    await git(top, ["read-tree", tree], { env });
-    await git(top, ["checkout-index", "--all", "--index"], { env });
-    await addGitFolder(repository, top, env.GIT_INDEX_FILE);
-    await copyIgnoredFiles(repository.top, top);
-    return await work({ top, root, env });
-  } finally {
-    // A copy that stays behind holds no work, so the outcome matters more.
-    await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+interface Fix {
+  staged: Entry;
+  fixed: Entry;
+}
+
+async function changedFiles({ top, env, entries }: Copy): Promise<Entry[]> {
+  const modified = new Set(await modifiedPaths(top, env));
+  return entries.filter((entry) => isFile(entry) && modified.has(entry.path));
+}
+
+/** Stores the files of this commit that were rewritten. A deletion or a link is no fix. */
+async function recordFixes(repository: Repository, copy: Copy): Promise<Fix[]> {
+  const { top, env } = copy;
+  const changed = await changedFiles(copy);
+  if (changed.length === 0) return [];
+  const inCommit = new Set(await stagedPaths(repository));
+  const staged = new Map(
+    changed.filter(({ path }) => inCommit.has(path)).map((entry) => [entry.path, entry]),
+  );
+  const options = { env, input: asInput([...staged.keys()]) };
+  await git(top, ["checkout-index", `--prefix=${originals(copy)}/`, "-z", "--stdin"], options);
+  await git(top, ["update-index", "--remove", "-z", "--stdin"], options);
+  return (await gitList(top, ["ls-files", "--stage", "-z"], { env })).flatMap((line) => {
+    const [mode = "", id = ""] = line.split(" ", 2);
+    const fixed = { mode, id, path: line.slice(line.indexOf("\t") + 1) };
+    const old = staged.get(fixed.path);
+    return old && isFile(fixed) ? [{ staged: old, fixed }] : [];
+  });
+}
+
+async function fixWorkingFiles({ top }: Repository, copy: Copy, fixes: Fix[]): Promise<string[]> {
+  const left: string[] = [];
+  for (const { staged, fixed } of fixes) {
+    const { path, mode } = fixed;
+    const fix = {
+      before: await readFile(join(originals(copy), path)),
+      after: await readFile(join(copy.top, path)),
+      executable: mode === staged.mode ? undefined : mode === "100755",
+    };
+    if (!(await mergeFix(top, path, fix, copy.scratch))) left.push(path);
   }
+  if (left.length === 0) return [];
+  return [`Only the staged version was fixed, as the fix meets other work in: ${nameSome(left)}.`];
 }
 
-/** Makes the copy a worktree that git has no record of, so a check's `git add` stays inside it. */
-async function addGitFolder(repository: Repository, top: string, index: string): Promise<void> {
-  const folder = join(dirname(index), "git");
-  const common = (await git(repository.top, ["rev-parse", "--git-common-dir"])).trim();
-  const head = (await commitOf(repository, "HEAD")) ?? "ref: refs/worktree/unborn";
-  await mkdir(folder);
-  await writeFile(join(folder, "commondir"), `${resolve(repository.top, common)}\n`);
-  await writeFile(join(folder, "HEAD"), `${head}\n`);
-  await copyFile(index, join(folder, "index"));
-  await writeFile(join(top, ".git"), `gitdir: ${folder}\n`);
-}
-
-/** Index entries for the files of this commit that were rewritten. A deletion is no fix. */
-async function fixedEntries(repository: Repository, { top, env }: Copy): Promise<string[]> {
-  const [modified, staged] = await Promise.all([modifiedPaths(top, env), stagedPaths(repository)]);
-  if (modified.length === 0) return [];
-  const inCommit = new Set(staged);
-  const fixed = new Set(modified.filter((path) => inCommit.has(path)));
-  await git(top, ["update-index", "--remove", "-z", "--stdin"], {
-    env,
-    input: asInput([...fixed]),
-  });
-  const entries = await gitList(top, ["ls-files", "--stage", "-z"], { env });
-  return entries.filter((entry) => fixed.has(pathOf(entry)));
-}
-
-/** The index comes first, so that whatever a file is overwritten with is in git already. */
-async function stageFixes(repository: Repository, entries: string[]): Promise<string[]> {
-  const { top } = repository;
-  const unstaged = await unstagedPaths(repository);
-  const paths = entries.map(pathOf);
-  const whole = paths.filter((path) => !unstaged.has(path));
-  await git(top, ["update-index", "-z", "--index-info"], { input: asInput(entries) });
-  await git(top, ["checkout-index", "--force", "--index", "-z", "--stdin"], {
-    input: asInput(whole),
-  });
-  const partly = paths.filter((path) => unstaged.has(path));
-  if (partly.length === 0) return [];
-  return [`Only the staged version was fixed, as there is unstaged work in: ${nameSome(partly)}.`];
-}
-
-function pathOf(entry: string): string {
-  return entry.slice(entry.indexOf("\t") + 1);
+function originals({ scratch }: Copy): string {
+  return join(scratch, "originals");
 }

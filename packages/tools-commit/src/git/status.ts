@@ -1,10 +1,44 @@
-import { ToolError } from "@mcp-sluice/internal/errors";
+import { readFile } from "node:fs/promises";
+import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { ifRefused } from "../files.js";
 import { git, gitList, type Repository } from "./git.js";
 
+export const LINK_MODE = "120000";
+export const SUBMODULE_MODE = "160000";
+
+/** A file, a link or a submodule, as git records it. The path is relative to the top. */
+export interface Entry {
+  mode: string;
+  id: string;
+  path: string;
+}
+
+// Every step asks for these again, and starting git costs more than comparing what they came from.
+let lastIndex: { top: string; bytes: Buffer; tree: string } | undefined;
+let lastTree: { tree: string; entries: Entry[] } | undefined;
+
 /** The id of what is staged. Two equal ids mean the same content. */
-export async function stagedTree({ top }: Repository): Promise<string> {
-  return (await git(top, ["write-tree"])).trim();
+export async function stagedTree({ top, indexFile }: Repository): Promise<string> {
+  const bytes = await readFile(indexFile).catch(ifMissing);
+  if (lastIndex?.top === top && bytes?.equals(lastIndex.bytes)) return lastIndex.tree;
+  const tree = (await git(top, ["write-tree"])).trim();
+  const after = await readFile(indexFile).catch(ifMissing);
+  if (bytes && after?.equals(bytes)) lastIndex = { top, bytes, tree };
+  return tree;
+}
+
+export async function entriesOf({ top }: Repository, tree: string): Promise<Entry[]> {
+  if (lastTree?.tree === tree) return lastTree.entries;
+  const entries = (await gitList(top, ["ls-tree", "-r", "-z", tree])).map((line) => {
+    const [mode = "", , id = ""] = line.split(/[ \t]/, 3);
+    return { mode, id, path: line.slice(line.indexOf("\t") + 1) };
+  });
+  lastTree = { tree, entries };
+  return entries;
+}
+
+export function isFile({ mode }: Entry): boolean {
+  return mode.startsWith("100");
 }
 
 export async function expectTree(repository: Repository, tree: string): Promise<void> {
@@ -47,6 +81,16 @@ export async function unstagedPaths({ top }: Repository): Promise<Set<string>> {
     ...status.filter((line) => line[1] !== " ").map((line) => line.slice(3)),
     ...entries.filter((line) => unwatched.test(line)).map((line) => line.slice(2)),
   ]);
+}
+
+/** A file that has a filter may differ from what is staged, though git says that it does not. */
+export async function holdsJustStaged(repository: Repository): Promise<boolean> {
+  const args = ["ls-files", "-z", "--", ".", ":(exclude,attr:!filter)"];
+  const [unstaged, filtered] = await Promise.all([
+    unstagedPaths(repository),
+    git(repository.top, args, { env: { GIT_LITERAL_PATHSPECS: "0" } }),
+  ]);
+  return unstaged.size === 0 && filtered === "";
 }
 
 /** Those of the paths that are in the project, relative to its root. */

@@ -11,8 +11,6 @@ import { openRepository } from "../git/git.js";
 import { isRegularFile, projectFiles } from "../git/project-files.js";
 import { fixStaged } from "../git/staged.js";
 import { inProject, stagedPaths, stagedTree, unstagedPaths } from "../git/status.js";
-import { fixText, lintText } from "./lint-text.js";
-import { readLintSettings } from "./settings.js";
 
 interface LintRequest {
   scope?: "changed" | "staged" | "all";
@@ -33,17 +31,23 @@ export async function lintMarkdown(
 ): Promise<LintReport> {
   const root = await realRoot(givenRoot);
   const named = files && (await namedFiles(root, files, dryRun));
+  const options = { dryRun, signal, wholeFiles: named !== undefined || scope === "all" };
   if (scope !== "staged") {
-    return lintFiles(root, root, named ?? (await filesInScope(root, scope)), dryRun, signal);
+    return lintFiles(root, root, named ?? (await filesInScope(root, scope)), options);
   }
 
   const repository = await openRepository(root);
   const paths = (named ?? inProject(repository, await stagedPaths(repository))).filter(isMarkdown);
-  const work = (folder: string): Promise<LintReport> =>
-    lintFiles(root, folder, paths, dryRun, signal);
+  const work = (folder: string): Promise<LintReport> => lintFiles(root, folder, paths, options);
   if (paths.length === 0) return { ...(await work(root)), tree: await stagedTree(repository) };
   const { result, tree, warnings } = await fixStaged(repository, work);
   return { ...result, tree, warnings: [...result.warnings, ...warnings] };
+}
+
+/** Lints every file, and writes none. */
+export async function verifyMarkdown(root: string, signal: AbortSignal): Promise<LintReport> {
+  const options = { dryRun: true, signal, wholeFiles: false };
+  return lintFiles(root, root, await projectFiles(root), options);
 }
 
 async function namedFiles(root: string, files: string[], dryRun: boolean): Promise<string[]> {
@@ -76,13 +80,26 @@ async function lintFiles(
   root: string,
   folder: string,
   paths: string[],
-  dryRun: boolean,
-  signal: AbortSignal,
+  { dryRun, signal, wholeFiles }: { dryRun: boolean; signal: AbortSignal; wholeFiles: boolean },
 ): Promise<LintReport> {
+  const candidates = paths.filter((path) => isMarkdown(path) && !isOwnPlan(path));
+  if (candidates.length === 0) {
+    return {
+      status: "passed",
+      tree: undefined,
+      files_checked: 0,
+      fixed: [],
+      warnings: [],
+      findings: [],
+    };
+  }
+  // Loading the linter takes longer than all else in a commit that has no Markdown.
+  const { fixText, lintText } = await import("./lint-text.js");
+  const { DEFAULT_RULES, readLintSettings } = await import("./settings.js");
+  const { committedTexts } = await import("./touched-lines.js");
   const settings = await readLintSettings(root);
-  const wanted = paths.filter(
-    (path) => isMarkdown(path) && !isOwnPlan(path) && !settings.ignores(path),
-  );
+  const committed = wholeFiles ? undefined : await committedTexts(root);
+  const wanted = candidates.filter((path) => !settings.ignores(path));
   const findings: Finding[] = [];
   const fixed: string[] = [];
   const skipped: string[] = [];
@@ -98,11 +115,14 @@ async function lintFiles(
       continue;
     }
     const rules = await settings.rulesFor(dirname(join(root, file)));
-    const { text, left } = fixText(opened.text, rules);
+    const before = committed && rules === DEFAULT_RULES ? await committed(file) : "";
+    // A file with no new line has nothing that counts, so it was not checked.
+    if (before !== "" && before === opened.text) continue;
+    const { text, left } = fixText(opened.text, rules, before);
     const fix = (current: { text: string }): string =>
-      current.text === opened.text ? text : fixText(current.text, rules).text;
+      current.text === opened.text ? text : fixText(current.text, rules, before).text;
     if (text !== opened.text && (dryRun || (await editText(path, fix, signal)))) fixed.push(file);
-    const errors = dryRun ? lintText(opened.text, rules) : left;
+    const errors = dryRun ? lintText(opened.text, rules, before) : left;
     for (const error of errors) findings.push(toFinding(file, error));
     checked++;
   }

@@ -3,23 +3,36 @@ import { applyFixes, type Configuration, type LintError } from "markdownlint";
 import { lint } from "markdownlint/sync";
 import { isOwnLine } from "../bank/own-text.js";
 import { splitLines } from "../bank/text.js";
+import { touchedLines } from "./touched-lines.js";
 
 // One fix can overlap another, or uncover it.
 const MAX_PASSES = 5;
 
 /** The text with all that can be fixed fixed, and what is left. */
-export function fixText(text: string, rules: Configuration): { text: string; left: LintError[] } {
+export function fixText(
+  text: string,
+  rules: Configuration,
+  before: string,
+): { text: string; left: LintError[] } {
   let fixed = text;
-  let left = lintText(fixed, rules);
+  let left = lintText(fixed, rules, before);
   for (let pass = 0; pass < MAX_PASSES && left.some(({ fixInfo }) => fixInfo); pass++) {
     fixed = applyFixes(fixed, left);
-    left = lintText(fixed, rules);
+    left = lintText(fixed, rules, before);
   }
   return { text: fixed, left };
 }
 
+/** The findings on the lines that `before` does not have. */
+export function lintText(text: string, rules: Configuration, before: string): LintError[] {
+  const found = lintWhole(text, rules);
+  if (found.length === 0) return found;
+  const isTouched = touchedLines(before, text);
+  return found.filter(({ lineNumber }) => isTouched(lineNumber));
+}
+
 /** A finding counts only if the text would have it without our blockers too. */
-export function lintText(text: string, rules: Configuration): LintError[] {
+function lintWhole(text: string, rules: Configuration): LintError[] {
   const found = run(text, rules);
   const lines = splitLines(text);
   const others = lines

@@ -16,7 +16,12 @@ const FILES = [
 ];
 
 // Line length, inline HTML, the first line and table padding are taste, and cannot be fixed for you.
-const DEFAULT_RULES: Configuration = { MD013: false, MD033: false, MD041: false, MD060: false };
+export const DEFAULT_RULES: Configuration = {
+  MD013: false,
+  MD033: false,
+  MD041: false,
+  MD060: false,
+};
 
 export interface LintSettings {
   /** The path is relative to the root. */

@@ -5,6 +5,7 @@ import { readErrorResult } from "@mcp-sluice/internal/mcp";
 import { maskSecrets } from "@mcp-sluice/internal/text";
 import type { Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
+import { unguarded } from "../tools/halting.js";
 import { stepTools } from "../tools/step-tools.js";
 import type { CallTool } from "./types.js";
 
@@ -27,7 +28,7 @@ export type Caller = (call: ToolCall, signal: AbortSignal) => Promise<unknown>;
 
 /** The data passes through JSON, so that a step sees what it would see from a server. */
 export function localCaller(root: string): Caller {
-  const tools = stepTools(root);
+  const tools = stepTools(root, unguarded);
   return async ({ tool: name, action, args }, signal) => {
     // `Tool` hides `call`, whose type depends on the tool. It checks its arguments when it runs.
     const tool = tools.find((candidate) => candidate.name === name) as AnyTool;

@@ -1,13 +1,13 @@
 // The steps that ask a tool for a verdict on what is staged.
 import { z } from "zod";
-import type { CheckName } from "../config.js";
-import { nameSome } from "../files.js";
+import { type CheckName, isFixer } from "../checks/settings.js";
 import { expectTree, indexChanged } from "../git/status.js";
 import type { ToolCall } from "./call.js";
-import type { Outcome, Run, Step } from "./step.js";
+import { checksOutcome, findingsOutcome, MARKDOWN_STEP, STEP_NAMES } from "./outcomes.js";
+import type { Run, Step } from "./step.js";
 
-// A root may hold a Node, a Python, a Go and a Rust project, each with its own command.
-const MAX_COMMANDS = 4;
+// A Python project may have two type checkers.
+const COMMANDS_FOR_A_PROJECT = 2;
 
 const status = z.enum(["passed", "failed", "skipped"]);
 const tree = z.string().regex(/^[\da-f]{40,64}$/);
@@ -16,12 +16,21 @@ const text = z.string().optional();
 const findingsReply = z.object({
   status: z.enum(["passed", "failed"]),
   tree,
+  files_checked: z.number().optional(),
   fixed: z.array(z.string()).default([]),
   warnings: z.array(z.string()),
   findings: z.array(z.object({ file: z.string(), line: z.number(), message: z.string() })),
 });
 
-const checkRow = z.object({ check: z.string(), status, command: text, hint: text, output: text });
+const checkRow = z.object({
+  check: z.string(),
+  name: text,
+  status,
+  command: text,
+  cwd: text,
+  hint: text,
+  output: text,
+});
 const checksReply = z
   .object({
     status,
@@ -29,38 +38,48 @@ const checksReply = z
     warnings: z.array(z.string()),
     checks: z.array(checkRow).min(1),
   })
-  .refine((reply) => reply.status === "skipped" || reply.tree, "A check that ran names its tree")
+  .refine((reply) => reply.status !== "passed" || reply.tree, "A check that passed names its tree")
   .refine(
     (reply) => reply.status === "failed" || reply.checks.every((row) => row.status !== "failed"),
     "A failed check cannot pass",
   );
 
-export function checkStep(run: Run, name: string, check: CheckName): Step {
+/** Steps 0 to 4. */
+export function gateSteps(run: Run): Step[] {
+  return [
+    checkStep(run, "fix_errors"),
+    checkStep(run, "format"),
+    markdownStep(run),
+    checkStep(run, "type_check"),
+    checkStep(run, "quality"),
+    checkStep(run, "tests"),
+  ];
+}
+
+function checkStep(run: Run, check: CheckName): Step {
   const call = { tool: "execute_pre_commit_checks", args: { checks: [check], staged: true } };
-  const { command, timeoutMs } = run.config.check(check);
+  const { detect, listed, timeoutMs } = run.config.checks[check];
+  const detectedMs = detect ? timeoutMs * COMMANDS_FOR_A_PROJECT * Math.max(1, run.projects) : 0;
   return {
     ...call,
-    name,
-    extraMs: timeoutMs * (command ? 1 : MAX_COMMANDS),
+    name: STEP_NAMES[check],
+    extraMs: listed.reduce((sum, own) => sum + (own.timeoutMs ?? timeoutMs), detectedMs),
     async work(signal) {
       const reply = checksReply
         .refine(({ checks }) => checks.every((row) => row.check === check), `Expected ${check}`)
         .parse(await run.call(call, signal));
-      await followTree(run, reply.tree, check === "fix_errors" || check === "format");
-      const details = reply.checks.flatMap((row) =>
-        row.status === "failed"
-          ? [row.command && `$ ${row.command}`, row.output, row.hint]
-          : row.hint,
-      );
-      return outcome(reply.status, [...reply.warnings, ...details]);
+      await followTree(run, reply.tree, isFixer(check));
+      if (reply.status === "passed") run.checked.add("commands");
+      else for (const warning of reply.warnings) run.warnings.add(warning);
+      return checksOutcome(reply);
     },
   };
 }
 
-export function markdownStep(run: Run, name: string): Step {
+export function markdownStep(run: Run): Step {
   const skip = !run.config.markdownLint && 'Turned off by "commit.markdownLint".';
   const call = { tool: "fix_markdown_lint", args: { scope: "staged" } };
-  return { ...findingsStep(run, call, true), name, skip };
+  return { ...findingsStep(run, call, true), name: MARKDOWN_STEP, skip };
 }
 
 export function validateStep(run: Run, name: string, action: string): Step {
@@ -76,11 +95,8 @@ function findingsStep(run: Run, call: ToolCall, fixes: boolean): Omit<Step, "nam
     async work(signal) {
       const reply = findingsReply.parse(await run.call(call, signal));
       await followTree(run, reply.tree, fixes);
-      return outcome(reply.status, [
-        reply.fixed.length > 0 ? `Fixed ${nameSome(reply.fixed)}.` : undefined,
-        ...reply.warnings,
-        ...reply.findings.map(({ file, line, message }) => `${file}:${line}: ${message}`),
-      ]);
+      if (reply.files_checked) run.checked.add("markdown");
+      return findingsOutcome(reply);
     },
   };
 }
@@ -91,8 +107,4 @@ async function followTree(run: Run, checked: string | undefined, fixes: boolean)
   if (!fixes && checked !== run.tree) throw indexChanged();
   await expectTree(run.repository, checked);
   run.tree = checked;
-}
-
-function outcome(verdict: Outcome["status"], lines: (string | undefined)[]): Outcome {
-  return { status: verdict, detail: lines.filter(Boolean).join("\n") };
 }

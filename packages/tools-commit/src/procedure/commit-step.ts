@@ -1,14 +1,14 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
+import { recordPass } from "../checks/passes.js";
 import { nameSome } from "../files.js";
 import { gitList, type Repository } from "../git/git.js";
 import { commitOf, modifiedPaths, stagedPaths, stagedTree } from "../git/status.js";
 import { collectOutput } from "../process/output.js";
 import { runProcess } from "../process/run-process.js";
 import type { Outcome, Run, Step } from "./step.js";
+import type { CommitOptions } from "./types.js";
 
-/** Refuses, before any check has run, what could not be committed. */
-export async function checkCommittable(repository: Repository): Promise<void> {
-  const { top, prefix } = repository;
+export async function checkMerged({ top }: Repository): Promise<void> {
   const conflicts = await gitList(top, [
     "diff",
     "--cached",
@@ -21,8 +21,21 @@ export async function checkCommittable(repository: Repository): Promise<void> {
       suggestion: "Resolve them, and stage the files.",
     });
   }
+}
+
+/** Refuses, before any check has run, what could not be committed. */
+export async function checkCommittable(
+  repository: Repository,
+  { amend }: CommitOptions,
+): Promise<void> {
+  const { prefix } = repository;
+  if (amend && !(await commitOf(repository, "HEAD"))) {
+    throw new ToolError("GIT_ERROR", "There is no commit to amend.", {
+      suggestion: "Make the first commit without it.",
+    });
+  }
   const staged = await stagedPaths(repository);
-  if (staged.length === 0 && !(await commitOf(repository, "MERGE_HEAD"))) {
+  if (staged.length === 0 && !amend && !(await commitOf(repository, "MERGE_HEAD"))) {
     throw new ToolError("NOTHING_STAGED", "Nothing is staged.", {
       suggestion: "Stage the changes to commit with `git add`.",
     });
@@ -53,7 +66,12 @@ async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
   // A pre-commit hook may stage other content. Git starts the editor after that hook and gives up
   // if it fails, so an editor that compares the trees stops such a commit before it exists.
   const env = { ...process.env, GIT_EDITOR: `test "$(git write-tree)" = ${tree} && :` };
-  const command = ["git", "commit", "--file=-", "--edit", "--no-status", "--cleanup=whitespace"];
+  const { message, amend } = run.options;
+  const command = ["git", "commit", "--edit", "--no-status", "--cleanup=whitespace"];
+  if (message !== undefined) command.push("--file=-");
+  if (amend) command.push("--amend");
+  // Sluice's own pre-commit hook then need not run the checks again.
+  await recordPass(repository, run.config, tree);
   const output = collectOutput();
   const remarks: string[] = [];
   if ((await modifiedPaths(repository.top)).includes(`${repository.prefix}sluice.config.json`)) {
@@ -65,7 +83,7 @@ async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
     ...output,
     cwd: repository.top,
     env,
-    input: run.options.message,
+    input: message,
     // Signing and hooks may need to ask the person something.
     keepTerminal: process.stdin.isTTY,
     timeoutMs: run.config.timeoutMs,

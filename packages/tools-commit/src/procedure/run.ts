@@ -1,19 +1,18 @@
-import { createFailureHandler, type FailureHandler } from "@mcp-sluice/failure";
+import { createFailureHandler } from "@mcp-sluice/failure";
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { withTimeout } from "@mcp-sluice/reliability";
 import { readConfig } from "../config.js";
 import { realRoot } from "../files.js";
 import { git, openRepository } from "../git/git.js";
-import { commitOf, expectTree, stagedTree } from "../git/status.js";
-import { withHeartbeat } from "../heartbeat.js";
-import { excerpt } from "../process/output.js";
+import { stagedTree } from "../git/status.js";
+import { stageTracked } from "../git/working-tree.js";
+import { approvalSteps } from "./approval.js";
 import { archiveCheckStep, archiveStep, noteStep, roadmapStep } from "./bank-steps.js";
-import { localCaller, remoteCaller } from "./call.js";
-import { checkStep, markdownStep, validateStep } from "./check-steps.js";
-import { checkCommittable, commitStep } from "./commit-step.js";
+import { gateSteps, validateStep } from "./check-steps.js";
+import { checkCommittable, checkMerged, commitStep } from "./commit-step.js";
 import { commitInput } from "./input.js";
-import { type Outcome, PROCEDURE, type Run, type Step } from "./step.js";
-import type { CommitOptions, CommitResult, StepResult } from "./types.js";
+import { runSteps, startRun, warningsOf } from "./run-steps.js";
+import { PROCEDURE, type Run, type Step } from "./step.js";
+import type { CommitOptions, CommitResult } from "./types.js";
 
 /**
  * Checks what is staged, step by step, and commits it. Rejects with a `ToolError`: `CHECK_FAILED`
@@ -21,30 +20,26 @@ import type { CommitOptions, CommitResult, StepResult } from "./types.js";
  */
 export async function runCommitProcedure(options: CommitOptions): Promise<CommitResult> {
   if (!options.root) throw new TypeError("runCommitProcedure needs a root: the project's folder.");
-  const { signal, progress = () => {}, onStep } = options;
   const root = await realRoot(options.root);
   // The notice is in the error that the caller gets.
   const failures = createFailureHandler({ root, onFailure: "halt", notify: () => {} });
-  const run = await failures.run({ tool: PROCEDURE, step: "start", signal }, () => start(options));
+  const call = { tool: PROCEDURE, step: "start", signal: options.signal };
+  const { run, unstage } = await failures.run(call, () => start(options));
 
-  const steps = stepsOf(run);
-  const results: StepResult[] = [];
-  for (const [index, step] of steps.entries()) {
-    const outcome: Outcome = step.skip
-      ? { status: "skipped", detail: step.skip }
-      : await withHeartbeat(progress, index, steps.length, step.name, () =>
-          runStep(run, step, failures),
-        );
-    const result = { step: step.name, ...outcome };
-    results.push(result);
-    onStep?.(result);
-    if (outcome.status === "failed") throw checkFailed(step, outcome);
-  }
-  return { commit: (await git(root, ["rev-parse", "HEAD"])).trim(), steps: results };
+  const steps = await runSteps(run, stepsOf(run), failures).catch(async (error: unknown) => {
+    // What someone else has staged meanwhile must stay, and the first error matters more.
+    const isOurs = unstage && (await stagedTree(run.repository).catch(() => "")) === run.tree;
+    if (isOurs) await unstage().catch(() => {});
+    throw error;
+  });
+  const warnings = warningsOf(run);
+  const commit = (await git(root, ["rev-parse", "HEAD"])).trim();
+  return { ...(warnings.length > 0 && { warnings }), commit, steps };
 }
 
 function stepsOf(run: Run): Step[] {
   const skip = !run.config.bank.configured && 'sluice.config.json has no "memoryBank".';
+  const approval = approvalSteps(run);
   const bankChecks = [
     archiveStep(run, "7 archive plans"),
     archiveCheckStep(run, "8 check archive"),
@@ -52,21 +47,19 @@ function stepsOf(run: Run): Step[] {
     validateStep(run, "10 roadmap sync", "roadmap_sync"),
   ];
   return [
-    checkStep(run, "0 fix errors", "fix_errors"),
-    checkStep(run, "1 format", "format"),
-    markdownStep(run, "1.5 markdown lint"),
-    checkStep(run, "2 type check", "type_check"),
-    checkStep(run, "3 quality", "quality"),
-    checkStep(run, "4 tests", "tests"),
+    ...approval.first,
+    ...gateSteps(run),
     noteStep(run, "5 memory bank"),
     roadmapStep(run, "6 roadmap update"),
     ...bankChecks.map((step) => ({ ...step, skip })),
+    ...approval.last,
     commitStep(run, "commit"),
   ];
 }
 
-async function start(options: CommitOptions): Promise<Run> {
-  const [issue] = commitInput.safeParse(options).error?.issues ?? [];
+async function start(options: CommitOptions): Promise<{ run: Run; unstage?: () => Promise<void> }> {
+  const input = options.amend ? commitInput.partial({ message: true }) : commitInput;
+  const [issue] = input.safeParse(options).error?.issues ?? [];
   if (issue) {
     throw new ToolError("VALIDATION_ERROR", `${issue.path.join(".")}: ${issue.message}.`, {
       suggestion: "Correct it, and run the procedure again.",
@@ -74,36 +67,13 @@ async function start(options: CommitOptions): Promise<Run> {
   }
   const config = await readConfig(options.root);
   const repository = await openRepository(config.root);
-  await checkCommittable(repository);
-  return {
-    options,
-    config,
-    repository,
-    call: options.callTool ? remoteCaller(options.callTool) : localCaller(config.root),
-    head: await commitOf(repository, "HEAD"),
-    tree: await stagedTree(repository),
-  };
-}
-
-function runStep(run: Run, step: Step, failures: FailureHandler): Promise<Outcome> {
-  const { name, tool, action, args, extraMs = 0 } = step;
-  const { signal = new AbortController().signal } = run.options;
-  const work = withTimeout(step.work, run.config.stepTimeoutMs + extraMs, tool);
-  return failures.run({ tool, action, step: name, args, signal }, async () => {
-    await expectTree(run.repository, run.tree);
-    return work(signal);
-  });
-}
-
-function checkFailed({ name, tool, args }: Step, { detail }: Outcome): ToolError {
-  const shown = excerpt(detail, 1500);
-  const rest =
-    shown !== detail && args ? ` For all the output, call ${tool} ${JSON.stringify(args)}.` : "";
-  return new ToolError(
-    "CHECK_FAILED",
-    `Step "${name}" failed, so nothing was committed.\n${shown}`,
-    {
-      suggestion: `Fix it, stage the fix, and run the procedure again.${rest}`,
-    },
-  );
+  await checkMerged(repository);
+  const unstage = options.all ? await stageTracked(repository) : undefined;
+  try {
+    await checkCommittable(repository, options);
+    return { run: await startRun(options, config, repository), unstage };
+  } catch (error) {
+    await unstage?.();
+    throw error;
+  }
 }

@@ -15,6 +15,11 @@ export interface Run {
   head: string | undefined;
   /** The id of what is staged. Only a step that fixes or writes files may move it on. */
   tree: string;
+  /** How many projects the repository holds, each of which may have commands of its own. */
+  projects: number;
+  /** What has really looked at the change so far. */
+  checked: Set<"commands" | "markdown">;
+  warnings: Set<string>;
 }
 
 export interface Step {

@@ -6,10 +6,22 @@ export type CallTool = (
   options: { signal: AbortSignal },
 ) => Promise<unknown>;
 
+/** Says whether a review has approved exactly what is staged in the project. */
+export type StagedApproval = (
+  root: string,
+) => Promise<{ approved: true; workItemId: string } | { approved: false; reason: string }>;
+
 export interface CommitOptions {
   /** The project: the folder that holds `sluice.config.json`. */
   root: string;
-  message: string;
+  /** Required, but with `amend`, which then keeps the last commit's message. */
+  message?: string;
+  /** Replaces the last commit. */
+  amend?: boolean;
+  /** Stages the changes to tracked files first, and unstages them if nothing is committed. */
+  all?: boolean;
+  /** Asked if the settings have `commit.requireApproval`. */
+  stagedApproval?: StagedApproval;
   /** Step 5 adds it to the memory bank's `progress.md`. */
   note?: string;
   /** Step 6 adds this entry to the roadmap. */
@@ -35,6 +47,8 @@ export interface StepResult {
 }
 
 export interface CommitResult {
+  /** What was not checked, and the like. That nothing was checked comes first. */
+  warnings?: string[];
   /** The new commit's id. */
   commit: string;
   steps: StepResult[];

@@ -12,6 +12,8 @@ interface ProcessOptions {
   timeoutMs: number;
   signal?: AbortSignal;
   input?: string;
+  /** What an error calls it. Default: all its words. */
+  name?: string;
   /** Stays in our process group, where it can prompt, but its own children cannot be ended. */
   keepTerminal?: boolean;
   onStdout: (text: string) => void;
@@ -60,7 +62,7 @@ export async function runProcess(command: string[], options: ProcessOptions): Pr
   }
 
   signal?.throwIfAborted();
-  const name = command.join(" ");
+  const { name = command.join(" ") } = options;
   if (timedOut) throw new ToolFailure("timeout", `${name} did not end within ${timeoutMs} ms.`);
   if (child.exitCode !== null) return child.exitCode;
   throw new ToolFailure("crash", `${name} was killed by ${child.signalCode}.`);

@@ -2,8 +2,9 @@ import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { commitInput } from "../procedure/input.js";
 import { runCommitProcedure } from "../procedure/run.js";
+import type { StagedApproval } from "../procedure/types.js";
 
-export function runCommitProcedureTool(root: string): Tool {
+export function runCommitProcedureTool(root: string, stagedApproval?: StagedApproval): Tool {
   return defineTool({
     name: "run_commit_procedure",
     description:
@@ -21,6 +22,14 @@ export function runCommitProcedureTool(root: string): Tool {
       ),
     }),
     run: ({ add_entry: addEntry, complete_entry: completeEntry, ...input }, { signal, progress }) =>
-      runCommitProcedure({ ...input, addEntry, completeEntry, root, signal, progress }),
+      runCommitProcedure({
+        ...input,
+        addEntry,
+        completeEntry,
+        root,
+        stagedApproval,
+        signal,
+        progress,
+      }),
   });
 }

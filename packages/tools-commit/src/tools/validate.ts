@@ -3,27 +3,32 @@ import { z } from "zod";
 import { roadmapSyncFindings } from "../validate/roadmap-sync.js";
 import { timestampFindings } from "../validate/timestamps.js";
 import { validateWith } from "../validate/validate.js";
+import type { Guard } from "./halting.js";
 import { stagedParam } from "./shared.js";
 
+const CALL = { tool: "validate", timeoutMs: 600_000, readOnly: true };
 const input = z.object({ staged: stagedParam });
 
-export function validate(root: string): Tool {
+export function validate(root: string, guard: Guard): Tool {
   return defineTool({
-    name: "validate",
+    name: CALL.tool,
     description: "Check the memory bank's timestamps, or that the roadmap agrees with the code.",
-    timeoutMs: 600_000,
+    timeoutMs: CALL.timeoutMs,
     listParams: ["jq_filter"],
     actions: {
       timestamps: action({
         effect: "read",
         input,
-        run: ({ staged }) => validateWith(timestampFindings, root, staged),
+        run: guard({ ...CALL, action: "timestamps" }, ({ staged }) =>
+          validateWith(timestampFindings, root, staged),
+        ),
       }),
       roadmap_sync: action({
         effect: "read",
         input,
-        run: ({ staged }, { signal }) =>
+        run: guard({ ...CALL, action: "roadmap_sync" }, ({ staged }, { signal }) =>
           validateWith((config) => roadmapSyncFindings(config, signal), root, staged),
+        ),
       }),
     },
   });

@@ -1,0 +1,250 @@
+// sluice init, sluice check, the checks hook, and the flags of sluice commit.
+import { spawnSync } from "node:child_process";
+import { chmodSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Ajv } from "ajv";
+import { expect, test } from "vitest";
+import { FIX } from "../../../packages/tools-commit/test/generated.js";
+import {
+  config,
+  folder,
+  refusesBad,
+  repository,
+} from "../../../packages/tools-commit/test/repository.js";
+import { CLI, launch, sluice } from "../../../test/cli.js";
+import { errorOf, scratchFolder, texts } from "../../../test/helpers.js";
+
+const SCHEMA = JSON.parse(readFileSync(new URL("../sluice.config.schema.json", import.meta.url)));
+const SCRIPTS = { format: "prettier --write .", lint: "eslint .", test: "vitest run" };
+
+const run = ({ root }, ...args) => sluice(args, { cwd: root });
+const settingsOf = (project) => JSON.parse(project.read("sluice.config.json")).commit;
+
+function install(project, programs) {
+  for (const [name, script] of Object.entries<string>(programs)) {
+    project.write({ [`node_modules/.bin/${name}`]: `#!/bin/sh\n${script}\n` });
+    chmodSync(join(project.root, "node_modules/.bin", name), 0o755);
+  }
+}
+
+function nodeProject(files = {}) {
+  const manifest = { "package.json": { scripts: SCRIPTS }, ".gitignore": "node_modules/\n" };
+  const project = repository({ ...manifest, ...files });
+  install(project, { prettier: "", eslint: "", vitest: "" });
+  return project;
+}
+
+test("after init, an agent whose check breaks cannot carry on, even with git", async () => {
+  const project = nodeProject();
+  expect(run(project, "init").status).toBe(0);
+  install(project, { vitest: "kill -9 $$" });
+  project.stage({ "a.js": "" });
+
+  const { call } = await launch(["--root", project.root]);
+  const broken = errorOf(await call("execute_pre_commit_checks", { checks: ["tests"] }));
+  expect(broken).toMatchObject({
+    code: "TOOL_FAILURE",
+    message: expect.stringMatching("FIX-ASAP"),
+  });
+  expect(project.read(".sluice/memory-bank/roadmap.md")).toMatch(/Blockers[^]*FIX-ASAP.*\[Plan\]/);
+  for (const tool of ["execute_pre_commit_checks", "fix_markdown_lint"]) {
+    expect(errorOf(await call(tool, {})).code).toBe("WORKFLOW_HALTED");
+  }
+  expect(() => project.git("commit", "-m", "Add")).toThrow("WORKFLOW_HALTED");
+  expect(() => project.git("commit", "--no-verify", "-m", "Add")).toThrow("WORKFLOW_HALTED");
+  expect(project.commits()).toBe(1);
+
+  install(project, { vitest: "" });
+  run(project, "failures", "resolve", "--all");
+  project.git("commit", "-m", "Add");
+  expect(project.commits()).toBe(2);
+});
+
+test("the prompts are served with the commit tools, and only with them", async () => {
+  const { client } = await launch(["--root", scratchFolder()]);
+  const { prompts } = await client.listPrompts();
+  expect(prompts.map(({ name }) => name)).toEqual(["commit", "create-plan"]);
+  const textOf = async (params) => (await client.getPrompt(params)).messages[0].content.text;
+  expect(await textOf({ name: "commit" })).toContain("run_commit_procedure");
+  expect(await textOf({ name: "create-plan", arguments: { topic: "Caching" } })).toMatch(
+    /Caching$/,
+  );
+  const other = await launch(["--root", scratchFolder(), "--tools", "history"]);
+  expect(other.client.getServerCapabilities().prompts).toBeUndefined();
+});
+
+test("init shows what it found, writes valid settings, and keeps those that are there", () => {
+  const project = nodeProject({
+    "eslint.config.js": "",
+    "web/package.json": { scripts: { test: "vitest", typecheck: "no-such-checker" } },
+  });
+  expect(run(project, "init").stdout).toMatch(/type_check web: .*no-such-checker is not installed/);
+  expect(settingsOf(project)).toMatchObject({
+    onFailure: "halt",
+    checks: {
+      format: { command: ["prettier", "--write", "--ignore-unknown", "{files}"] },
+      quality: { command: ["eslint", "--no-warn-ignored", "{files}"] },
+      tests: [["npm", "run", "--silent", "test"], { cwd: "web" }],
+    },
+  });
+  expect(new Ajv({ strict: false }).validate(SCHEMA, { commit: settingsOf(project) })).toBe(true);
+  expect(run(project, "init").stdout).toMatch(/settings unchanged[^]*already installed/);
+
+  project.write({
+    "sluice.config.json": '\uFEFF{\r\n\t"commit": { "checks": { "tests": false } }\r\n}',
+  });
+  expect(run(project, "init").stdout).toContain("kept as you had them: commit.checks.tests");
+  expect(project.read("sluice.config.json")).toMatch(/^\uFEFF{\r\n\t[^]*"tests": false[^]*"halt"/);
+});
+
+test.each([
+  ["husky", { ".husky/pre-commit": "# npm test\npnpm lint\nnpx prettier -w .\n" }],
+  ["lint-staged", { "lint-staged.config.js": 'export default { "*": ["eslint", "prettier -w"] }' }],
+  [
+    "lefthook",
+    {
+      "lefthook.yml":
+        "pre-commit:\n  jobs:\n    - run: npm run lint\n    - run: prettier -w {staged_files}\n" +
+        "pre-push:\n  jobs:\n    - run: npm test\n",
+    },
+  ],
+  [
+    "pre-commit",
+    {
+      ".pre-commit-config.yaml":
+        "repos:\n  - hooks:\n    - id: prettier\n    - id: eslint\n" +
+        "    - { id: t, entry: vitest, stages: [pre-push] }\n",
+    },
+  ],
+])("init leaves out what %s runs, and edits none of its files", (manager, files) => {
+  const project = nodeProject(files);
+  expect(run(project, "init").stdout).toContain(`(left out: ${manager} runs it)`);
+  expect(settingsOf(project).checks).toEqual({
+    format: false,
+    quality: false,
+    tests: ["npm", "run", "--silent", "test"],
+  });
+  expect([project.git("diff"), project.has(".git/hooks/pre-commit")]).toEqual(["", false]);
+});
+
+test("check covers untracked files, changes nothing, and exits by the result", () => {
+  const tests = { command: ["sh", "-c", '! grep -H BAD "$@"', "sh", "{files}"], glob: "*.txt" };
+  const project = repository({ ...config({ format: FIX, tests }), "a.txt": "a\n" });
+  expect(run(project, "check")).toMatchObject({ status: 0, stderr: "" });
+
+  project.write({ "new.txt": "messy BAD\n" });
+  const { status, stderr } = run(project, "check");
+  expect([status, project.read("new.txt")]).toEqual([1, "messy BAD\n"]);
+  expect(stderr).toMatch(/format would change new.txt[^]*new.txt:messy BAD/);
+  expect(project.git("status", "--short")).toBe("?? new.txt\n");
+
+  expect(run(repository(), "check")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("NOTHING_CHECKED"),
+  });
+  expect(run(folder(config({ tests: ["no-such-program"] })), "check").status).toBe(3);
+});
+
+test("the hook checks a plain git commit, unless that very tree has just passed", () => {
+  const log = folder({ runs: "" });
+  const quality = ["sh", "-c", `printf x >> ${log.root}/runs`];
+  const settings = config({ format: FIX, quality, tests: refusesBad("a.txt") })[
+    "sluice.config.json"
+  ];
+  const main = repository({ "app é/sluice.config.json": settings, "app é/a.txt": "a" });
+  main.hook("pre-commit", "true");
+  sluice(["hook", "install", "--checks", "--root", join(main.root, "app é")]);
+  const linked = join(scratchFolder(), "linked");
+  main.git("worktree", "add", linked);
+  const project = folder({}, join(linked, "app é"));
+
+  project.write({ "a.txt": "BAD" });
+  expect(() => project.git("commit", "-am", "Add")).toThrow("a.txt:BAD");
+  project.write({ "a.txt": "messy" });
+  project.git("commit", "-am", "Add");
+  expect([project.git("show", "HEAD:./a.txt"), project.git("status", "-s")]).toEqual(["tidy", ""]);
+  expect(log.read("runs")).toBe("xx");
+
+  project.stage({ "a.txt": "b" });
+  expect(run(project, "commit", "-m", "Add").status).toBe(0);
+  project.stage({ "a.txt": "c" });
+  expect(run(project, "check").status).toBe(0);
+  project.git("commit", "-m", "Add");
+  expect(log.read("runs")).toBe("xxxx");
+
+  project.stage({ "a.txt": "d" });
+  run(project, "check");
+  project.stage({ "a.txt": "BAD" });
+  expect(() => project.git("commit", "-m", "Add")).toThrow("a.txt:BAD");
+  sluice(["hook", "uninstall", "--root", join(main.root, "app é")]);
+  expect(main.read(".git/hooks/pre-commit")).toBe("#!/bin/sh\ntrue\n");
+});
+
+test("commit takes -a, -F and --amend, and is quiet off a terminal", () => {
+  const project = repository({ ...config({ tests: refusesBad("a.txt") }), "a.txt": "a" });
+  const log = () => project.git("log", "--format=%s");
+  project.write({ "a.txt": "b", message: "\uFEFFFrom a file\r\n" });
+  expect(run(project, "commit", "-a", "-F", "message")).toMatchObject({ status: 0, stderr: "" });
+
+  project.write({ "a.txt": "BAD" });
+  expect(run(project, "commit", "-a", "--amend").status).toBe(1);
+  project.write({ "a.txt": "c" });
+  expect(run(project, "commit", "-a", "--amend").status).toBe(0);
+  expect([log(), project.git("show", "HEAD:a.txt")]).toEqual(["From a file\nStart\n", "c"]);
+
+  sluice(["commit", "--amend", "-F", "-"], { cwd: project.root, input: "Reworded" });
+  expect(log()).toBe("Reworded\nStart\n");
+  expect(run(project, "commit", "-m", "a", "-F", "message").status).toBe(2);
+});
+
+test("a commit for which nothing was checked says so first", () => {
+  const project = repository();
+  project.stage({ "a.txt": "a" });
+  expect(run(project, "commit", "-m", "Add").stderr).toMatch(/^sluice: Nothing was checked.*\n$/);
+});
+
+test.runIf(process.platform === "linux")("a terminal shows each step as it runs", () => {
+  const project = repository(config({ tests: ["true"] }));
+  project.stage({ "a.txt": "a" });
+  const command = `"${process.execPath}" "${CLI}" commit -m Add`;
+  const { stdout } = spawnSync("script", ["-qec", command, "/dev/null"], {
+    cwd: project.root,
+    env: { ...process.env, TERM: "xterm" },
+    encoding: "utf8",
+  });
+  expect(stdout).toMatch(/\.\.\. +4 tests[^\n]*passed +4 tests[^]*passed +commit/);
+});
+
+test("with requireApproval, the CLI, the hook and the server all wait for a review", async () => {
+  const project = repository(config({ tests: ["true"] }, { requireApproval: true }));
+  run(project, "hook", "install", "--checks");
+  project.stage({ "a.txt": "a\n" });
+  const { call } = await launch(["--root", project.root, "--actor", "agent"]);
+  const commit = () => call("run_commit_procedure", { message: "Add" });
+  expect(errorOf(await commit()).code).toBe("APPROVAL_REQUIRED");
+  expect(run(project, "commit", "-m", "Add").stderr).toContain("APPROVAL_REQUIRED");
+  expect(() => project.git("commit", "-m", "Add")).toThrow("APPROVAL_REQUIRED");
+
+  await call("create_project", { id: "shop", name: "Shop" });
+  const work = { projectId: "shop", type: "code", phase: "development", title: "Add" };
+  await call("submit_work", { ...work, gitDiff: "staged" });
+  expect(run(project, "review", "approve", "work_001", "--actor", "pat").status).toBe(0);
+  project.stage({ "a.txt": "more\n" });
+  expect(errorOf(await commit()).code).toBe("APPROVAL_REQUIRED");
+  project.stage({ "a.txt": "a\n" });
+  expect((await commit()).isError).toBeFalsy();
+  expect(project.commits()).toBe(2);
+});
+
+test("a failing test run is digested, and read_result has the rest", async () => {
+  const lines = (from) => `seq -f "ok %g - one of many tests that pass" ${from} ${from + 4000}`;
+  const script = `${lines(1)}; echo "AssertionError: expected 1 to be 2"; ${lines(5000)}; exit 1`;
+  const project = repository(config({ tests: ["sh", "run.sh"] }));
+  project.stage({ "run.sh": script });
+  const { call } = await launch(["--root", project.root]);
+  const answer = texts(await call("run_commit_procedure", { message: "Add" })).join("\n");
+  expect(answer).toContain("AssertionError: expected 1 to be 2");
+  expect(answer.length).toBeLessThan(20_000);
+  const [, id] = /read_result.*?"(?:result_)?id": ?"([^"]+)"/.exec(answer);
+  expect(texts(await call("read_result", { id, grep: "ok 7000 " })).join()).toContain("ok 7000 -");
+});

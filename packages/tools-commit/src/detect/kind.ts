@@ -1,0 +1,50 @@
+import { posix } from "node:path";
+import type { Check, CheckName } from "../checks/settings.js";
+
+export type Command = Omit<Check, "cwd">;
+type Commands = Partial<Record<CheckName, (Command | false | undefined)[]>>;
+
+/** A folder that holds a manifest. */
+export interface Project {
+  /** Relative to the root, and empty for the root itself. */
+  folder: string;
+  /** The paths of all that is in it, relative to it. */
+  paths: string[];
+  /** Whether a name directly in it matches. */
+  has: (pattern: RegExp) => boolean;
+  /** Empty for a file that is missing. */
+  read: (name: string) => Promise<string>;
+}
+
+export interface Found {
+  folder: string;
+  commands: Commands;
+  /** The folders of the projects that it uses, a change to which may break it. */
+  uses: string[];
+}
+
+/** One language's way to find its checks. */
+export interface Kind {
+  manifest: RegExp;
+  /** Gets all projects of its kind at once, since one may cover or use another. */
+  find: (projects: Project[]) => Promise<Found[]>;
+}
+
+export function command(program: string, ...args: string[]): Command {
+  return { words: [program, ...args], needs: [program] };
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return path !== folder && (folder === "" || path.startsWith(`${folder}/`));
+}
+
+/** The folders that a manifest names by a path such as `../lib`. */
+export function pathsIn(manifest: string, folder: string): string[] {
+  const paths: string[] = manifest.match(/\.\.\/[^\s"',]+/g) ?? [];
+  return paths.map((path) => posix.join(folder, path).replace(/\/$/, ""));
+}
+
+/** The text under one `[heading]` of a TOML or INI file, or undefined if there is none. */
+export function section(text: string, heading: string): string | undefined {
+  return text.split(/^[ \t]*(?=\[[\w.-]+\])/m).find((part) => part.startsWith(`[${heading}]`));
+}

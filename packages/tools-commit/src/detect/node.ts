@@ -1,0 +1,120 @@
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { isRecord, readJson } from "@mcp-sluice/internal/json";
+import { CHECKS, type CheckName } from "../checks/settings.js";
+import { ifRefused } from "../files.js";
+import {
+  type Command,
+  command,
+  type Found,
+  isInside,
+  type Kind,
+  type Project,
+  pathsIn,
+} from "./kind.js";
+
+const SCRIPTS: Record<CheckName, string[]> = {
+  fix_errors: ["lint:fix", "fix"],
+  format: ["format", "fmt"],
+  type_check: ["typecheck", "type-check", "check-types"],
+  quality: ["lint"],
+  tests: ["test"],
+};
+const SHELL_WORDS = /^(?:cd|echo|exit|export|set|source|exec|eval|command|if|for|while|case|\.)$/;
+const EVERY_MEMBER = /^(?:--workspaces|-ws|--ws|-r|--recursive)$/;
+const RUNNER_WORDS = /^(?:npm|pnpm|run|--if-present|--parallel|--silent)$/;
+
+interface Package extends Project {
+  /** Undefined if it is not valid JSON. */
+  manifest: Record<string, unknown> | undefined;
+  text: string;
+}
+
+export const node: Kind = {
+  manifest: /^package\.json$/,
+  async find(projects) {
+    const packages: Package[] = [];
+    for (const project of projects) packages.push(await readPackage(project));
+    return packages.map((own) => describe(own, packages));
+  },
+};
+
+async function readPackage(project: Project): Promise<Package> {
+  const text = await project.read("package.json");
+  const refuse = (problem: string): ToolError =>
+    new ToolError("CONFIG_ERROR", `package.json ${problem}.`, {
+      suggestion: "Correct package.json.",
+    });
+  try {
+    const manifest = readJson(text, refuse);
+    return { ...project, text, manifest: isRecord(manifest) ? manifest : {} };
+  } catch (error) {
+    // One broken manifest in a subfolder should stop only the commits that touch that folder.
+    if (project.folder === "") throw error;
+    return { ...project, text, manifest: ifRefused(error) };
+  }
+}
+
+function describe(own: Package, packages: Package[]): Found {
+  const { folder, manifest } = own;
+  if (!manifest) return { folder, commands: { quality: [command("npm", "run")] }, uses: [] };
+  const workspaces = packages.filter(
+    (other) => isWorkspace(other) && isInside(folder, other.folder),
+  );
+  const members = isWorkspace(own)
+    ? packages.filter((other) => isInside(other.folder, folder))
+    : [];
+  const commands: Found["commands"] = {};
+  for (const check of CHECKS) {
+    // A workspace's own command stands for its members', unless all it does is to start them.
+    const isCovered = workspaces.some((above) => commandOf(above, check) && !fansOut(above, check));
+    const isLeftToMembers = members.length > 0 && fansOut(own, check);
+    if (!isCovered && !isLeftToMembers) commands[check] = [commandOf(own, check)];
+  }
+
+  const fields = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+  const needed = fields.flatMap((field) => Object.keys(recordAt(own, field)));
+  const named = packages.filter((other) => needed.includes(String(other.manifest?.name)));
+  const uses = [...named.map((other) => other.folder), ...pathsIn(own.text, folder)];
+  return { folder, commands, uses };
+}
+
+function commandOf(own: Package, check: CheckName): Command | false {
+  const script = scriptOf(own, check);
+  if (!script) {
+    return check === "type_check" && own.has(/^tsconfig\.json$/) && command("tsc", "--noEmit");
+  }
+  if (own.has(/^\.pnp\.c?js$/)) return command("yarn", "run", script.name);
+  const program = /^([\w.-]+)(?:\s|$)/.exec(script.text)?.[1];
+  const needs = program && !SHELL_WORDS.test(program) ? ["npm", program] : ["npm"];
+  return { words: ["npm", "run", "--silent", script.name], needs };
+}
+
+function scriptOf(own: Package, check: CheckName): { name: string; text: string } | undefined {
+  const scripts = recordAt(own, "scripts");
+  const name = SCRIPTS[check].find((candidate) => typeof scripts[candidate] === "string");
+  const text = String(scripts[name ?? ""]);
+  // `npm init` writes a test script that only fails.
+  return name === undefined || text.includes("no test specified") ? undefined : { name, text };
+}
+
+/** Whether the script is just `npm run <itself> --workspaces` or `pnpm -r <itself>`. */
+function fansOut(own: Package, check: CheckName): boolean {
+  const script = scriptOf(own, check);
+  const scripts = recordAt(own, "scripts");
+  if (!script || `pre${script.name}` in scripts || `post${script.name}` in scripts) return false;
+  const words = script.text.split(/\s+/).filter((word) => !RUNNER_WORDS.test(word));
+  return (
+    words.length === 2 &&
+    words.includes(script.name) &&
+    words.some((word) => EVERY_MEMBER.test(word))
+  );
+}
+
+function isWorkspace({ manifest, has }: Package): boolean {
+  return manifest?.workspaces !== undefined || has(/^pnpm-workspace\.yaml$/);
+}
+
+function recordAt({ manifest }: Package, field: string): Record<string, unknown> {
+  const value = manifest?.[field];
+  return isRecord(value) ? value : {};
+}

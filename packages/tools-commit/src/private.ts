@@ -1,0 +1,5 @@
+// This entry point is for Sluice's own CLI, and may change in any release.
+export { checkWorkingTree } from "./procedure/check-working-tree.js";
+export { checkBeforeCommit } from "./procedure/pre-commit.js";
+export { type Proposal, proposeSettings } from "./setup/propose.js";
+export { saveSettings } from "./setup/save.js";

@@ -1,0 +1,53 @@
+// Turns a tool's report into a step's outcome.
+import type { CheckName } from "../checks/settings.js";
+import { nameSome } from "../files.js";
+import type { Outcome } from "./step.js";
+
+export const STEP_NAMES: Record<CheckName, string> = {
+  fix_errors: "0 fix errors",
+  format: "1 format",
+  type_check: "2 type check",
+  quality: "3 quality",
+  tests: "4 tests",
+};
+export const MARKDOWN_STEP = "1.5 markdown lint";
+
+interface Report {
+  status: Outcome["status"];
+  warnings: string[];
+}
+
+type Row = { status: Outcome["status"] } & Partial<
+  Record<"name" | "command" | "cwd" | "hint" | "output", string>
+>;
+
+export function checksOutcome({ status, warnings, checks }: Report & { checks: Row[] }): Outcome {
+  const details = checks.flatMap((row) => {
+    const label = [row.name && `[${row.name}]`, row.cwd, row.command && `$ ${row.command}`];
+    const title = label.filter(Boolean).join(" ");
+    if (row.status === "failed") return [title, row.output, row.hint];
+    // Where another command passed, one that had no files is not worth a line.
+    return status === "skipped" && row.hint ? [title, row.hint].filter(Boolean).join(": ") : [];
+  });
+  return outcome(status, status === "skipped" ? details : [...warnings, ...details]);
+}
+
+export function findingsOutcome(
+  report: Report & {
+    files_checked?: number;
+    fixed: string[];
+    findings: { file: string; line: number; message: string }[];
+  },
+): Outcome {
+  const { status, files_checked: count, fixed, warnings, findings } = report;
+  if (count === 0) return outcome("skipped", ["There is no Markdown to check.", ...warnings]);
+  return outcome(status, [
+    fixed.length > 0 ? `Fixed ${nameSome(fixed)}.` : undefined,
+    ...warnings,
+    ...findings.map(({ file, line, message }) => `${file}:${line}: ${message}`),
+  ]);
+}
+
+function outcome(status: Outcome["status"], lines: (string | undefined)[]): Outcome {
+  return { status, detail: lines.filter(Boolean).join("\n") };
+}

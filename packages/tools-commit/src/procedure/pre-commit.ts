@@ -1,0 +1,31 @@
+import { createFailureHandler } from "@mcp-sluice/failure";
+import { hasJustPassed, recordPass } from "../checks/passes.js";
+import { readConfig } from "../config.js";
+import { openRepository } from "../git/git.js";
+import { inProject, stagedPaths } from "../git/status.js";
+import { approvalSteps } from "./approval.js";
+import { gateSteps, markdownStep } from "./check-steps.js";
+import { runSteps, startRun, warningsOf } from "./run-steps.js";
+import type { CommitOptions } from "./types.js";
+
+/** Steps 0 to 4 and the approval, for a commit that git itself is making. Resolves to warnings. */
+export async function checkBeforeCommit(options: CommitOptions): Promise<string[]> {
+  const config = await readConfig(options.root);
+  const { root, onFailure } = config;
+  const repository = await openRepository(root);
+  if (inProject(repository, await stagedPaths(repository)).length === 0) return [];
+
+  const failures = createFailureHandler({ root, onFailure, notify: () => {} });
+  const run = await startRun(options, config, repository);
+  const approval = approvalSteps(run);
+  await runSteps(run, approval.first, failures);
+  const { tree } = run;
+  if (await hasJustPassed(repository, config, tree)) {
+    // A pass is that of the commands alone.
+    await runSteps(run, [markdownStep(run)], failures);
+    if (run.tree === tree) return [];
+  }
+  await runSteps(run, [...gateSteps(run), ...approval.last], failures);
+  if (run.checked.has("commands")) await recordPass(repository, config, run.tree);
+  return warningsOf(run);
+}

@@ -1,0 +1,77 @@
+import type { FailureHandler } from "@mcp-sluice/failure";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { withTimeout } from "@mcp-sluice/reliability";
+import type { Config } from "../config.js";
+import { countProjects } from "../detect/detect.js";
+import type { Repository } from "../git/git.js";
+import { commitOf, entriesOf, expectTree, stagedTree } from "../git/status.js";
+import { withHeartbeat } from "../heartbeat.js";
+import { localCaller, remoteCaller } from "./call.js";
+import type { Outcome, Run, Step } from "./step.js";
+import type { CommitOptions, StepResult } from "./types.js";
+
+export async function startRun(
+  options: CommitOptions,
+  config: Config,
+  repository: Repository,
+): Promise<Run> {
+  const [head, tree] = await Promise.all([commitOf(repository, "HEAD"), stagedTree(repository)]);
+  return {
+    options,
+    config,
+    repository,
+    call: options.callTool ? remoteCaller(options.callTool) : localCaller(config.root),
+    head,
+    tree,
+    projects: countProjects((await entriesOf(repository, tree)).map(({ path }) => path)),
+    checked: new Set(),
+    warnings: new Set(),
+  };
+}
+
+/** Stops at the first step that fails. */
+export async function runSteps(
+  run: Run,
+  steps: Step[],
+  failures: FailureHandler,
+): Promise<StepResult[]> {
+  const { progress = () => {}, onStep } = run.options;
+  const results: StepResult[] = [];
+  for (const [index, step] of steps.entries()) {
+    const outcome: Outcome = step.skip
+      ? { status: "skipped", detail: step.skip }
+      : await withHeartbeat(progress, index, steps.length, step.name, () =>
+          runStep(run, step, failures),
+        );
+    const result = { step: step.name, ...outcome };
+    results.push(result);
+    onStep?.(result);
+    if (outcome.status === "failed") throw checkFailed(result);
+  }
+  return results;
+}
+
+/** What a person should know of a run that passed, the gravest first. */
+export function warningsOf({ checked, warnings }: Run): string[] {
+  if (checked.has("commands")) return [...warnings];
+  const what = checked.has("markdown") ? "Only Markdown was checked" : "Nothing was checked";
+  return [`${what}: no command ran for this change. \`sluice init\` sets up checks.`, ...warnings];
+}
+
+function runStep(run: Run, step: Step, failures: FailureHandler): Promise<Outcome> {
+  const { name, tool, action, args, extraMs = 0 } = step;
+  const { signal = new AbortController().signal } = run.options;
+  const work = withTimeout(step.work, run.config.stepTimeoutMs + extraMs, tool);
+  return failures.run({ tool, action, step: name, args, signal }, async () => {
+    await expectTree(run.repository, run.tree);
+    return work(signal);
+  });
+}
+
+/** It holds all of the output. A server bounds it, and keeps the rest for `read_result`. */
+function checkFailed({ step, detail }: StepResult): ToolError {
+  const message = `Step "${step}" failed, so nothing was committed.\n${detail}`;
+  return new ToolError("CHECK_FAILED", message, {
+    suggestion: "Fix it, stage the fix, and run the procedure again.",
+  });
+}

@@ -1,0 +1,42 @@
+import { realpath } from "node:fs/promises";
+import { join } from "node:path";
+import { tryParse } from "@mcp-sluice/internal/json";
+import { editText } from "../files.js";
+import { at } from "./managers.js";
+import type { Proposal } from "./propose.js";
+
+/** Adds the settings that the file lacks. What is there stays, as does its layout. */
+export async function saveSettings(
+  root: string,
+  { checks, markdownLint }: Proposal,
+): Promise<{ path: string; changed: boolean; kept: string[] }> {
+  const { applyEdits, modify } = await import("jsonc-parser");
+  const wanted = [
+    { keys: ["commit", "onFailure"], value: "halt" },
+    ...(markdownLint ? [] : [{ keys: ["commit", "markdownLint"], value: false }]),
+    ...Object.entries(checks).map(([step, value]) => ({ keys: ["commit", "checks", step], value })),
+  ];
+  const path = join(root, "sluice.config.json");
+  const kept: string[] = [];
+  const changed = await editText(await realpath(path).catch(() => path), (file) => {
+    let text = file.text.trim() === "" ? "{}\n" : file.text;
+    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+    const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
+    for (const { keys, value } of wanted) {
+      const present = at(tryParse(text), ...keys);
+      if (present === undefined) {
+        text = applyEdits(text, modify(text, keys, value, { formattingOptions }));
+      } else if (JSON.stringify(present) !== JSON.stringify(value)) kept.push(keys.join("."));
+    }
+    return file.exists ? text : withInlineLists(text);
+  });
+  return { path, changed, kept };
+}
+
+/** A command reads best on one line. A string holds no raw line break, so none is touched. */
+function withInlineLists(json: string): string {
+  return json.replace(
+    /\[\n((?: *"(?:[^"\\]|\\.)*",?\n)+) *\]/g,
+    (_list, words: string) => `[${words.trim().replace(/\n */g, " ")}]`,
+  );
+}
