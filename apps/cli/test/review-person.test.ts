@@ -30,7 +30,8 @@ describe.each(DIALECTS)("on %s", (dialect) => {
     const names = Array.from({ length: 12 }, (_, n) => `src/part-${n}.txt`);
     const filesOf = (word) =>
       Object.fromEntries(names.map((name) => [name, numbered(60, `${word} of ${name}`)]));
-    const repo = newRepository(filesOf("old"));
+    const config = JSON.stringify({ commit: { requireApproval: true } });
+    const repo = newRepository({ ...filesOf("old"), "sluice.config.json": config });
     const [worker, reviewer] = await Promise.all([
       agent(["--tools", "review,commit", "--role", "worker", "--root", repo.root], env),
       agent(["--tools", "review", "--role", "reviewer", "--root", scratchFolder()], env),
@@ -61,6 +62,7 @@ describe.each(DIALECTS)("on %s", (dialect) => {
     );
     await reviewer.ok("submit_review", { ...WORK, verdict: "approve", summary: "Fine." });
     expect(errorOf(await worker.call("merge_work", WORK)).code).toBe("PERMISSION_DENIED");
+    expect(errorOf(await commit()).message).toContain("pat, a person");
 
     const { reviews } = await worker.ok("get_review_feedback", WORK);
     const [{ id, location }] = reviews[0].suggestions;
@@ -75,7 +77,10 @@ describe.each(DIALECTS)("on %s", (dialect) => {
     );
     expect(person("show", ID, "--from", "1").stdout).toContain(`\n-new of ${names[3]} 60\n`);
     expect(person("approve", ID, "--version", "1").stderr).toContain("STALE_VERSION");
-    expect(person("approve", ID).stdout).toBe("work_001 is approved at version 2.\n");
+    expect(person("approve", ID).stderr).toMatch(/STALE_VERSION.*--version 2/s);
+    expect(person("approve", ID, "--version", "2").stdout).toBe(
+      "work_001 is approved at version 2.\n",
+    );
 
     const staged = repo.git("write-tree");
     const result = await commit();
@@ -113,6 +118,7 @@ test("the commands work in scripts, and show an agent's control characters as te
   );
   for (const [args, status, message] of [
     [["request-changes", ID], 2, "--message"],
+    [["ui", "--port", "99999"], 2, "0 to 65535"],
     [["approve", "work_009"], 1, "WORK_ITEM_NOT_FOUND"],
     [["comment", ID, "-m", "M", "--file", "b.txt"], 1, "a.txt"],
     [["settings", "shop", "--set", "typo=true"], 1, "typo"],

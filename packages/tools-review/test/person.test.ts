@@ -42,8 +42,8 @@ describe.each(DIALECTS)("on %s", (dialect) => {
           expect((await ann.refused("merge_work", { workItemId })).code).toBe("PERMISSION_DENIED");
         }
         expect(await statusOf(workItemId)).not.toBe("approved");
-        await ann.ok("update_work", revision({ workItemId }));
-        await pat.judge(workItemId, says("approve"));
+        const { version } = (await ann.ok("update_work", revision({ workItemId }))).workItem;
+        await pat.judge(workItemId, says("approve", { version }));
         await ann.ok("merge_work", { workItemId });
       },
     );
@@ -94,6 +94,30 @@ test("a verdict is about the version that the person saw", async () => {
   expect(await pat.judge(ID, says("approve"))).toEqual({ status: "approved", version: 2 });
 });
 
+test.each(["approve", "request_changes", "comment"])(
+  "after %s with no view, a verdict on an unseen update is refused",
+  async (first) => {
+    const { ann, pat } = await supervised("sqlite");
+    await pat.judge(ID, says(first));
+    await ann.ok("update_work", revision());
+    await expect(pat.judge(ID, says("approve"))).rejects.toMatchObject({ code: "STALE_VERSION" });
+    await pat.judge(ID, says("comment", { version: 2 }));
+    expect(await pat.judge(ID, says("approve"))).toEqual({ status: "approved", version: 2 });
+  },
+);
+
+test.each([
+  ["archive_project", { projectId: "p" }],
+  ["update_project", { projectId: "p", status: "archived" }],
+])("%s cannot hide a locked project's work from the person", async (tool, args) => {
+  const { ann, pat } = await supervised("sqlite");
+  await pat.setRules("p", { personRules: { locked: true } });
+  expect((await ann.refused(tool, args)).code).toBe("PERMISSION_DENIED");
+  expect((await pat.queue({})).workItems).toMatchObject([{ id: ID }]);
+  await pat.setRules("p", { personRules: { locked: false } });
+  expect((await ann.ok(tool, args)).project.status).toBe("archived");
+});
+
 test("an agent cannot add to a person's review, is not handed to them, and can ask them", async () => {
   const { storage, ann, pat, submit } = await supervised("sqlite", { autoAssignReviewer: true });
   await pat.judge(ID, says("request_changes"));
@@ -125,6 +149,9 @@ test("a refused change cannot pass as a new item, and comments keep to unchanged
       .call({ ...args, content: undefined, gitDiff: "staged" });
   const pat = await openDesk(storage, "pat");
   await fromGit("submit_work", work());
+  await expect(pat.judge(ID, says("comment", { location: { startLine: 3 } }))).rejects.toThrow(
+    "2 files, so a line needs its file",
+  );
   await pat.judge(ID, says("comment", { location: { file: "a.txt", startLine: 2 } }));
   await pat.judge(ID, says("request_changes", { location: { file: "b.txt", startLine: 1 } }));
 

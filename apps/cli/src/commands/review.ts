@@ -55,7 +55,7 @@ export function addReviewCommand(program: Command): void {
       .option("--old", "the lines are counted as they were before the change");
 
   command("ui", "serve the review page on loopback, and print its address")
-    .option("--port <n>", "default: any free one", atLeast(0))
+    .option("--port <n>", "default: any free one", parsePort)
     .action(serveUi);
   command("list", "list the work that is not merged, the latest first")
     .option("--project <id>", "only this project's")
@@ -83,7 +83,7 @@ export function addReviewCommand(program: Command): void {
     .requiredOption("-m, --message <text>", "the comment")
     .action(judge("comment"));
   command("settings <project>", "print or change a project's settings")
-    .option("--lock", "keep agents from changing the settings")
+    .option("--lock", "keep agents from changing the settings or archiving the project")
     .option("--no-lock", "let them again")
     .option("--require-person", "merge nothing without a person's approval")
     .option("--no-require-person", "let an agent's approval do")
@@ -161,6 +161,11 @@ async function changeSettings(projectId: string, flags: SettingsFlags): Promise<
   const project = await withDesk(flags, (desk) => desk.setRules(projectId, rules));
   const all = Object.entries({ ...project.settings, ...project.personRules });
   printData(all.map(([name, value]) => `${name}=${String(value)}`).join("\n"));
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Give a port from 0 to 65535.");
 }
 
 function parseLines(text: string): Lines {

@@ -88,15 +88,7 @@ export async function updateProject(
   }
   return write(caller, async (tx) => {
     const project = await loadProject(tx.db, projectId);
-    if (project.personRules.locked && differs(project.settings, changes.settings)) {
-      throw new ToolError(
-        "PERMISSION_DENIED",
-        `A person has locked the settings of '${projectId}'.`,
-        {
-          suggestion: "Ask them to make the change.",
-        },
-      );
-    }
+    refuseIfLocked(project, changes);
     const change = changes.status === "archived" ? "Archived" : "Updated";
     return success({
       project: showProject(await changeProject(tx, project, { change, ...changes })),
@@ -109,6 +101,7 @@ export function archiveProject(input: Input<"archive_project">, caller: Caller):
   return write(caller, async (tx) => {
     const project = await openProject(tx.db, projectId);
     const change = { change: "Archived", status: "archived", reason } as const;
+    refuseIfLocked(project, change);
     return success({ project: showProject(await changeProject(tx, project, change)) });
   });
 }
@@ -133,6 +126,22 @@ export async function changeProject(
   await tx.db.updateTable("reviewProjects").set(row).where("id", "=", id).execute();
   await logChange(tx, id, change);
   return project;
+}
+
+/** A lock covers archiving too, because that takes unmerged work out of the person's queue. */
+function refuseIfLocked(project: Project, change: Pick<Change, "settings" | "status">): void {
+  const { id, personRules, settings, status } = project;
+  if (!personRules.locked) return;
+  if (differs(settings, change.settings)) {
+    throw new ToolError("PERMISSION_DENIED", `A person has locked the settings of '${id}'.`, {
+      suggestion: "Ask them to make the change.",
+    });
+  }
+  if (change.status === "archived" && status !== "archived") {
+    throw new ToolError("PERMISSION_DENIED", `A person has locked '${id}' against archiving.`, {
+      suggestion: "Ask them to unlock the project first.",
+    });
+  }
 }
 
 function differs(settings: Settings, changes: Partial<Settings> | undefined): boolean {

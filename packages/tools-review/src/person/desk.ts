@@ -2,12 +2,13 @@
 import { ToolError } from "@mcp-sluice/kit";
 import type { Storage } from "@mcp-sluice/storage";
 import { z } from "zod";
+import { findChange } from "../db/changes.js";
 import { eventsWhere, loadEvents } from "../db/events.js";
 import { lastNumber, numberIn } from "../db/ids.js";
 import { loadItem, moveItem, noSuchVersion } from "../db/items.js";
 import { loadProject } from "../db/projects.js";
 import { recordReading, versionRead } from "../db/readings.js";
-import type { Project } from "../db/records.js";
+import type { Item, Project } from "../db/records.js";
 import { loadScope } from "../db/scope.js";
 import { read, write, writeIfPossible } from "../db/session.js";
 import type { Caller, Transaction } from "../db/transaction.js";
@@ -95,9 +96,14 @@ async function judge(tx: Transaction, id: string, judgement: Judgement): ReturnT
     throw new ToolError(
       "STALE_VERSION",
       `You saw version ${seen} of ${id}, which is now at version ${item.version}.`,
-      { suggestion: `See what changed with: sluice review show ${id} --from ${seen}` },
+      {
+        suggestion: `See what changed with "sluice review show ${id} --from ${seen}", then give your verdict again with --version ${item.version}.`,
+      },
     );
   }
+  if (location?.startLine && !location.file) await refuseIfSeveralFiles(tx, item);
+  // A verdict counts as a reading, so that the next one cannot pass over an update unnoticed.
+  await recordReading(asReader(tx), item.id, item.version);
   const { status } = await moveItem(tx, item, verdict);
   const title = oneLine(message, TITLE_CHARACTERS);
   const suggestions = location
@@ -105,6 +111,16 @@ async function judge(tx: Transaction, id: string, judgement: Judgement): ReturnT
     : [];
   await recordReview(tx, item, { verdict, summary: message, suggestions });
   return { status, version: item.version };
+}
+
+async function refuseIfSeveralFiles({ db }: Transaction, item: Item): Promise<void> {
+  const change = await findChange(db, { itemId: item.id, version: item.version });
+  if (!change || change.files.length < 2) return;
+  throw new ToolError(
+    "VALIDATION_ERROR",
+    `This change has ${change.files.length} files, so a line needs its file.`,
+    { suggestion: "Name the file with --file." },
+  );
 }
 
 /** What an agent of the same name has read says nothing of what the person has. */
