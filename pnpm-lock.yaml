@@ -408,6 +408,9 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
@@ -545,6 +548,9 @@ importers:
       '@mcp-sluice/internal':
         specifier: workspace:*
         version: link:../internal
+      ajv:
+        specifier: ^8.17.1
+        version: 8.20.0
 
   packages/storage:
     dependencies:

@@ -44,7 +44,10 @@ export default defineConfig(({ mode }) => ({
         },
       },
       { test: { ...shared, name: "browser", include: ["apps/review-page/test/*.browser.ts"] } },
-      { test: { ...shared, name: "corpus", include: [CORPUS_TESTS] } },
+      {
+        resolve: { alias: mode === "source" ? SOURCES : [] },
+        test: { ...shared, name: "corpus", include: [CORPUS_TESTS] },
+      },
       { test: { ...shared, ...installing, name: "release", include: ["test/release/*.test.ts"] } },
       {
         test: {

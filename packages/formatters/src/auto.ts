@@ -48,8 +48,11 @@ function holdsRows(value: JsonValue): boolean {
 /** Every list of objects as a flat table, or undefined if some list cannot be one. */
 function withTables(value: JsonValue): JsonValue | undefined {
   if (isObjectList(value)) return toTable(value);
-  if (Array.isArray(value)) return value.every(isScalar) ? value : undefined;
-  if (!isJsonObject(value)) return value;
+  // TOON may put this value in a table of its own, where a tilde would read as a missing key.
+  if (Array.isArray(value)) {
+    return value.every((item) => isScalar(item) && cell(item) === item) ? value : undefined;
+  }
+  if (!isJsonObject(value)) return cell(value) === value ? value : undefined;
 
   const entries: [string, JsonValue][] = [];
   for (const [key, item] of Object.entries(value)) {

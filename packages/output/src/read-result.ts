@@ -1,7 +1,6 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { CLIENT_ADDED_ARGUMENT } from "@mcp-sluice/internal/mcp";
-import { cutToCharacters } from "@mcp-sluice/internal/text";
-import { closest } from "fastest-levenshtein";
+import { cutToCharacters, suggestName } from "@mcp-sluice/internal/text";
 import { type Answer, toResult } from "./core/answer.js";
 import type { Request } from "./core/content.js";
 import type { OutputOptions, OutputResult } from "./core/options.js";
@@ -85,6 +84,6 @@ function refuseUnknownKeys(args: Args): void {
   if (unknown === undefined) return;
   const key = cutToCharacters(unknown, 100);
   throw new ToolError("VALIDATION_ERROR", `Unknown argument "${key}".`, {
-    suggestion: `Did you mean "${closest(key, known)}"? Known here: ${known.join(", ")}.`,
+    suggestion: suggestName(key, known),
   });
 }

@@ -1,7 +1,7 @@
 // A flat listing has one object for all actions, so each field says in words what the union said.
-import { alternatives, type JsonSchema, propertyOf } from "./json-schema.js";
+import { alternatives, descriptionsOf, type JsonSchema, propertyOf } from "./json-schema.js";
 
-interface Tag {
+export interface Tag {
   key: string;
   values: unknown[];
 }
@@ -18,14 +18,23 @@ export function describeField(
   tag: Tag,
   options: JsonSchema[],
   root: JsonSchema,
+  /** All that the merged field says, of which nothing may be lost. */
+  merged = "",
 ): string {
   const actions = tag.values.map((value) =>
     typeof value === "string" ? value : `${tag.key}=${JSON.stringify(value)}`,
   );
   if (key === tag.key) {
-    const summaries = options.map((option) => option.description);
-    if (new Set(summaries).size === 1) return "";
-    return joinSentences(summaries.map((text, index) => text && `${actions[index]}: ${text}`));
+    const isShared = (text: string): boolean =>
+      options.every((option) => descriptionsOf(option).includes(text));
+    const summaries = options.map((option) =>
+      joinSentences(descriptionsOf(option).filter((text) => !isShared(text))),
+    );
+    if (!summaries.some(Boolean)) return merged;
+    return joinSentences([
+      merged,
+      ...summaries.map((text, index) => text && `${actions[index]}: ${text}`),
+    ]);
   }
 
   const uses = options.flatMap((option, index): Use[] => {
@@ -36,7 +45,17 @@ export function describeField(
     const action = actions[index] ?? "";
     return [{ action, required, description: field?.description, default: field?.default }];
   });
-  return joinSentences([...meanings(uses), ...differingDefaults(uses), ...users(uses, actions)]);
+  const texts = [...new Set(uses.flatMap(({ description }) => description ?? []))];
+  const rest = texts.reduce(
+    (left, text) => left.replace(left === text ? text : joinSentences([text]), ""),
+    merged,
+  );
+  return joinSentences([
+    ...meanings(uses),
+    rest.trim().replace(/ {2,}/g, " "),
+    ...differingDefaults(uses),
+    ...users(uses, actions),
+  ]);
 }
 
 export function joinSentences(parts: (string | undefined)[]): string {

@@ -1,7 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { describeField, joinSentences } from "./describe-field.js";
+import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
+import { describeField, joinSentences, type Tag } from "./describe-field.js";
 import {
   alternatives,
+  conditionsOf,
+  descriptionsOf,
   discriminator,
   itemsOf,
   type JsonSchema,
@@ -9,6 +12,7 @@ import {
   type SchemaLike,
   typeOf,
 } from "./json-schema.js";
+import { hasUnportableEnum, hasUnportableFormat } from "./keywords.js";
 
 export interface FlattenOptions {
   /** Clients check results against an output schema, so there a null must stay allowed. */
@@ -29,10 +33,13 @@ interface Place extends FlattenOptions {
 
 // Inlining references can multiply a schema's size, so one that grows too far loses depth.
 const MAX_VISITS = 2000;
-const DEPTHS = [Infinity, 6, 4, 3, 2];
+const MAX_NESTED_CONDITIONS = 8;
+const DEPTHS = [24, 6, 4, 3, 2];
 
 const STRUCTURE = ["type", "enum", "properties", "required", "items", "prefixItems"];
 const UNPORTABLE = [
+  "description",
+  "nullable",
   "$schema",
   "$id",
   "id",
@@ -55,7 +62,7 @@ const UNPORTABLE = [
 
 /**
  * A schema with no unions, references, constants or type lists, which every client can read.
- * It accepts at least what the original does, but for a null in an input.
+ * In an input, a null is allowed by `nullable` and in words, since a list of types is not portable.
  */
 export function flatten(schema: JsonSchema, options: FlattenOptions): JsonSchema {
   const top = { ...options, root: schema, path: [], ancestors: [] };
@@ -67,69 +74,167 @@ export function flatten(schema: JsonSchema, options: FlattenOptions): JsonSchema
   return merge([schema], { ...top, levelsLeft: 1, visits: { left: Infinity } });
 }
 
-/** One flat schema for a value that may match any of `nodes`. */
+/** One flat schema for a value that may match any of `nodes`. What it cannot hold, it says in words. */
 function merge(nodes: SchemaLike[], place: Place): JsonSchema {
-  place.visits.left--;
   const all = nodes.flatMap((node) => alternatives(node, place.root));
+  place.visits.left -= Math.max(1, all.length);
   const nonNull = all.filter((option) => option.type !== "null");
   const options = place.io === "input" && nonNull.length > 0 ? nonNull : all;
-  const shared = sharedKeywords(options);
   const types = distinctTypes(options);
-  const [type] = types;
+  const type = types.length === 1 && types[0] !== "any" ? types[0] : undefined;
+  const objects = options.filter((option) => typeOf(option) === "object");
+  const arrays = options.filter((option) => typeOf(option) === "array");
+  const tag = objects.length > 1 ? discriminator(objects, place.root) : undefined;
+  const isEnumerated = type !== undefined && options.every((option) => option.enum);
 
-  if (type === undefined || types.includes("any")) return shared;
-  if (types.length > 1) return mixed(shared, options, types);
-  if (type === "object") return { type, ...shared, ...mergeObjects(options, place) };
-  if (type === "array") return { type, ...shared, items: mergeItems(options, place) };
-  const enumerated = options.every((option) => option.enum);
-  if (!enumerated) return { type, ...shared };
-  return { type, ...shared, enum: [...new Set(options.flatMap((option) => option.enum))] };
-}
+  const flat: JsonSchema = {
+    ...(type && { type }),
+    ...sharedKeywords(options),
+    ...(objects.length > 0 && mergeObjects(objects, tag, place)),
+    ...(arrays.length > 0 && { items: mergeItems(arrays, place) }),
+    ...(isEnumerated && { enum: [...new Set(options.flatMap((option) => option.enum))] }),
+  };
+  // Beside an alternative that takes anything, the fields of the others are only a guide.
+  if (types.includes("any") && types.length > 1 && place.io === "output") return {};
+  const takesNull = options.length < all.length;
+  if (takesNull && type) flat.nullable = true;
 
-/** Several types cannot be listed portably, so they are named in the description. */
-function mixed(shared: JsonSchema, options: JsonSchema[], types: string[]): JsonSchema {
-  const names = options.flatMap((option) => {
-    const fields = Object.keys(option.properties ?? {});
-    if (fields.length > 0) return [`{${fields.join(", ")}}`];
-    return option.enum?.map((value) => JSON.stringify(value)) ?? [typeOf(option)];
-  });
-  const description = joinSentences([
-    shared.description,
-    `One of: ${[...new Set(names)].join(", ")}`,
+  // With a tag, each alternative's own description is listed on the tag.
+  const own = (text: string): boolean =>
+    !tag || objects.every((option) => descriptionsOf(option).includes(text));
+  const descriptions = all.flatMap((option) =>
+    descriptionsOf(option).filter((text) => !objects.includes(option) || own(text)),
+  );
+  const names = new Set(options.map(nameOf));
+  if (names.has("number")) names.delete("integer");
+  const isChoice = !isEnumerated && !(tag && type) && names.size > 1;
+  const remarks = [
+    ...(isChoice ? [`One of: ${[...names].join(", ")}`] : []),
+    ...objects.flatMap((option) => describeConditions(option)),
+    ...(takesNull && flat.default !== null ? ["May be null"] : []),
+  ];
+  return described(place.io === "input" ? portableKeywords(flat, remarks) : flat, [
+    ...descriptions,
+    ...remarks,
   ]);
-  return { ...shared, description, ...(types.includes("array") && { items: {} }) };
 }
 
-function mergeObjects(options: JsonSchema[], place: Place): JsonSchema {
-  const keys = [...new Set(options.flatMap((option) => Object.keys(option.properties ?? {})))];
-  if (keys.length === 0) return mergeRecordValues(options, place);
+function described(schema: JsonSchema, texts: string[]): JsonSchema {
+  const distinct = [...new Set(texts)];
+  const description = distinct.length === 1 ? distinct[0] : joinSentences(distinct);
+  return description ? { ...schema, description } : schema;
+}
+
+function nameOf(option: JsonSchema): string {
+  const fields = Object.keys(option.properties ?? {});
+  if (fields.length > 0) return `{${fields.join(", ")}}`;
+  if (option.enum) return option.enum.map((value) => JSON.stringify(value)).join(", ");
+  if (option.required?.length && !option.properties) return `{${option.required.join(", ")}}`;
+  return typeOf(option) ?? "any value";
+}
+
+/** The Gemini API refuses these keywords, so they become remarks. */
+function portableKeywords(schema: JsonSchema, remarks: string[]): JsonSchema {
+  const { exclusiveMinimum: above, exclusiveMaximum: below, ...flat } = schema;
+  const step = schema.type === "integer" ? 1 : 0;
+  if (typeof above === "number") flat.minimum = step ? Math.floor(above) + 1 : above;
+  if (typeof below === "number") flat.maximum = step ? Math.ceil(below) - 1 : below;
+  if (typeof above === "number" && !step) remarks.push(`Above ${above}`);
+  if (typeof below === "number" && !step) remarks.push(`Below ${below}`);
+  if (hasUnportableFormat(flat)) {
+    remarks.push(`Format: ${String(flat.format)}`);
+    delete flat.format;
+  }
+  if (hasUnportableEnum(flat)) {
+    remarks.push(`One of: ${flat.enum?.map((value) => JSON.stringify(value)).join(", ")}`);
+    delete flat.enum;
+  }
+  return flat;
+}
+
+/** The branches that apply only under a condition, and may declare fields of their own. */
+function conditionalBranches(option: JsonSchema, root: JsonSchema, depth = 0): JsonSchema[] {
+  const dependent = [option.dependentSchemas, option.dependencies].flatMap((each) =>
+    Object.values(fieldsOf(each)),
+  );
+  const nodes = [...conditionsOf(option).flatMap((each) => [each.then, each.else]), ...dependent];
+  const branches =
+    depth < MAX_NESTED_CONDITIONS
+      ? nodes.filter(isRecord).flatMap((node) => alternatives(node, root))
+      : [];
+  return branches.flatMap((branch) => [branch, ...conditionalBranches(branch, root, depth + 1)]);
+}
+
+function describeConditions(option: JsonSchema): string[] {
+  return conditionsOf(option).flatMap((condition) => {
+    const tests = Object.entries(fieldsOf(fieldsOf(condition.if).properties)).flatMap(
+      ([key, field]) => {
+        const values = "const" in fieldsOf(field) ? [fieldsOf(field).const] : fieldsOf(field).enum;
+        return Array.isArray(values)
+          ? `${key} is ${values.map((value) => JSON.stringify(value)).join(" or ")}`
+          : [];
+      },
+    );
+    const sentence = (start: string, branch: unknown): string[] => {
+      const { required } = fieldsOf(branch);
+      return tests.length > 0 && Array.isArray(required)
+        ? [`${start} ${tests.join(" and ")}, give ${required.join(", ")}`]
+        : [];
+    };
+    return [...sentence("If", condition.then), ...sentence("Unless", condition.else)];
+  });
+}
+
+function mergeObjects(options: JsonSchema[], tag: Tag | undefined, place: Place): JsonSchema {
+  const branches = options.flatMap((option) => conditionalBranches(option, place.root));
+  const holders = [...options, ...branches];
+  const keys = [...new Set(holders.flatMap((option) => Object.keys(option.properties ?? {})))];
+  const others = mergeOtherKeys(options, place);
+  if (keys.length === 0) {
+    return place.path.length === 0 && !others.additionalProperties ? { properties: {} } : others;
+  }
   const inside = enter(
     place,
-    options.flatMap((option) => Object.values(option.properties ?? {})),
+    holders.map((option) => option.properties),
   );
-  if (!inside) return {};
+  if (!inside) return { additionalProperties: true };
 
-  const tag = options.length > 1 ? discriminator(options, place.root) : undefined;
   const properties = keys.map((key): [string, JsonSchema] => {
     const here = { ...inside, path: [...place.path, key] };
-    const nodes = options.map((option) => propertyOf(option, key));
-    const present = nodes.filter((node) => node !== undefined);
-    reportConflict(present, here);
-    const field = merge(present, here);
+    const declaredIn = (schemas: JsonSchema[]): (JsonSchema | boolean)[] =>
+      schemas.map((each) => propertyOf(each, key)).filter((node) => node !== undefined);
+    const always = declaredIn(options);
+    reportConflict(always, here);
+    const sometimes = declaredIn(branches).map((node) =>
+      always.length > 0 ? { allOf: [{ anyOf: always }, node] } : node,
+    );
+    const field = merge([...always, ...sometimes], here);
     if (!tag) return [key, field];
-    const description = describeField(key, tag, options, place.root);
+    const description = describeField(key, tag, options, place.root, field.description);
     return [key, description ? { ...field, description } : field];
   });
   const required = keys.filter((key) => options.every((option) => option.required?.includes(key)));
-  return { properties: Object.fromEntries(properties), ...(required.length > 0 && { required }) };
+  return {
+    properties: Object.fromEntries(properties),
+    ...(required.length > 0 && { required }),
+    ...others,
+  };
 }
 
-function mergeRecordValues(options: JsonSchema[], place: Place): JsonSchema {
-  const nodes = options.map((option) => option.additionalProperties);
-  const inside = enter(place, nodes);
+/** Without `additionalProperties`, a model takes an object for closed, and sends an empty one. */
+function mergeOtherKeys(options: JsonSchema[], place: Place): JsonSchema {
+  const nodes = options
+    .flatMap(({ additionalProperties, patternProperties }) => [
+      additionalProperties,
+      ...Object.values(fieldsOf(patternProperties)),
+    ])
+    .filter((node) => node === true || isRecord(node));
+  if (nodes.length === 0) return {};
+  // An alternative that says nothing of other keys takes any value under them.
+  const isLimited = options.every((option) => option.additionalProperties !== undefined);
+  const inside = isLimited || place.io === "input" ? enter(place, nodes) : undefined;
   const values = inside ? merge(nodes, inside) : {};
-  if (values.type !== undefined) return { additionalProperties: values };
-  return place.path.length === 0 ? { properties: {} } : {};
+  return { additionalProperties: Object.keys(values).length > 0 ? values : true };
 }
 
 function mergeItems(options: JsonSchema[], place: Place): JsonSchema {
@@ -184,10 +289,6 @@ function sharedKeywords(options: JsonSchema[]): JsonSchema {
       options.every((option) => isDeepStrictEqual(option[keyword], value)),
   );
   const shared: JsonSchema = Object.fromEntries(entries);
-  const described = options.find((option) => option.description);
-  if (described && options.some((option) => typeOf(option) !== "object")) {
-    shared.description = described.description;
-  }
   // These cost many tokens and tell a model nothing.
   if (shared.minimum === Number.MIN_SAFE_INTEGER) delete shared.minimum;
   if (shared.maximum === Number.MAX_SAFE_INTEGER) delete shared.maximum;

@@ -1,4 +1,5 @@
 import { isRecord } from "@mcp-sluice/internal/json";
+import { withValidKeywords } from "./keywords.js";
 
 /** The keywords that Sluice reads. Any others are carried along. */
 export interface JsonSchema {
@@ -21,23 +22,51 @@ export interface JsonSchema {
 export type SchemaLike = JsonSchema | boolean | undefined;
 
 const MAX_INDIRECTIONS = 16;
+const MAX_ALTERNATIVES = 1000;
+
+// A field, its reference and its branch may each have a description, and none may be lost.
+const DESCRIPTIONS = Symbol("descriptions");
+
+// An `allOf` may bring several conditions, each with its own `if`.
+const CONDITIONS = Symbol("conditions");
+
+type Merged = JsonSchema & { [DESCRIPTIONS]?: string[]; [CONDITIONS]?: JsonSchema[] };
+
+/** Each schema with an `if` that went into one of the `alternatives`. */
+export function conditionsOf(option: Merged): JsonSchema[] {
+  return option[CONDITIONS] ?? (option.if === undefined ? [] : [option]);
+}
+
+/** Every description that went into one of the `alternatives`, the outermost first. */
+export function descriptionsOf(option: Merged): string[] {
+  return option[DESCRIPTIONS] ?? (option.description ? [option.description] : []);
+}
 
 /** The plain schemas that a value may match: references followed, unions and type lists split. */
-export function alternatives(node: SchemaLike, root: JsonSchema, depth = 0): JsonSchema[] {
+export function alternatives(
+  node: SchemaLike,
+  root: JsonSchema,
+  above: JsonSchema[] = [],
+): JsonSchema[] {
   if (node === false) return [];
-  if (typeof node !== "object" || node === null || depth > MAX_INDIRECTIONS) return [{}];
-  const { $ref, oneOf, anyOf, allOf, ...own } = node;
-  const expand = (part: SchemaLike): JsonSchema[] => alternatives(part, root, depth + 1);
+  if (typeof node !== "object" || node === null) return [{}];
+  if (above.length > MAX_INDIRECTIONS || above.includes(node)) return [{}];
+  const { $ref, oneOf, anyOf, allOf, ...own } = withValidKeywords(node);
+  const expand = (part: SchemaLike): JsonSchema[] => alternatives(part, root, [...above, node]);
 
   const choices = (allOf ?? []).map(expand);
   if ($ref !== undefined) choices.push(expand(resolve($ref, root)));
   for (const union of [oneOf, anyOf]) if (union) choices.push(union.flatMap(expand));
   choices.push(splitTypes(own));
+  // Unions that must all hold multiply, so past a limit the schema is taken to allow anything.
+  if (choices.reduce((count, { length }) => count * length, 1) > MAX_ALTERNATIVES) return [{}];
   const options = choices.reduce((left, right) =>
-    left.flatMap((a) => right.map((b) => intersect(a, b))),
+    left.flatMap((a) => right.map((b) => intersect(a, b))).filter((both) => both !== undefined),
   );
   // OpenAPI's way of allowing null.
-  return node.nullable === true ? [...options, { type: "null" }] : options;
+  return node.nullable === true && !options.some(({ type }) => type === "null")
+    ? [...options, { type: "null" }]
+    : options;
 }
 
 /** The one type of a plain schema, or undefined when it takes anything. */
@@ -76,6 +105,7 @@ export function discriminator(
 
 export function valueType(value: unknown): string {
   if (value === null) return "null";
+  if (typeof value === "bigint") return "number";
   return Array.isArray(value) ? "array" : typeof value;
 }
 
@@ -97,10 +127,27 @@ function splitTypes(schema: JsonSchema): JsonSchema[] {
   }));
 }
 
-function intersect(left: JsonSchema, right: JsonSchema): JsonSchema {
-  const both = { ...left, ...right };
+/** The schema of the values that match both, or undefined if there are none. */
+function intersect(left: JsonSchema, right: JsonSchema): JsonSchema | undefined {
+  const both: Merged = { ...left, ...right };
+  both[DESCRIPTIONS] = [...new Set([...descriptionsOf(right), ...descriptionsOf(left)])];
+  both[CONDITIONS] = [...conditionsOf(left), ...conditionsOf(right)];
+  if (left.type && right.type && left.type !== right.type) {
+    if ([left.type, right.type].some((type) => type !== "integer" && type !== "number")) {
+      return undefined;
+    }
+    both.type = "integer";
+  }
+  if (left.enum && right.enum) {
+    both.enum = left.enum.filter((value) => right.enum?.includes(value));
+    if (both.enum.length === 0) return undefined;
+  }
   if (left.properties && right.properties) {
-    both.properties = { ...right.properties, ...left.properties };
+    const shared = Object.entries(left.properties).map(([key, field]) => {
+      const other = propertyOf(right, key);
+      return [key, other === undefined || other === field ? field : { allOf: [field, other] }];
+    });
+    both.properties = { ...right.properties, ...Object.fromEntries(shared) };
   }
   if (left.required && right.required) {
     both.required = [...new Set([...left.required, ...right.required])];

@@ -1,6 +1,5 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { cutToCharacters } from "@mcp-sluice/internal/text";
-import { distance } from "fastest-levenshtein";
+import { cutToCharacters, suggestName } from "@mcp-sluice/internal/text";
 import type { z } from "zod";
 import { exactSchema } from "./exact-schema.js";
 import type { JsonSchema } from "./json-schema.js";
@@ -49,17 +48,8 @@ function unknownKeyError({ path, known }: UnknownKey, alsoKnown: readonly string
   const key = cutToCharacters(path.at(-1) ?? "", 100);
   const name = [...path.slice(0, -1), key].join(".");
   const candidates = path.length === 1 ? [...known, ...alsoKnown] : known;
-  const [nearest] = candidates.toSorted((a, b) => difference(key, a) - difference(key, b));
-
-  let suggestion = "Leave it out.";
-  if (alsoKnown.includes(key)) suggestion = `Put "${key}" at the top level of the arguments.`;
-  else if (nearest) suggestion = `Did you mean "${nearest}"? Known here: ${candidates.join(", ")}.`;
+  const suggestion = alsoKnown.includes(key)
+    ? `Put "${key}" at the top level of the arguments.`
+    : suggestName(key, candidates);
   return new ToolError("VALIDATION_ERROR", `Unknown argument "${name}".`, { suggestion });
-}
-
-/** Edit distance from 0 to 1, in which a part of a name, like `jq` of `jq_filter`, is near it. */
-function difference(given: string, known: string): number {
-  const [a, b] = [given.toLowerCase(), known.toLowerCase()];
-  const relative = distance(a, b) / Math.max(a.length, b.length, 1);
-  return a.includes(b) || b.includes(a) ? relative / 2 : relative;
 }

@@ -1,5 +1,6 @@
-import { isRecord, MAX_DEPTH } from "@mcp-sluice/internal/json";
+import { isRecord, MAX_DEPTH, tryParse } from "@mcp-sluice/internal/json";
 import { CLIENT_ADDED_ARGUMENT } from "@mcp-sluice/internal/mcp";
+import { aliasesOf } from "./aliases.js";
 import {
   alternatives,
   discriminator,
@@ -7,7 +8,6 @@ import {
   type JsonSchema,
   propertyOf,
   type SchemaLike,
-  typeOf,
   valueType,
 } from "./json-schema.js";
 
@@ -19,30 +19,51 @@ export interface UnknownKey {
 
 interface Walk {
   root: JsonSchema;
-  unknownKeys: UnknownKey[];
+  /** Set if the caller refuses an undeclared key even where the schema would take it. */
+  unknownKeys?: UnknownKey[];
 }
 
+// A string is matched so that the digits inside it are skipped.
+const LONG_NUMBER = /"(?:[^"\\]|\\.)*"|[\d.]{16,}|[\d.]+e\+?\d\d+/gi;
+
 /**
- * Undoes what clients do to arguments: JSON, numbers and booleans sent as strings, a missing
- * `request` wrapper, null for an optional field. It validates nothing and keeps unknown keys.
+ * Undoes what clients do to arguments: JSON, numbers and booleans sent as strings, a number for a
+ * string, one value for a list, a missing `request` wrapper, null or "" for an optional field.
+ * What the schema takes as it is stays as it is. It validates nothing and keeps unknown keys.
  */
 export function repairArguments(args: unknown, schema: JsonSchema): unknown {
-  return inspectArguments(args, schema).value;
+  return repair(withOwnNames(args ?? {}, schema), schema, [], { root: schema });
 }
 
 export function inspectArguments(
   args: unknown,
   root: JsonSchema,
 ): { value: unknown; unknownKeys: UnknownKey[] } {
-  const walk: Walk = { root, unknownKeys: [] };
-  const value = repair(args ?? {}, root, [], walk);
-  return { value, unknownKeys: walk.unknownKeys };
+  const unknownKeys: UnknownKey[] = [];
+  return {
+    value: repair(withOwnNames(args ?? {}, root), root, [], { root, unknownKeys }),
+    unknownKeys,
+  };
+}
+
+/** The arguments under the names that the schema has, without the one that Gemini CLI adds. */
+function withOwnNames(args: unknown, root: JsonSchema): unknown {
+  if (!isRecord(args)) return args;
+  const names = new Map([...aliasesOf(root)].map(([name, alias]) => [alias, name]));
+  const isAdded = (key: string): boolean =>
+    key === CLIENT_ADDED_ARGUMENT &&
+    !alternatives(root, root).some((option) => propertyOf(option, key));
+  const entries = Object.entries(args).filter(([key]) => !isAdded(key));
+  return Object.fromEntries(entries.map(([key, value]) => [names.get(key) ?? key, value]));
 }
 
 function repair(given: unknown, node: SchemaLike, path: string[], walk: Walk): unknown {
   if (path.length > MAX_DEPTH) return given;
   const options = alternatives(node, walk.root);
-  const value = typeof given === "string" ? decode(given, options) : given;
+  if (options.some((option) => fits(given, option, walk, path.length))) return given;
+  const value = options.some((option) => accepts(option, given))
+    ? given
+    : convert(given, options, walk);
   if (typeof value !== "object" || value === null) return value;
 
   const candidates = options.filter((option) => accepts(option, value));
@@ -57,21 +78,63 @@ function repair(given: unknown, node: SchemaLike, path: string[], walk: Walk): u
   });
 }
 
-/** The JSON inside a string, when the schema wants that and no string. */
-function decode(text: string, options: JsonSchema[]): unknown {
-  if (options.some((option) => accepts(option, text))) return text;
-  let decoded: unknown;
-  try {
-    decoded = JSON.parse(/^(true|false)$/i.test(text) ? text.toLowerCase() : text);
-  } catch {
-    return text;
+/** Whether a value has the shape of a plain schema. No repair could mend a bound, so none is checked. */
+function fits(value: unknown, option: JsonSchema, walk: Walk, depth: number): boolean {
+  if (!accepts(option, value)) return false;
+  if (typeof value !== "object" || value === null) {
+    return typeof value === "bigint" || !option.enum || option.enum.includes(value);
   }
-  const rounded = Number.isInteger(decoded) && !Number.isSafeInteger(decoded);
-  return !rounded && options.some((option) => accepts(option, decoded)) ? decoded : text;
+  const fitsAny = (item: unknown, node: SchemaLike): boolean =>
+    depth > MAX_DEPTH ||
+    alternatives(node, walk.root).some((each) => fits(item, each, walk, depth + 1));
+  if (Array.isArray(value)) {
+    const { fixed, rest } = itemsOf(option);
+    return value.every((item, index) => fitsAny(item, fixed[index] ?? rest));
+  }
+  return (
+    (option.required ?? []).every((key) => Object.hasOwn(value, key)) &&
+    Object.entries(value).every(
+      ([key, item]) =>
+        item !== undefined &&
+        !isRefused(key, option, walk) &&
+        fitsAny(item, schemaOfKey(key, option)),
+    )
+  );
 }
 
-function accepts(option: JsonSchema, value: unknown): boolean {
-  const type = typeOf(option);
+/** A value of a type that the schema does not take, as one that it does, if that loses nothing. */
+function convert(given: unknown, options: JsonSchema[], walk: Walk): unknown {
+  const isWanted = (value: unknown): boolean => options.some((option) => accepts(option, value));
+  const decoded = typeof given === "string" ? decode(given) : undefined;
+  if (decoded !== undefined && isWanted(decoded)) return decoded;
+  // A fraction or a huge number may have lost digits before it got here.
+  const digits =
+    Number.isSafeInteger(given) || typeof given === "bigint" ? String(given) : undefined;
+  if (digits !== undefined && isWanted(digits)) return digits;
+
+  // Text that starts as a list does is a list that could not be read, and not one value.
+  if (given === null || (typeof given === "string" && /^\s*(?:\[|$)/.test(given))) return given;
+  const items = options
+    .filter(({ type }) => type === "array")
+    .flatMap((list) => alternatives(itemsOf(list).rest, walk.root));
+  const isItem = [given, decoded, digits].some(
+    (form) => form !== undefined && items.some((item) => accepts(item, form)),
+  );
+  return isItem ? [given] : given;
+}
+
+/** The JSON inside a string, unless reading it would change a digit. */
+function decode(text: string): unknown {
+  const tokens: string[] = text.match(LONG_NUMBER) ?? [];
+  const isExact = (token: string): boolean =>
+    token.startsWith('"') ||
+    (String(Number(token)) === token && Number(token) <= Number.MAX_SAFE_INTEGER);
+  return tokens.every(isExact)
+    ? tryParse(/^(true|false)$/i.test(text) ? text.toLowerCase() : text)
+    : undefined;
+}
+
+function accepts({ type }: JsonSchema, value: unknown): boolean {
   return type === undefined || valueType(value) === (type === "integer" ? "number" : type);
 }
 
@@ -117,16 +180,11 @@ function repairObject(
   const value = path.length === 0 ? restoreWrapper(given, schema) : given;
   const entries: [string, unknown][] = [];
   for (const [key, item] of Object.entries(value)) {
-    const declared = propertyOf(schema, key);
-    if (declared === undefined && path.length === 0 && key === CLIENT_ADDED_ARGUMENT) continue;
-    if (item === undefined || (item === null && meansAbsent(key, schema, walk.root))) continue;
+    if (item === undefined || meansAbsent(key, item, schema, walk)) continue;
     if (isUnknown(key, schema)) {
-      walk.unknownKeys.push({ path: [...path, key], known: Object.keys(schema.properties ?? {}) });
+      walk.unknownKeys?.push({ path: [...path, key], known: Object.keys(schema.properties ?? {}) });
     }
-    entries.push([
-      key,
-      repair(item, declared ?? schema.additionalProperties, [...path, key], walk),
-    ]);
+    entries.push([key, repair(item, schemaOfKey(key, schema), [...path, key], walk)]);
   }
   return Object.fromEntries(entries);
 }
@@ -136,12 +194,26 @@ function isUnknown(key: string, schema: JsonSchema): boolean {
   return !open && propertyOf(schema, key) === undefined;
 }
 
-// A flat listing shows every action's fields, and strict clients send null for those not in use.
-function meansAbsent(key: string, schema: JsonSchema, root: JsonSchema): boolean {
-  if (isUnknown(key, schema)) return true;
+function isRefused(key: string, schema: JsonSchema, { unknownKeys }: Walk): boolean {
+  if (unknownKeys) return isUnknown(key, schema);
+  return (
+    schema.additionalProperties === false &&
+    !schema.patternProperties &&
+    propertyOf(schema, key) === undefined
+  );
+}
+
+function schemaOfKey(key: string, schema: JsonSchema): SchemaLike {
+  return propertyOf(schema, key) ?? (schema.patternProperties ? true : schema.additionalProperties);
+}
+
+/** A flat listing shows every action's fields, and strict clients fill in those that are not in use. */
+function meansAbsent(key: string, item: unknown, schema: JsonSchema, walk: Walk): boolean {
+  if (item !== null && item !== "") return false;
+  if (isRefused(key, schema, walk)) return item === null;
   const declared = propertyOf(schema, key);
   if (declared === undefined || schema.required?.includes(key)) return false;
-  return !alternatives(declared, root).some((option) => accepts(option, null));
+  return !alternatives(declared, walk.root).some((option) => fits(item, option, walk, 0));
 }
 
 function restoreWrapper(
@@ -150,8 +222,7 @@ function restoreWrapper(
 ): Record<string, unknown> {
   const isEnvelope = schema.required?.includes("request") && !propertyOf(schema, "action");
   if (!isEnvelope || "request" in args || !("action" in args)) return args;
-  const staysOutside = (key: string): boolean =>
-    key === CLIENT_ADDED_ARGUMENT || propertyOf(schema, key) !== undefined;
+  const staysOutside = (key: string): boolean => propertyOf(schema, key) !== undefined;
   const entries = Object.entries(args);
   return {
     ...Object.fromEntries(entries.filter(([key]) => staysOutside(key))),

@@ -46,7 +46,11 @@ test("a missing wrapper is restored, and a client's own key is ignored", async (
   });
 });
 
-test.each(["", "0x10", "12abc", "9007199254740993"])(
+test("an empty string for an optional number is no argument, and never 0", async () => {
+  expect(await parse({ limit: "" })).toEqual({ action: "search", query: "q" });
+});
+
+test.each([" ", "0x10", "12abc", "9007199254740993"])(
   "%j is not guessed to be a number",
   async (limit) => {
     expect((await refusal(parse({ limit }))).message).toContain("request.limit: expected number");

@@ -16,6 +16,10 @@ test.each([
   ["ref", withField({ $ref: "#" })],
   ["gemini-keyword", withField({ const: 1 })],
   ["gemini-keyword", withField({ type: ["string", "null"] })],
+  ["gemini-keyword", withField({ type: "number", exclusiveMinimum: 0 })],
+  ["gemini-keyword", withField({ type: "number", enum: [1, 2] })],
+  ["invalid-keyword", withField({ type: "string", required: true })],
+  ["invalid-argument-name", tool({ inputSchema: object({ "filter[name]": { type: "string" } }) })],
   ["boolean-schema", withField(true)],
   ["array-without-items", withField({ type: "array" })],
   [
@@ -42,7 +46,7 @@ test("rules about the whole list", () => {
 test("field names and defaults are not mistaken for keywords, nor no arguments for an empty schema", () => {
   const inputSchema = object({
     oneOf: { type: "string" },
-    $ref: { type: "object", default: { type: "array" } },
+    nested: object({ $ref: { type: "object", default: { type: "array" } } }),
   });
   expect(rules([tool({ inputSchema })])).toEqual([]);
   expect(rules([tool({ inputSchema: { type: "object", additionalProperties: false } })])).toEqual(

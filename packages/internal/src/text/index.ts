@@ -11,3 +11,4 @@ export { matchesAny } from "./glob.js";
 export { codeBlock, escapeMarkdown, trackFences } from "./markdown.js";
 export { MASK, maskSecrets } from "./mask.js";
 export { compilePattern, type Pattern } from "./pattern.js";
+export { suggestName } from "./suggest.js";

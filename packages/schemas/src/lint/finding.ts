@@ -46,7 +46,17 @@ const RULES = {
   "gemini-keyword": {
     severity: "warning",
     breaks: "The Gemini API rejects it.",
-    fix: "Use an enum of one value for const, and one type for a list of types.",
+    fix: "Use one type, inclusive bounds, and enums of strings. Put const, a format or other values in words.",
+  },
+  "invalid-keyword": {
+    severity: "error",
+    breaks: "The Claude and OpenAI APIs reject a schema that is not valid in draft 2020-12.",
+    fix: "Give the keyword the value that draft 2020-12 defines, such as a list of names for required.",
+  },
+  "invalid-argument-name": {
+    severity: "error",
+    breaks: "The Claude API rejects every request while the tool is listed.",
+    fix: "Use at most 64 letters, digits, _, . and -.",
   },
   "boolean-schema": {
     severity: "error",

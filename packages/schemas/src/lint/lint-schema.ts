@@ -1,4 +1,6 @@
 import { type Fields, fieldsOf, isRecord, MAX_DEPTH } from "@mcp-sluice/internal/json";
+import { PORTABLE_NAME } from "../aliases.js";
+import { hasUnportableEnum, hasUnportableFormat, invalidKeywords } from "../keywords.js";
 import { type Finding, finding } from "./finding.js";
 
 const UNIONS = ["oneOf", "anyOf"];
@@ -16,11 +18,34 @@ export function* lintSchema(schema: Fields, path: string, depth = 0): Generator<
   if ("$ref" in schema) yield finding("ref", "It uses $ref.", path);
   if ("const" in schema) yield finding("gemini-keyword", "It uses const.", path);
   if (Array.isArray(schema.type)) yield finding("gemini-keyword", "It has a list of types.", path);
+  for (const keyword of ["exclusiveMinimum", "exclusiveMaximum"]) {
+    if (keyword in schema) yield finding("gemini-keyword", `It uses ${keyword}.`, path);
+  }
+  if (hasUnportableFormat(schema)) {
+    yield finding("gemini-keyword", `It has the format ${String(schema.format)}.`, path);
+  }
+  if (hasUnportableEnum(schema)) {
+    yield finding("gemini-keyword", "Its enum is not all strings.", path);
+  }
+  for (const keyword of invalidKeywords(schema)) {
+    yield finding(
+      "invalid-keyword",
+      `The value of ${keyword} is of an old draft, or of the wrong type.`,
+      path,
+    );
+  }
   if ([schema.type].flat().includes("array") && !isRecord(schema.items)) {
     yield finding("array-without-items", "The array has no schema for its items.", path);
   }
 
   for (const [name, field] of Object.entries(fieldsOf(schema.properties))) {
+    if (depth === 0 && !PORTABLE_NAME.test(name)) {
+      yield finding(
+        "invalid-argument-name",
+        `It is named ${JSON.stringify(name)}.`,
+        `${path}.properties`,
+      );
+    }
     if (!isRecord(field)) {
       yield finding("boolean-schema", "Its schema is no object.", `${path}.properties.${name}`);
     }
