@@ -5,6 +5,7 @@ import manifest from "../package.json" with { type: "json" };
 import { answerForRetired } from "./retired-tools.js";
 import { openResultStore } from "./state.js";
 import { loadCommitPrompts } from "./toolsets/commit.js";
+import { announceSubmissions, denyOtherRole } from "./toolsets/review-connection.js";
 import { DEFAULT_TOOLSETS, loadToolsets, type Project, type ToolsetName } from "./toolsets.js";
 
 export interface ServerOptions
@@ -26,6 +27,10 @@ export async function createServer(options: ServerOptions = {}): Promise<McpServ
     loadToolsets(toolsets, projectOf(options, clientName)),
   ]);
   const server = newServer(tools);
+  if (toolsets.some((name) => name === "review")) {
+    await denyOtherRole(server, options.role);
+    await announceSubmissions(server, options.role);
+  }
   return server;
 }
 
