@@ -69,9 +69,8 @@ export function fitRows(value: JsonValue, found: Rows, given: Frame): Page | und
   if (longest || wanted === 0) return longest;
 
   const [row = null] = firstRows(1);
-  const rough = shrink(row, limit);
-  const shrunk = (allowance: number): Page => pageOf(around, [shrink(rough, allowance)]);
-  return largestAccepted(0, sizeOf(rough), shrunk, fits);
+  const shrunk = (allowance: number): Page => pageOf(around, [shrink(row, allowance)]);
+  return largestAccepted(0, sizeOf(shrink(row, limit)), shrunk, fits);
 }
 
 function savesEnough({ data, encoded }: Page): boolean {
@@ -85,8 +84,7 @@ function makeRoomForRows(around: JsonValue, { budget }: Frame): JsonValue {
     !surelyExceeds(value, mostBytes(budget)) &&
     isWithin(scale(budget, share), stringifyJson(value));
   if (within(1 / 2)(around)) return around;
-  const rough = shrink(around, mostBytes(budget));
-  return largestAccepted(0, mostBytes(budget), (size) => shrink(rough, size), within(1 / 4)) ?? {};
+  return largestAccepted(0, mostBytes(budget), (size) => shrink(around, size), within(1 / 4)) ?? {};
 }
 
 function describeCut(

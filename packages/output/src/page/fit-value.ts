@@ -1,12 +1,14 @@
 import { format } from "@mcp-sluice/formatters";
 import { type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
+import { TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import { mostBytes } from "../core/budget.js";
 import { type Content, serialize } from "../core/content.js";
+import { mainString, type Part, partAt } from "../core/parts.js";
 import { findRows } from "../core/rows.js";
 import { largestAccepted, sizeOf, surelyExceeds } from "../core/size.js";
 import { fitRows } from "./fit-rows.js";
 import { fitText } from "./fit-text.js";
-import type { Frame, Page } from "./frame.js";
+import type { Frame, OfferedCall, Page } from "./frame.js";
 import { shortenStrings, shrink } from "./shrink.js";
 
 /** The page to show, or undefined if the frame has no room for one. */
@@ -58,16 +60,38 @@ function fitPreview(value: JsonValue, shortened: JsonValue, frame: Frame): Page 
     { label: "All of it, in pages", call: { offset: 0, output_format: "text" as const } },
   ];
 
-  // One rough cut first, so that the search below never walks the whole of a huge value.
-  const rough = shrink(shortened, mostBytes(frame.budget));
+  const main = mainString(value);
+
   const pageOf = (allowance: number): Page => {
-    const data = shrink(rough, allowance);
+    const data = shrink(shortened, allowance);
     const shown = Math.min(total, Buffer.byteLength(stringifyJson(data)));
     return {
       data,
       format: frame.format,
-      cut: { shown, total, unit: "bytes", offset: 0, calls },
+      cut: {
+        shown,
+        total,
+        unit: "bytes",
+        offset: 0,
+        calls: [...calls, ...restOfString(main, data)],
+      },
     };
   };
-  return largestAccepted(0, sizeOf(rough), pageOf, frame.fits);
+  return largestAccepted(0, sizeOf(shrink(shortened, mostBytes(frame.budget))), pageOf, frame.fits);
+}
+
+/** If most of the main string was shown, reading it again from its start would be a waste. */
+function restOfString(main: Part<string> | undefined, shown: JsonValue): OfferedCall[] {
+  const cut = main && partAt(shown, main.steps);
+  const start = typeof cut === "string" ? cut.slice(0, -TRUNCATION_MARKER.length) : "";
+  if (
+    !main ||
+    cut === main.value ||
+    start.length < main.value.length / 2 ||
+    !main.value.startsWith(start)
+  ) {
+    return [];
+  }
+  const call = { offset: Buffer.byteLength(start), output_format: "text" as const };
+  return [{ label: "Next", call, steps: main.steps }];
 }

@@ -4,7 +4,7 @@ import { type Budget, isWithin } from "../core/budget.js";
 import { largestAccepted } from "../core/size.js";
 
 /** Arguments for `read_result`, less the id. */
-export type ReadCall = {
+type ReadCall = {
   offset?: number;
   jq_filter?: string;
   output_format?: Format;

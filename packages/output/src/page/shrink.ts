@@ -14,6 +14,9 @@ export const LONG_BASE64 = 1000;
 // A field cut to less than this says nothing; leaving it out is better.
 const MIN_FIELD_SIZE = 40;
 
+const MARK_SIZE = 30;
+const MIN_ENTRIES = 10;
+
 // Two quotes, a colon and a comma.
 const MIN_KEY_SIZE = 4;
 
@@ -36,17 +39,30 @@ function shrinkText(text: string, allowance: number): string {
   return `${text.slice(0, blob.start)}[${blob.end - blob.start} bytes of base64]${TRUNCATION_MARKER}`;
 }
 
+/** Whole items from the start, and a last item that says how many are missing. */
 function shrinkArray(items: JsonValue[], allowance: number): JsonValue[] {
-  const kept: JsonValue[] = [];
-  let left = allowance - 2;
-  for (const item of items) {
-    const size = sizeOf(item, left) + 1;
-    if (size > left) {
-      const worthCutting = left >= MIN_FIELD_SIZE && left > allowance / 2;
-      return worthCutting ? [...kept, shrink(item, left - 1)] : kept;
+  const kept = firstWhole(
+    items.slice(0, Math.max(0, allowance)).map((value) => ({ key: "", value })),
+    allowance,
+  ).map(({ value }) => value);
+  return kept.length < items.length
+    ? [...kept, `${TRUNCATION_MARKER} ${items.length - kept.length} more`]
+    : kept;
+}
+
+/** One entry is cut down only if whole ones would leave most of the allowance unused. */
+function firstWhole(entries: Omit<Field, "size">[], allowance: number): Omit<Field, "size">[] {
+  const kept: Omit<Field, "size">[] = [];
+  let left = allowance - 2 - MARK_SIZE;
+  for (const { key, value } of entries) {
+    const room = left - key.length - (key ? MIN_KEY_SIZE : 1);
+    const size = sizeOf(value, room);
+    if (size > room) {
+      const worthCutting = room >= MIN_FIELD_SIZE && room > allowance / 2;
+      return worthCutting ? [...kept, { key, value: shrink(value, room) }] : kept;
     }
-    kept.push(item);
-    left -= size;
+    kept.push({ key, value });
+    left = room - size;
   }
   return kept;
 }
@@ -57,7 +73,22 @@ interface Field {
   size: number;
 }
 
+/** An object that has lost keys gets one more, which says how many. */
 function shrinkObject(object: JsonObject, allowance: number): JsonObject {
+  const keys = Object.keys(object);
+  const entries = keys
+    .slice(0, Math.max(MIN_ENTRIES, allowance))
+    .map((key) => ({ key, value: object[key] ?? null }));
+  // Entries that are keyed by id are rows, which must look alike, so fewer are shown whole.
+  const areRows =
+    keys.length >= MIN_ENTRIES && entries.every(({ value }) => typeof value === "object");
+  const kept = areRows ? firstWhole(entries, allowance) : shareAmongFields(object, allowance);
+  const mark: JsonObject =
+    kept.length < keys.length ? { [TRUNCATION_MARKER]: `${keys.length - kept.length} more` } : {};
+  return { ...Object.fromEntries(kept.map(({ key, value }) => [key, value])), ...mark };
+}
+
+function shareAmongFields(object: JsonObject, allowance: number): Field[] {
   const fields = chooseFields(object, allowance);
   let left = fields.reduce((room, field) => room - keySize(field), allowance - 2);
   for (const [index, field] of fields.toSorted((a, b) => a.size - b.size).entries()) {
@@ -65,7 +96,7 @@ function shrinkObject(object: JsonObject, allowance: number): JsonObject {
     if (field.size > share) field.value = shrink(field.value, share);
     left -= sizeOf(field.value);
   }
-  return Object.fromEntries(fields.map(({ key, value }) => [key, value]));
+  return fields;
 }
 
 /** The fields that have room, in their own order. Short ones, like a count or a state, go first. */

@@ -3,7 +3,7 @@ import { trackFences } from "@mcp-sluice/internal/text";
 import { lineAt } from "../core/lines.js";
 
 // Servers put a few sentences round their tags, such as a warning that the data is untrusted.
-export const MAX_TEXT_AROUND = 1000;
+const MAX_TEXT_AROUND = 1000;
 
 const FENCE_LINE = /^(?:`{3,}|~{3,}).*\r?\n?/gm;
 

@@ -1,14 +1,16 @@
 import { isJsonObject, type JsonObject, jsonType, type JsonValue } from "@mcp-sluice/internal/json";
-import { countCharacters } from "@mcp-sluice/internal/text";
+import { countCharacters, cutToCharacters, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import type { Content, Draft, Request, Source } from "../core/content.js";
 import { countLines } from "../core/lines.js";
 import { mainRows, pathText } from "../core/rows.js";
+import { sizeOf } from "../core/size.js";
 import { loaderOf, loadFields } from "../read/deferred.js";
 import { sourceOf } from "../read/read.js";
 import { mentionUnreadData } from "./read-as.js";
 
 const COMMONEST = 10;
 const MAX_QUOTED_LENGTH = 80;
+const MAX_SIZE_BESIDE = 300;
 
 /** The stage for `stats_only` and `stats_first`. */
 export async function addStatistics(draft: Draft, request: Request): Promise<Draft> {
@@ -54,11 +56,26 @@ function statistics(content: Content): JsonObject {
     }
   }
   const fields = [...columns].map(([key, column]) => [key, describe(column, rows.length)] as const);
+  const beside = fieldsBeside(value, path);
   return {
     count: rows.length,
     ...(path.length > 0 && { path: pathText(path) }),
     fields: Object.fromEntries(fields),
+    ...(Object.keys(beside).length > 0 && { other_fields: beside }),
   };
+}
+
+/** The small fields beside the rows, such as a cursor, which say whether these rows are all. */
+function fieldsBeside(value: JsonValue, [key, ...rest]: string[]): JsonObject {
+  if (key === undefined || !isJsonObject(value)) return {};
+  const entries = Object.entries(value).flatMap(([name, item]): [string, JsonValue][] => {
+    if (name !== key) {
+      return [[name, sizeOf(item, MAX_SIZE_BESIDE) <= MAX_SIZE_BESIDE ? item : TRUNCATION_MARKER]];
+    }
+    const inner = fieldsBeside(item, rest);
+    return Object.keys(inner).length > 0 ? [[name, inner]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** Whether a filter has already reduced its input to a statistic, which is then left as it is. */
@@ -85,32 +102,38 @@ function describe(column: JsonValue[], rowCount: number): JsonObject {
       lists.map((list) => list.length),
       "_length",
     ),
-    ...describeLabels(labels),
+    ...describeLabels(labels, numbers.length + lists.length > 0 ? "_string" : ""),
     ...range(numbers),
   };
 }
 
-function describeLabels(labels: (string | boolean)[]): JsonObject {
+/** `suffix` keeps the range of the strings apart from that of numbers or lists in the same field. */
+function describeLabels(labels: (string | boolean)[], suffix: string): JsonObject {
   if (labels.length === 0) return {};
   const counts = new Map<string | boolean, number>();
   for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
   const distinct = counts.size;
 
-  const texts = [...counts.keys()].map(String);
+  const texts = [...counts.keys()].filter((label) => typeof label === "string");
   const allShort = texts.every((text) => text.length <= MAX_QUOTED_LENGTH);
-  const spread = allShort ? range(texts) : range(texts.map(countCharacters), "_length");
+  const spread = allShort
+    ? range(texts, suffix)
+    : range(texts.map(countCharacters), `${suffix}_length`);
   const commonest = [...counts]
-    .filter(
-      ([label, count]) =>
-        String(label).length <= MAX_QUOTED_LENGTH && (count > 1 || distinct <= COMMONEST),
-    )
+    .filter(([, count]) => count > 1 || distinct <= COMMONEST)
     .sort((a, b) => b[1] - a[1])
-    .slice(0, COMMONEST);
+    .slice(0, COMMONEST)
+    .map(([label, count]) => [typeof label === "string" ? quoted(label) : label, count]);
   return {
     distinct,
-    ...(commonest.length < distinct && spread),
+    ...((commonest.length < distinct || !allShort) && spread),
     ...(commonest.length > 0 && { commonest }),
   };
+}
+
+function quoted(text: string): string {
+  const kept = cutToCharacters(text, MAX_QUOTED_LENGTH);
+  return kept === text ? text : kept + TRUNCATION_MARKER;
 }
 
 function range(values: (number | bigint)[] | string[], suffix = ""): JsonObject {

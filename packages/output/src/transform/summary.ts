@@ -5,10 +5,10 @@ import {
   stringifyJson,
 } from "@mcp-sluice/internal/json";
 import { cutToCharacters } from "@mcp-sluice/internal/text";
-import type { DeferredRows, Draft, Request } from "../core/content.js";
+import type { Content, DeferredRows, Draft, Request } from "../core/content.js";
 import type { OutputOptions } from "../core/options.js";
 import { mainRows, withRows } from "../core/rows.js";
-import { loadFields } from "../read/deferred.js";
+import { loaderOf, loadFields } from "../read/deferred.js";
 import { sourceOf } from "../read/read.js";
 import { mentionUnreadData } from "./read-as.js";
 
@@ -30,7 +30,35 @@ export async function summarize(draft: Draft, request: Request): Promise<Draft> 
     content.kind === "deferred"
       ? await summarizeDeferred(content, options)
       : summaryOf(content.value, options.summaryFields);
+  const dropped = droppedFields(content, value, request).filter((key) =>
+    readsField(params.jq_filter, key),
+  );
+  if (dropped.length > 0) {
+    request.notes.add(
+      `The summary dropped ${dropped.join(", ")} before the filter ran. Leave out content_summary to filter on that.`,
+    );
+  }
   return { data: sourceOf({ kind: "value", value }, request), showRows: draft.showRows };
+}
+
+function droppedFields(
+  content: Content,
+  summary: JsonValue,
+  { params, options }: Request,
+): string[] {
+  if (!params.jq_filter) return [];
+  const keysOf = (value: JsonValue): Set<string> =>
+    new Set(
+      (mainRows(value)?.rows ?? [value]).flatMap((row) => entriesOf(row).map(([key]) => key)),
+    );
+  const deferred = content.kind === "deferred" ? loaderOf(content, options).fields : [];
+  const kept = keysOf(summary);
+  return [...new Set([...keysOf(content.value), ...deferred])].filter((key) => !kept.has(key));
+}
+
+function readsField(filter = "", key: string): boolean {
+  const words: string[] = filter.match(/"(?:[^"\\]|\\.)*"|\w+/g) ?? [];
+  return words.includes(key) || words.includes(JSON.stringify(key));
 }
 
 async function summarizeDeferred(

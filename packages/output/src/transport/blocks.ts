@@ -2,13 +2,15 @@
 import {
   type Fields,
   fieldsOf,
+  isJsonObject,
   isRecord,
+  type JsonValue,
   stringifyJson,
   toJsonValue,
 } from "@mcp-sluice/internal/json";
 import { type Budget, isWithin } from "../core/budget.js";
 
-const MEDIA_SAMPLE = 200;
+const MIN_MEDIA_LENGTH = 100;
 
 // More blocks than this, each kept apart, would leave no room for the data.
 export const MAX_BLOCKS_APART = 4;
@@ -81,12 +83,37 @@ export function marksOf(blocks: Fields[]): Fields {
   return Object.fromEntries(marks);
 }
 
-/** Some servers send an image twice: as a block, and as base64 in the structured content. */
-export function repeatsMedia(structured: string | undefined, media: unknown[]): boolean {
-  return media.map(fieldsOf).some((block) => {
-    const data = block.data ?? fieldsOf(block.resource).blob;
-    return typeof data === "string" && structured?.includes(data.slice(0, MEDIA_SAMPLE));
-  });
+/**
+ * Some servers send an image twice: as a block, and as base64 in the structured content. This is
+ * the structured content without that repeat, or undefined if it said nothing else.
+ */
+export function withoutRepeatedMedia(structured: unknown, blocks: unknown[]): unknown {
+  const holders = blocks.map(fieldsOf).flatMap((block) => [block, fieldsOf(block.resource)]);
+  const payloads = holders
+    .flatMap(({ data, blob }) => [data, blob])
+    .filter((each) => typeof each === "string");
+  const isRepeat = (value: unknown): boolean =>
+    typeof value === "string" &&
+    payloads.some((payload) => payload.length > MIN_MEDIA_LENGTH && value.endsWith(payload));
+  if (payloads.length === 0 || structured === undefined) return structured;
+
+  const known = new Set(holders.flatMap((holder) => Object.values(holder)));
+  let [hasRepeat, hasNews] = [false, false];
+  const strip = (value: JsonValue): JsonValue => {
+    if (Array.isArray(value)) return value.map(strip);
+    if (isJsonObject(value)) {
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, strip(item)]));
+    }
+    if (!isRepeat(value)) {
+      hasNews ||= !known.has(value);
+      return value;
+    }
+    hasRepeat = true;
+    return "[sent as a content block]";
+  };
+  const stripped = strip(toJsonValue(structured));
+  if (!hasRepeat) return structured;
+  return hasNews ? stripped : undefined;
 }
 
 /** Embedded resources become one text, so the notice keeps their names and where each starts. */

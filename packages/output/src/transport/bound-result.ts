@@ -12,7 +12,7 @@ import { newResultId, storeResult } from "../stores/results.js";
 import {
   jsonOf,
   marksOf,
-  repeatsMedia,
+  withoutRepeatedMedia,
   resourceStarts,
   sortBlocks,
   textOf,
@@ -91,11 +91,17 @@ async function fitResult(
   const isOnlyMedia = media.length > 0 && texts.length === 0;
   if (isOnlyMedia && structured === undefined) return result;
   if (fits && !asksForChange(bounds)) return result;
-  const isRepeat = repeatsMedia(structured, media);
-  if (isRepeat && isOnlyMedia) return feedsView ? result : { ...rest, content };
+  const distinct = feedsView ? structuredContent : withoutRepeatedMedia(structuredContent, given);
+  if (distinct !== structuredContent) {
+    return fitResult(
+      { ...rest, content, ...(distinct !== undefined && { structuredContent: distinct }) },
+      ownNotes,
+      bounds,
+    );
+  }
 
   // A view's data is not shown to the model in place of the text, but a filter may ask for it.
-  const isHidden = isRepeat || (feedsView && !anyGiven(params, "derivesAnswer"));
+  const isHidden = feedsView && !anyGiven(params, "derivesAnswer");
   const { data, dataBlocks, others, twin } = chooseData(
     forModel,
     isHidden ? undefined : structured,
