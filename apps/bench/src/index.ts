@@ -8,9 +8,11 @@ import { answers } from "./benchmarks/answers.js";
 import { commit } from "./benchmarks/commit.js";
 import { filterCommand } from "./benchmarks/filter-command.js";
 import { filters } from "./benchmarks/filters.js";
+import { growth } from "./benchmarks/growth.js";
 import { history } from "./benchmarks/history.js";
 import { overhead } from "./benchmarks/overhead.js";
 import { proxy } from "./benchmarks/proxy.js";
+import { realResults } from "./benchmarks/real-results.js";
 import { review } from "./benchmarks/review.js";
 import { search } from "./benchmarks/search.js";
 import { soak } from "./benchmarks/soak.js";
@@ -19,6 +21,8 @@ import { chartOf } from "./chart.js";
 import { sectionOf } from "./report.js";
 
 const BENCHMARKS: Benchmark[] = [
+  realResults,
+  growth,
   answers,
   overhead,
   proxy,

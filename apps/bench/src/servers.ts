@@ -10,7 +10,7 @@ export const SLUICE = resolveModule("mcp-sluice/dist/index.js");
 
 /** The built file of one of the programs in `peers/`. */
 export function peerScript(name: string): string {
-  return fileURLToPath(new URL(`${name}.js`, import.meta.url));
+  return fileURLToPath(new URL(`../dist/${name}.js`, import.meta.url));
 }
 
 export interface Running {
@@ -51,4 +51,12 @@ export async function startServer(
       return texts;
     },
   };
+}
+
+/** A CLI's proxy before a server whose tool `get` answers with the recorded results in `folder`. */
+export function proxyBeforeReplay(cli: string, folder: string, home: string): Promise<Running> {
+  return startServer(
+    [cli, "proxy", "--", process.execPath, peerScript("replay-server"), folder],
+    home,
+  );
 }

@@ -1,7 +1,6 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { scanJson } from "@mcp-sluice/internal/json";
+import { startMyCoolProxy } from "../answers/my-cool-proxy.js";
 import { prepareQuestions, type Question } from "../answers/questions.js";
 import { installRival } from "../answers/rivals.js";
 import type { Benchmark, Figure } from "../benchmark.js";
@@ -23,7 +22,7 @@ export const answers: Benchmark = {
   charted: false,
   method: `No model was run. Each question is one call to the reference filesystem or memory server through \`sluice proxy\`, then one scripted \`read_result\`, whose answer is checked. A figure is the o200k tokens of all arguments and result text; tool listings are left out. The payloads are recorded GitHub replies, repeated until they pass 100,000 tokens. The raw, minified and tooner 0.2.6 figures are the whole result, from which a model would still have to work the answer out.
 
-my-cool-proxy 1.6.2 runs the call and a checked Lua script. Its \`tool-details\` stands in for a listing, so it is left out too. Its first answer about a file says only that it is a string, so those scripts use knowledge of the file that a model would need further calls to get. Sluice's first answer, about 1,500 tokens of sample and outline, is most of its cost. Plain text has no outline, so its first answer is a full page.`,
+my-cool-proxy 1.6.2 runs the call and a checked Lua script. Its \`tool-details\` stands in for a listing, so it is left out too. Its first answer about a file says only that it is a string, so those scripts use knowledge of the file that a model would need further calls to get. Sluice's first answer, about 1,500 tokens of sample and outline, is most of its cost.`,
 
   async run(scratch) {
     const questions = prepareQuestions(scratch);
@@ -109,25 +108,7 @@ async function throughSluice(
 
 function myCoolProxy(program: string, scratch: string, env: Record<string, string>): Contender {
   return {
-    async start(args) {
-      const path = join(scratch, "my-cool-proxy.json");
-      const up = { type: "stdio", command: process.execPath, args, env };
-      writeFileSync(path, JSON.stringify({ transport: "stdio", mcpClients: { up } }));
-      const server = await startServer([program], scratch, { CONFIG_PATH: path, QUIET_LOGS: "1" });
-      // It answers before its upstream is connected.
-      for (let tries = 0; tries < 100; tries++) {
-        if (
-          await server.call("list-server-tools", { luaServerName: "up" }).then(
-            ([text]) => text?.includes("read_"),
-            () => false,
-          )
-        ) {
-          break;
-        }
-        await sleep(200);
-      }
-      return server;
-    },
+    start: (args) => startMyCoolProxy(program, args, scratch, env, "read_"),
     async answer({ text, tool, args, lua, answer }, ask, server) {
       await server.call("tool-details", { luaServerName: "up", luaToolName: tool });
       const fields = Object.entries(args).map(([key, value]) => `${key}="${value}"`);

@@ -1,0 +1,50 @@
+// Scores first answers on CI logs whose failure lines are labelled.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { corpusPath } from "../corpus.js";
+import type { Running } from "../servers.js";
+
+const MIN_LENGTH = 25_000;
+
+export interface LabelledLog {
+  log: string;
+  lines: string[];
+}
+
+export function labelledLogs(): LabelledLog[] {
+  const logs = ["logchunks.json", "logdx.json"].flatMap((name): LabelledLog[] =>
+    JSON.parse(readFileSync(corpusPath("logs", name), "utf8")),
+  );
+  return logs.filter(({ log }) => log.length > MIN_LENGTH);
+}
+
+export function withoutStamps(text: string): string {
+  // oxlint-disable-next-line no-control-regex -- colour codes start with this character
+  return text
+    .replace(/\x1b\[[\d;?]*[A-Za-z]/g, "")
+    .replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm, "");
+}
+
+/** The share of the labelled lines that a text shows whole. */
+export function shareShown({ lines }: LabelledLog, text: string): number {
+  const cleaned = withoutStamps(text).replace(/[ \t]+/g, " ");
+  return lines.filter((line) => cleaned.includes(line)).length / lines.length;
+}
+
+/** The answer of a proxy, before a replay server on `folder`, when the tool returns this text. */
+export function answerTo(
+  text: string,
+  proxy: Running,
+  folder: string,
+  args = {},
+): Promise<string[]> {
+  writeFileSync(join(folder, "text.json"), JSON.stringify({ content: [{ type: "text", text }] }));
+  return proxy.call("get", { file: "text.json", ...args });
+}
+
+/** How many rows of a recorded GitHub reply one page of 8,000 tokens holds. */
+export async function rowsOnAPage(name: string, proxy: Running, folder: string): Promise<number> {
+  const text = readFileSync(corpusPath("payloads", name), "utf8");
+  const [page = ""] = await answerTo(text, proxy, folder, { max_output_tokens: 8000 });
+  return Number(/^\w*\[(\d+)\]\{/m.exec(page)?.[1]);
+}

@@ -1,0 +1,74 @@
+// The bounds of the benchmark on real-shaped results, through the built proxy.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+import { isLog } from "../../../packages/output/src/page/maps/is-log.js";
+import { corpusPath, scratchFolder, tokensOf } from "../../../test/helpers.js";
+import { mean, median, quantile } from "../src/measure.js";
+import {
+  answerTo,
+  labelledLogs,
+  rowsOnAPage,
+  shareShown,
+  withoutStamps,
+} from "../src/real/logs.js";
+import { realQuestions, tokensToAnswer } from "../src/real/questions.js";
+import { proxyBeforeReplay, SLUICE } from "../src/servers.js";
+
+async function openProxy(folder) {
+  const proxy = await proxyBeforeReplay(SLUICE, folder, scratchFolder());
+  onTestFinished(() => proxy.client.close());
+  return proxy;
+}
+
+test("all 88 questions are answered rightly, and cheaply", async () => {
+  const proxy = await openProxy(corpusPath("results"));
+  const costs = [];
+  for (const question of realQuestions()) {
+    costs.push(await tokensToAnswer(question, proxy).catch((error) => error.message));
+  }
+  expect(costs.filter((cost) => typeof cost !== "number")).toEqual([]);
+  expect(costs).toHaveLength(88);
+  expect(median(costs)).toBeLessThanOrEqual(2000);
+  expect(quantile(costs, 0.9)).toBeLessThan(3500);
+}, 300_000);
+
+test("a first answer of at most 2,000 tokens shows 0.94 of a log's failure lines", async () => {
+  const folder = scratchFolder();
+  const proxy = await openProxy(folder);
+  const shares = [];
+  for (const labelled of labelledLogs()) {
+    const answer = (await answerTo(labelled.log, proxy, folder)).join("\n");
+    expect(tokensOf(answer)).toBeLessThanOrEqual(2000);
+    shares.push(shareShown(labelled, answer));
+  }
+  expect(mean(shares)).toBeGreaterThanOrEqual(0.94);
+}, 300_000);
+
+test("nine logs in ten are known without their stamps, and none of 1,000 source and doc files is", () => {
+  expect(
+    mean(labelledLogs().map(({ log }) => Number(isLog(withoutStamps(log))))),
+  ).toBeGreaterThanOrEqual(0.9);
+  const installed = fileURLToPath(new URL("../../../node_modules/.pnpm", import.meta.url));
+  const filesIn = (folder) =>
+    readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? filesIn(path) : entry.isFile() ? path : [];
+    });
+  const all = filesIn(installed);
+  const sample = (pattern, count) => {
+    const found = all.filter((path) => pattern.test(path) && statSync(path).size > 4000);
+    return Array.from({ length: count }, (_, n) => found[Math.floor((n * found.length) / count)]);
+  };
+  const files = [...new Set([...sample(/\.md$/, 300), ...sample(/\.[cm]?[jt]s$/, 800)])];
+  expect(files.length).toBeGreaterThanOrEqual(1000);
+  expect(files.filter((path) => isLog(readFileSync(path, "utf8")))).toEqual([]);
+});
+
+test("a page of 8,000 tokens holds 20 GitHub issues, and all 30 search results", async () => {
+  const folder = scratchFolder();
+  const proxy = await openProxy(folder);
+  expect(await rowsOnAPage("github-issues.json", proxy, folder)).toBeGreaterThanOrEqual(20);
+  expect(await rowsOnAPage("github-search.json", proxy, folder)).toBe(30);
+});
