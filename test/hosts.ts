@@ -18,7 +18,9 @@ const SCRIPTED_SERVER = fileURLToPath(new URL("scripted-server.mjs", import.meta
 const wrapped = (wrap) => async (script, options) => {
   const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
   const server = wrap(serverSide, options);
-  server.onmessage = (message) => respond(script, message, (reply) => server.send(reply));
+  // A late reply may find the client gone, which a real server survives too.
+  const send = (reply) => server.send(reply).catch(() => {});
+  server.onmessage = (message) => respond(script, message, send);
   await server.start();
   return clientSide;
 };

@@ -20,9 +20,15 @@ type At<T, Key> = T extends unknown ? (Key extends keyof T ? T[Key] : never) : n
 type Args<T> = T extends (...args: infer List) => unknown ? List : never;
 type Result<T> = T extends (...args: never[]) => infer Value ? Value : never;
 type Takes<Old, New, Path extends string> = [Old] extends [New] ? never : \`\${Path} is narrower\`;
+type Kind<T> = T extends Promise<infer Value> ? [Kind<Value>] : T extends readonly unknown[] ? "list"
+  : T extends string ? string : T extends number ? number : T extends boolean ? boolean : T extends object ? object : T;
+type Gives<Old, New, Path extends string> = [Old] extends [void] ? never
+  : [Kind<New>] extends [Kind<Old>] ? never : \`\${Path} gives another kind of value\`;
 type Walk<Old, New, Path extends string, Depth extends 0[]> =
   Old extends Leaf ? Takes<Old, New, Path>
+  : Old extends readonly unknown[] ? Lost<Old[number], Inner<Extract<New, readonly unknown[]>>, Path, Depth>
   : Old extends Fn ?
+    | Gives<Result<Old>, Result<New>, Path>
     | Lost<Result<Old>, Result<New>, \`\${Path}()\`, Depth>
     | { [N in "0" | "1" | "2" | "3"]: Lost<At<Args<Old>, N>, At<Args<New>, N>, \`\${Path}(\${N})\`, Depth> }["0" | "1" | "2" | "3"]
   : { [Key in KeysOf<Old>]: Key extends KeysOf<New>
@@ -142,6 +148,7 @@ test("a removal or a narrowing would be noticed", () => {
   const complaints = compare((text) =>
     text
       .replace("showRows?: number;", "")
+      .replace(/(function formatSearchResultsTOON\(.*\)): string/, "$1: Promise<string>")
       .replace('onFailure?: "report" | "halt"', 'onFailure?: "report"')
       .replace(
         "function estimateTokens(text: string",
@@ -150,6 +157,7 @@ test("a removal or a narrowing would be noticed", () => {
   );
   expect(complaints).toContain("OutputOptions.showRows is gone");
   expect(complaints).toContain("FailureOptions is narrower");
+  expect(complaints).toContain("formatSearchResultsTOON gives another kind of value");
   expect(complaints).toContain("estimateTokens is narrower");
 });
 

@@ -36,7 +36,9 @@ test.each([
 test("the output example pages what it cut", async () => {
   const { call } = await run("output");
   const [next] = callsIn(await call("list_notes"));
-  expect(texts(await call("read_result", next))[0]).toContain(`Note ${next.offset}\n`);
+  const [page] = texts(await call("read_result", next));
+  expect(page.split("\n")[1]).toBe(`  "${next.offset}"`);
+  expect(page).toContain("# title = Note <id>");
 });
 
 test("the failure example returns the one error shape", async () => {

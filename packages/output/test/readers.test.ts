@@ -300,3 +300,13 @@ test("read_as text gives jq one string of JSON, and data that is cut pages as ro
   const last = await readResult({ ...callsIn(page).at(-1), offset: -1 });
   expect(texts(last)).toEqual([stringifyJson([{ n: 499, square: 249_001 }])]);
 });
+
+test.each([
+  ["yaml", "name: a\npython: 3.10\n", "YAML reads 3.10 as the number 3.1"],
+  ["yaml", "name: a\ncommit: 1234e56\n", "YAML reads 1234e56 as the number"],
+  ["csv", "1,ann,7\n2,bob,9\n3,cy,4\n", "Line 1 was taken for the header"],
+  ["csv", "name,n\na,10\nb,9\nc,N/A\n", 'compares them as text: ["n"]'],
+  ["csv", "name;n\na;9,5\nb;100,0\n", 'compares them as text: ["n"]'],
+])("a reading of %s that could mislead comes with a note: %j", async (kind, text, note) => {
+  expect(texts(await ask(text, kind)).at(-1)).toContain(note);
+});

@@ -24,7 +24,8 @@ function valueFor(node, root, pick, depth) {
   const fields = Object.entries(own.properties ?? {});
   const makers = {
     string: () =>
-      own.pattern
+      // The generator knows no lookaround.
+      own.pattern && !/\(\?<?[=!]/.test(own.pattern)
         ? pick(fc.sample(fc.stringMatching(new RegExp(own.pattern)), { seed: SEED, numRuns: 5 }))
         : pick(AWKWARD_STRINGS),
     number: () => pick([1, 1.5, 2 ** 60]),

@@ -1,6 +1,7 @@
 // Scores first answers on CI logs whose failure lines are labelled.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { corpusPath } from "../corpus.js";
 import type { Running } from "../servers.js";
 
@@ -19,10 +20,7 @@ export function labelledLogs(): LabelledLog[] {
 }
 
 export function withoutStamps(text: string): string {
-  // oxlint-disable-next-line no-control-regex -- colour codes start with this character
-  return text
-    .replace(/\x1b\[[\d;?]*[A-Za-z]/g, "")
-    .replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm, "");
+  return stripVTControlCharacters(text).replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm, "");
 }
 
 /** The share of the labelled lines that a text shows whole. */

@@ -2,7 +2,7 @@
 import { type Budget, fullness } from "../../core/budget.js";
 import { visitLines } from "../../core/lines.js";
 import { errorScore, isBadExit, isRoutine, visibleText } from "./log-line.js";
-import { quoted } from "./quote.js";
+import { isWorthQuoting, quoted } from "./quote.js";
 
 const LAST_LINES = 3;
 const MAX_SHOWN_LENGTH = 500;
@@ -73,7 +73,7 @@ async function entriesOf(log: string, signal?: AbortSignal): Promise<Entry[]> {
   await visitLines(log, signal, ({ text: raw, number }) => {
     const text = visibleText(raw);
     const previous = entries.at(-1);
-    if (text.trim() === "") return;
+    if (!isWorthQuoting(text)) return;
     if (previous?.text === text) {
       previous.repeats++;
       return;

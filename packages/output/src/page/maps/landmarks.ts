@@ -3,7 +3,7 @@ import { trackFences } from "@mcp-sluice/internal/text";
 import { type Budget, isWithin, less, scale } from "../../core/budget.js";
 import { type Line, visitLines } from "../../core/lines.js";
 import { largestAccepted } from "../../core/size.js";
-import { quoted } from "./quote.js";
+import { isWorthQuoting, quoted } from "./quote.js";
 
 const MAX_TITLE = 80;
 const MAX_LAST_LINES = 12;
@@ -35,7 +35,7 @@ export async function landmarksOf(
     files.visit(line);
     titles.visit(line);
     branches.visit(line);
-    if (line.text.trim() !== "" && last.push(line) > MAX_LAST_LINES) last.shift();
+    if (isWorthQuoting(line.text) && last.push(line) > MAX_LAST_LINES) last.shift();
   });
   const changed = files.finish();
   const [sections, tree] = [titles.finish(), branches.finish()];

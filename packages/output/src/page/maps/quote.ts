@@ -8,3 +8,11 @@ export function quoted(position: string, text: string, maxLength: number): strin
   const kept = cutToCharacters(text, maxLength);
   return `${position} ${kept.replace(LINE_BREAKS, " ")}${kept === text ? "" : TRUNCATION_MARKER}`;
 }
+
+/**
+ * A blank line says nothing. An HTML comment is not meant for a glance either: a tool may end its
+ * text with one, such as a version that proves that the whole text was read.
+ */
+export function isWorthQuoting(line: string): boolean {
+  return !/^\s*(?:<!--.*-->\s*)?$/.test(line);
+}

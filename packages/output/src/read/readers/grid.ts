@@ -57,10 +57,22 @@ export function rowsOfGrid([header, ...lines]: GridLine[], label: string): Readi
     Object.fromEntries(columns.map(({ name, values }) => [name, values[row] ?? null])),
   );
   const left = lines.length - rows.length;
-  return {
-    value,
-    note: left > 0 ? `Lines that repeat the header were left out: ${left}.` : undefined,
-  };
+  const asText = columns.filter(({ values }) => looksNumeric(values)).map(({ name }) => name);
+  const notes = [
+    names.some((name) => /^[-\d.:]+$|\d:\d\d/.test(name)) &&
+      `Line ${header.line} was taken for the header, so it is not among the rows.`,
+    left > 0 && `Lines that repeat the header were left out: ${left}.`,
+    asText.length > 0 &&
+      `These columns are text, since some cell is no plain number, so jq compares them as text: ${JSON.stringify(asText)}.`,
+  ];
+  return { value, note: notes.filter(Boolean).join(" ") || undefined };
+}
+
+/** Mostly amounts, yet kept as text. Codes with a leading zero are not amounts. */
+function looksNumeric(values: JsonValue[]): boolean {
+  const sample = values.slice(0, CHECKED_ROWS).filter((value) => typeof value === "string");
+  const amounts = sample.filter((cell) => /^-?\d+(?:,\d+)*(?:\.\d+)?$/.test(cell.trim()));
+  return amounts.length > sample.length / 2 && !amounts.some((cell) => /^0\d/.test(cell));
 }
 
 /** A column is numbers or booleans only if no cell would lose anything. Its empty cells are null. */

@@ -19,9 +19,10 @@ export async function readYaml(text: string, isNamed: boolean): Promise<Reading>
   if (start === undefined || !(isNamed || looksLikeYaml(text.slice(start.index)))) return {};
   const end = endOf(text, start.index);
   const yaml = await import("js-yaml");
+  const respelled: string[] = [];
   let documents: unknown[];
   try {
-    documents = yaml.loadAll(text.slice(start.index, end), { schema: schemaOf(yaml) });
+    documents = yaml.loadAll(text.slice(start.index, end), { schema: schemaOf(yaml, respelled) });
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     return unreadable("YAML", start.number + (error.mark?.line ?? 0), error.reason);
@@ -36,14 +37,25 @@ export async function readYaml(text: string, isNamed: boolean): Promise<Reading>
       problem: new ToolError("LIMIT_EXCEEDED", message, { suggestion: "Read it as text." }),
     };
   }
-  return { value: toJsonValue(value), outside: [text.slice(0, start.index), text.slice(end)] };
+  const [example] = respelled;
+  return {
+    value: toJsonValue(value),
+    outside: [text.slice(0, start.index), text.slice(end)],
+    note:
+      example &&
+      `YAML reads ${example.slice(0, 40)} as the number ${Number(example)}. For values as they are written, use grep on the text.`,
+  };
 }
 
-/** YAML 1.2 with merge keys, in which an integer loses no digit and no leading zero. */
-function schemaOf(yaml: typeof import("js-yaml")): Schema {
+/**
+ * YAML 1.2 with merge keys, in which an integer loses no digit and no leading zero. A number that
+ * may have been a version or a hash, such as 3.10 or 12e56, is added to `respelled`.
+ */
+function schemaOf(yaml: typeof import("js-yaml"), respelled: string[]): Schema {
   const { intCoreTag } = yaml;
   const resolve = (source: string, isExplicit: boolean, tag: string): unknown => {
     if (/^[-+]?0\d+$/.test(source)) return source;
+    if (/^\d+(?:\.\d+0|e\d+)$/.test(source)) respelled.push(source);
     const isLong = /^[-+]?\d+$/.test(source) && !Number.isSafeInteger(Number(source));
     return isLong ? BigInt(source) : intCoreTag.resolve(source, isExplicit, tag);
   };
