@@ -121,3 +121,13 @@ test.each(["ghp_", "sk-A", "TOKEN=", "Bearer 1", `${pem("BEGIN")}\n`])(
     expect(maskSecrets(start + "a".repeat(2e7)).slice(-20)).toMatch(/\[REDACTED\]$/);
   },
 );
+
+test.each([
+  "**password**: Hunter22abc",
+  "**API_KEY:** Hunter22abc",
+  "password: `Hunter22abc`",
+  "`password`: `Hunter22abc`",
+  '"What is the database password?"="Hunter22abc"',
+])("a secret in Markdown or in an answer is masked: %s", (text) => {
+  expect(maskSecrets(text)).toBe(text.replace("Hunter22abc", "[REDACTED]"));
+});

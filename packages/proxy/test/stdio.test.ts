@@ -108,7 +108,12 @@ describe("what changes", () => {
       type: "object",
       properties: {
         tags: { type: "array", items: {} },
-        range: { type: "object", properties: { from: { type: "integer" } } },
+        range: {
+          type: "object",
+          properties: { from: { type: "integer" } },
+          nullable: true,
+          description: "May be null",
+        },
         flag: {},
         jq_filter: expect.objectContaining({ type: "string" }),
       },

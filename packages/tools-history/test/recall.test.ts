@@ -77,6 +77,19 @@ describe("query_messages", () => {
       "the other thing",
     ]);
   });
+
+  test.each([
+    ["add", "added"],
+    ["fix", "fixed"],
+    ["commit", "committed"],
+    ["run", "running"],
+  ])("%s and %s find each other", async (...words) => {
+    const said = [...words, "addresses fixtures runways"].map((text) => assistant(text));
+    const history = await project({ "s.jsonl": said });
+    for (const query of words) {
+      expect(await contents(history, "query_messages", { query })).toHaveLength(2);
+    }
+  });
 });
 
 test("secrets are masked in all that was said, before a search sees them", async () => {

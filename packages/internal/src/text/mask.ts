@@ -36,7 +36,9 @@ const BEARER =
   /(\bBearer |\b[Aa]uthorization\\?["']?: \\?["']?)(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16}[\w.~+/=-]*/g;
 
 const NAME = /(?:secret|token|passw(?:or)?d|(?:api|access|secret|private)[_-]?key)/.source;
-const ASSIGNS = /\\?["']?[ \t]{0,24}(?::=|=>|[:=])[ \t]{0,24}/.source;
+// A name may end a quoted question, and Markdown may set it or its value in bold or as code.
+const NAME_END = /(?:\??\\?["']|`|\*\*)?/.source;
+const ASSIGNS = NAME_END + /[ \t]{0,24}(?::=|=>|[:=])(?:\*\*)?[ \t]{0,24}`?/.source;
 // `$TOKEN`, `<token>` and `{{ token }}` stand in for a value.
 const NO_PLACEHOLDER = /(?![$<{[])/.source;
 const QUOTED_VALUE = new RegExp(

@@ -26,12 +26,20 @@ export function termsOf(query: string): RegExp[] {
   const telling = words.filter((word) => !QUESTION_WORDS.has(word));
   const sources = (telling.length > 0 ? telling : words).map((word) => {
     if (UNSPACED.test(word)) return word;
-    const stem = word.replace(ENDING, "");
-    // A short word would be the start of too many others.
-    const end = word.length < MIN_STEM ? "(?:e?s|ed|ing)?(?![\\p{L}\\p{N}])" : "";
-    return `(?<![\\p{L}\\p{N}])${stem.length < MIN_STEM ? word : stem}${end}`;
+    const stem = stemOf(word);
+    // A short stem would be the start of too many other words, so only endings may follow it.
+    const endings = `(?:e|e?s|${stem.at(-1)}?(?:ed|ing))?(?![\\p{L}\\p{N}])`;
+    const starts = [stem, word].map((start) => (start.length < MIN_STEM ? start + endings : start));
+    return `(?<![\\p{L}\\p{N}])(?:${starts.join("|")})`;
   });
   return [...new Set(sources)].map((source) => new RegExp(source, "giu"));
+}
+
+function stemOf(word: string): string {
+  // A verb may double its last letter, as "running" does.
+  const [, verb] = /^(.{3,}?)(?:(?<=([bdgmnprt]))\2)?(?:ed|ing)$/u.exec(word) ?? [];
+  const stem = word.replace(ENDING, "");
+  return verb ?? (stem.length < MIN_STEM ? word : stem);
 }
 
 export function countTerms(terms: RegExp[], text: string): Counted {
