@@ -49,7 +49,7 @@ test("a huge directory_tree first answers small, and its outline leads to an exa
   const first = await proxied.call("directory_tree", { path: root });
   expect(tokensOf(JSON.stringify(texts(first)))).toBeLessThanOrEqual(2000);
   expect(noticeOf(first)).toMatch(/\.type: string, "directory"\|"file"/);
-  expect(noticeOf(first)).toContain(".. reaches every level");
+  expect(noticeOf(first)).toContain("..|objects|.type: string");
   const jq_filter = '[.. | objects | select(.type == "file")] | length';
   expect(texts(await proxied.call("read_result", { id: callsIn(first)[0].id, jq_filter }))).toEqual(
     ["5400"],
