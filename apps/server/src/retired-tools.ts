@@ -2,6 +2,7 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import type { Tool } from "@mcp-sluice/kit";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { beforeCalls } from "./before-calls.js";
 
 const RETIRED = [
   {
@@ -26,22 +27,11 @@ const RETIRED = [
 export function answerForRetired(server: McpServer, tools: Tool[]): void {
   const retired = RETIRED.filter(({ successor }) => tools.some(({ name }) => name === successor));
   if (retired.length === 0) return;
-  const connect = server.connect.bind(server);
-
-  // The SDK has no hook for a tool that it does not list, so the call is taken before it gets there.
-  server.connect = async (transport) => {
-    await connect(transport);
-    const pass = transport.onmessage;
-    transport.onmessage = (message, extra) => {
-      const isCall = "id" in message && "method" in message && message.method === "tools/call";
-      const tool = isCall && retired.find(({ name }) => name === message.params?.name);
-      if (!tool) return pass?.(message, extra);
-      const error = new ToolError("VALIDATION_ERROR", `${tool.name} was replaced by a filter.`, {
-        suggestion: `Call ${tool.successor} with ${JSON.stringify(tool.args)}`,
-      });
-      transport
-        .send({ jsonrpc: "2.0", id: message.id, result: error.toResult() })
-        .catch((failure: Error) => transport.onerror?.(failure));
-    };
-  };
+  beforeCalls(server, (called) => {
+    const tool = retired.find(({ name }) => name === called);
+    if (!tool) return undefined;
+    return new ToolError("VALIDATION_ERROR", `${tool.name} was replaced by a filter.`, {
+      suggestion: `Call ${tool.successor} with ${JSON.stringify(tool.args)}`,
+    });
+  });
 }

@@ -2,6 +2,7 @@
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import type { Role } from "@mcp-sluice/tools-review";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { beforeCalls } from "../before-calls.js";
 import { sharedStorage } from "../state.js";
 
 type OnCall = (role: Role | undefined) => ToolError | undefined;
@@ -46,23 +47,8 @@ export async function announceSubmissions(server: McpServer, own: Role | undefin
 /** `onCall` gets the role of each review tool that is called, and may refuse the call. */
 async function beforeReviewCalls(server: McpServer, onCall: OnCall): Promise<void> {
   const { CATALOG } = await import("@mcp-sluice/tools-review/private");
-  const connect = server.connect.bind(server);
-  server.connect = (transport) => {
-    const start = transport.start.bind(transport);
-    // The SDK sets its handler just before it starts a transport, and no message comes sooner.
-    transport.start = () => {
-      const deliver = transport.onmessage;
-      transport.onmessage = (message, extra) => {
-        const isCall = "id" in message && "method" in message && message.method === "tools/call";
-        const tool = isCall && CATALOG.find(({ name }) => name === message.params?.name);
-        const refusal = tool && onCall(tool.role);
-        if (!refusal) return deliver?.(message, extra);
-        transport
-          .send({ jsonrpc: "2.0", id: message.id, result: refusal.toResult() })
-          .catch((error: Error) => transport.onerror?.(error));
-      };
-      return start();
-    };
-    return connect(transport);
-  };
+  beforeCalls(server, (called) => {
+    const tool = CATALOG.find(({ name }) => name === called);
+    return tool && onCall(tool.role);
+  });
 }
