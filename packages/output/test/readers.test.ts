@@ -31,7 +31,8 @@ const WRITTEN = {
     ({ name, zip, total }) => `- name: ${name}\n  zip: "${zip}"\n  total: ${total}`,
   ).join("\n"),
   python:
-    "[{'name': 'Ann Lee', 'zip': '01234', 'total': Decimal('10.50')}, {'name': 'Bo', 'zip': '99501', 'total': 3}, {'name': 'Cy', 'zip': '10001', 'total': None}]",
+    "[{'name': 'Ann Lee', 'zip': '01234', 'total': Decimal('10.50')}, " +
+    "{'name': 'Bo', 'zip': '99501', 'total': 3}, {'name': 'Cy', 'zip': '10001', 'total': None}]",
 };
 const WRAPPERS = {
   bare: (text) => text,
@@ -151,7 +152,8 @@ test("YAML keeps digits and merges keys, and an alias bomb is refused", async ()
 });
 
 test("Python's usual classes become plain values, and nothing is evaluated", async () => {
-  const text = `[Row(day=datetime.date(1990, 1, 8), at=datetime.datetime(2026, 3, 1, 9, 5, tzinfo=datetime.timezone.utc), id=UUID('ab'), n=np.int64(4), pair=(1,), raw=b'\\x00', wait=datetime.timedelta(days=1), run=os.system('ls'))]`;
+  const text = `[Row(day=datetime.date(1990, 1, 8), at=datetime.datetime(2026, 3, 1, 9, 5, tzinfo=datetime.timezone.utc), \
+id=UUID('ab'), n=np.int64(4), pair=(1,), raw=b'\\x00', wait=datetime.timedelta(days=1), run=os.system('ls'))]`;
   expect(await read(text)).toEqual([
     {
       day: "1990-01-08",

@@ -20,9 +20,17 @@ export const answers: Benchmark = {
   name: "answers",
   title: "Tokens to a correct answer",
   charted: false,
-  method: `No model was run. Each question is one call to the reference filesystem or memory server through \`sluice proxy\`, then one scripted \`read_result\`, whose answer is checked. A figure is the o200k tokens of all arguments and result text; tool listings are left out. The payloads are recorded GitHub replies, repeated until they pass 100,000 tokens. The raw, minified and tooner 0.2.6 figures are the whole result, from which a model would still have to work the answer out.
+  method: `No model was run. Each question is one call to the reference filesystem or memory \
+server through \`sluice proxy\`, then one scripted \`read_result\`, whose answer is checked. A \
+figure is the o200k tokens of all arguments and result text; tool listings are left out. The \
+payloads are recorded GitHub replies, repeated until they pass 100,000 tokens. The raw, minified \
+and tooner 0.2.6 figures are the whole result, from which a model would still have to work the \
+answer out.
 
-my-cool-proxy 1.6.2 runs the call and a checked Lua script. Its \`tool-details\` stands in for a listing, so it is left out too. Its first answer about a file says only that it is a string, so those scripts use knowledge of the file that a model would need further calls to get. Sluice's first answer, about 1,500 tokens of sample and outline, is most of its cost.`,
+my-cool-proxy 1.6.2 runs the call and a checked Lua script. Its \`tool-details\` stands in for a \
+listing, so it is left out too. Its first answer about a file says only that it is a string, so \
+those scripts use knowledge of the file that a model would need further calls to get. Sluice's \
+first answer, about 1,500 tokens of sample and outline, is most of its cost.`,
 
   async run(scratch) {
     const questions = prepareQuestions(scratch);

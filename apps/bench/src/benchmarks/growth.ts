@@ -49,7 +49,9 @@ export const growth: Benchmark = {
   title: "From 5 to 50 MB",
   charted: false,
   method:
-    "The time of a first answer through a new proxy, and the proxy's peak memory, for generated text of each kind. Ten times the input may take twelve times as much, which allows for a busy machine. Data inside text is parsed whole, and other calls wait meanwhile.",
+    "The time of a first answer through a new proxy, and the proxy's peak memory, for generated \
+text of each kind. Ten times the input may take twelve times as much, which allows for a busy \
+machine. Data inside text is parsed whole, and other calls wait meanwhile.",
 
   async run(scratch) {
     const figures: Figure[] = [];

@@ -15,11 +15,22 @@ export const realResults: Benchmark = {
   name: "real-results",
   title: "Results in the shapes of real servers",
   charted: false,
-  method: `No model was run. The 88 questions are model-written, on 39 results in the shapes of popular servers: logs, documents, CSV, YAML, Python literals and wrapped JSON. Each is a plain call through \`sluice proxy\` and at most one scripted \`read_result\`. The answer is checked, and so is that the follow-up names no field or word that the question and the first answer did not show. A figure is the o200k tokens of all arguments and result text.
+  method: `No model was run. The 88 questions are model-written, on 39 results in the shapes of \
+popular servers: logs, documents, CSV, YAML, Python literals and wrapped JSON. Each is a plain \
+call through \`sluice proxy\` and at most one scripted \`read_result\`. The answer is checked, \
+and so is that the follow-up names no field or word that the question and the first answer did \
+not show. A figure is the o200k tokens of all arguments and result text.
 
-The peers' figures are floors, with no answer checked. For the first release, it is the first answer alone. For my-cool-proxy 1.6.2, it is its first answer, and where that says only that the result is a string, a look at the first ${PEEK_LENGTH} characters. The Lua that would then parse the text is not counted.
+The peers' figures are floors, with no answer checked. For the first release, it is the first \
+answer alone. For my-cool-proxy 1.6.2, it is its first answer, and where that says only that the \
+result is a string, a look at the first ${PEEK_LENGTH} characters. The Lua that would then parse \
+the text is not counted.
 
-The logs are the 47 over 25,000 characters of LogChunks (Brandt, Panichella, Zaidman and Beller, 2020) and LogDx-CI (Qin). The score is the mean share of their labelled lines that an answer shows whole. The digest's signals are general, but it was developed with these logs at hand. The tail is the last 1,700 tokens without colours and timestamps. On logs with more errors than fit, the digest shows only some.`,
+The logs are the 47 over 25,000 characters of LogChunks (Brandt, Panichella, Zaidman and Beller, \
+2020) and LogDx-CI (Qin). The score is the mean share of their labelled lines that an answer \
+shows whole. The digest's signals are general, but it was developed with these logs at hand. The \
+tail is the last 1,700 tokens without colours and timestamps. On logs with more errors than fit, \
+the digest shows only some.`,
 
   async run(scratch) {
     const release = buildRelease();

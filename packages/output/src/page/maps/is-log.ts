@@ -8,14 +8,27 @@ const MIN_LINES = 10;
 const MIN_COLOURED_LINES = 5;
 const END_LENGTH = 1500;
 
+const OUTCOME =
+  /exit(?:ed)? (?:with |code |status )+\d+|BUILD (?:FAILED|FAILURE|SUCCESS)|Finished: [A-Z]+|Job (?:failed|succeeded)/
+    .source;
+
 // How a runner or a build tool reports the end, in a line that is not indented, quoted or code.
-const RUN_ENDS =
-  /^(?![\s/*]|# )[^\n`=(]{0,200}(?:exit(?:ed)? (?:with |code |status )+\d+|BUILD (?:FAILED|FAILURE|SUCCESS)|Finished: [A-Z]+|Job (?:failed|succeeded))[^\n`;"]{0,30}$/m;
+const RUN_ENDS = new RegExp(
+  String.raw`^(?![\s/*]|# )[^\n\x60=(]{0,200}(?:${OUTCOME})[^\n\x60;"]{0,30}$`,
+  "m",
+);
+
+// The stems of the verbs with which a tool says what it is doing, as in "Compiling".
+const WORK_VERBS = [
+  "Download|Install|Compil|Collect|Fetch|Build|Runn|Unpack|Select|Prepar",
+  "Process|Resolv|Receiv|Clon|Link|Generat|Updat|Upload|Extract|Test",
+  "[Cc]opy|[Cc]heck|[Cc]reat|[Aa]dd|[Ww]rit|Us|Read|Remov|Start|Scann",
+].join("|");
 
 const TOOL_OUTPUT = anyOf(
   /^(?:\$ |\+{1,3} [a-z]|> \S+@\d|##\[|::\w+|travis_|#\d+ [\d[A-Z]|Step \d+\/|-{2,}> |==> |Get:\d|remote: |(?:npm|yarn|make)\b.{0,4}[: ])/,
   /^.{0,40}?(?:\[(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|info|warn|error|debug) ?\]|\b(?:INFO|WARN|DEBUG|ERROR)[: ]|\blevel=\w)/,
-  /^\s*(?:-- |\* )?(?:Download|Install|Compil|Collect|Fetch|Build|Runn|Unpack|Select|Prepar|Process|Resolv|Receiv|Clon|Link|Generat|Updat|Upload|Extract|Test|[Cc]opy|[Cc]heck|[Cc]reat|[Aa]dd|[Ww]rit|Us|Read|Remov|Start|Scann)(?:ing|ed)\b(?!.*[a-z][.,:]$)/,
+  new RegExp(String.raw`^\s*(?:-- |\* )?(?:${WORK_VERBS})(?:ing|ed)\b(?!.*[a-z][.,:]$)`),
   /^\s*(?:(?:not )?ok \d*\s|[✓✔√✖✗✕●]|(?:--- )?(?:PASS|FAIL|SKIP)\b|=== RUN|\[ *(?:\d+%|\d+\/\d+|OK|RUN) *\]|Setting up |Requirement already|Successfully )/,
   /(?:\.\.\. ?(?:ok|done|yes|no)|\bPASSED|\bFAILED|\[ *\d+%\]|\(\d[\d.]* ?m?s\)|\b(?:in|took) \d[\d.]* ?(?:ms|s|secs?|seconds)\.?)$/,
   /^\s+at \S.*[:(]\d+\)?$|^\s*File ".*", line \d+|^\S+\.\w+:\d+(?::\d+)?: |^(?:[Ww]arning|[Ee]rror|info|warn)\b[: ]|exited with \d|exit code \d/,
