@@ -94,6 +94,21 @@ test.each([undefined, ".githooks"])(
   },
 );
 
+test("a hook that is made in a tracked hooks folder stays out of commits", async () => {
+  const { root, write, read, git, commit, halt } = project();
+  write(".husky/pre-commit", "#!/bin/sh\n", 0o755);
+  git("config", "core.hooksPath", ".husky");
+  git("add", ".husky");
+  commit();
+  const excluded = read(".git/info/exclude");
+  await installHooks({ root });
+  expect(git("status", "--short", ".husky").stdout).toBe("");
+  await halt();
+  expect(commit("-n").status).toBe(1);
+  await uninstallHooks({ root });
+  expect(read(".git/info/exclude")).toBe(excluded);
+});
+
 test("settings keep what they held, and a moved sluice replaces its old entry", async () => {
   const { root, write, read } = project({ git: false });
   const theirs = { matcher: "Bash", hooks: [{ type: "command", command: "./guard.sh" }] };

@@ -1,6 +1,8 @@
 // Adds a marked block to one of git's hooks, and takes it out again.
+import { execFile } from "node:child_process";
 import { chmod, lstat, mkdir, readFile, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 
@@ -84,7 +86,10 @@ export async function installGitHook(
     await writeFileAtomic(path, Buffer.from(content, "latin1"), { mode: permissions });
     return { path, changed: true };
   };
-  if (mode === undefined) return save(SHEBANG + block);
+  if (mode === undefined) {
+    await setExcluded(folder, name, true);
+    return save(SHEBANG + block);
+  }
 
   const isActive = process.platform === "win32" || (mode & 0o100) !== 0;
   if (OUR_BLOCK.test(script)) {
@@ -123,7 +128,35 @@ export async function uninstallGitHook(
   if (rest === SHEBANG + runKept(name)) {
     await rename(join(folder, keptName(name)), path).catch(ifMissing);
   }
+  await setExcluded(folder, name, false);
   return { path, changed: true };
+}
+
+/**
+ * Git runs hooks from one folder only, and `core.hooksPath` may name one that the team commits, as
+ * husky 8 does. A hook that we make there is listed in `info/exclude`, so it stays in this clone.
+ */
+async function setExcluded(folder: string, name: string, isExcluded: boolean): Promise<void> {
+  const args = [
+    "rev-parse",
+    "--is-inside-work-tree",
+    "--show-prefix",
+    "--git-path",
+    "info/exclude",
+  ];
+  // A shared hooks folder may be in no repository.
+  const answer = await promisify(execFile)("git", args, { cwd: folder }).catch(() => undefined);
+  const [isInside, prefix = "", file = ""] = answer?.stdout.split("\n") ?? [];
+  if (isInside !== "true") return;
+
+  const pattern = `/${prefix}${name}`.replace(/[\\*?[]/g, "\\$&");
+  const entry = Buffer.from(`# Added by "sluice hook install".\n${pattern}\n`).toString("latin1");
+  const path = resolve(folder, file);
+  const text = (await readFile(path, "latin1").catch(ifMissing)) ?? "";
+  if (text.includes(entry) === isExcluded) return;
+  const next = isExcluded ? entry + text : text.replace(entry, "");
+  await mkdir(dirname(path), { recursive: true });
+  await writeFileAtomic(path, Buffer.from(next, "latin1"));
 }
 
 /** Latin-1 carries any bytes through unchanged. A link is never edited, so it has no script. */
