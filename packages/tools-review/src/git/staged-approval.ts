@@ -1,9 +1,11 @@
 import type { Storage } from "@mcp-sluice/storage";
 import { idOf } from "../db/ids.js";
+import { loadVersion } from "../db/items.js";
 import { SCHEMA } from "../db/migrations.js";
+import { loadProject } from "../db/projects.js";
 import type { Item } from "../db/records.js";
 import { type Db, itemOf, type Tables } from "../db/tables.js";
-import { personsObjection } from "../person/verdicts.js";
+import { personsObjection, personsVerdict } from "../person/verdicts.js";
 import type { StagedApproval } from "./types.js";
 import { fingerprintOf, withTrees } from "./trees.js";
 
@@ -39,6 +41,30 @@ async function whyNot(db: Db, item: Item, matched: number): Promise<string | und
     return `What is staged is version ${matched} of ${id}, which is now at version ${item.version}.`;
   }
   const objection = await personsObjection(db, item);
-  if (objection || item.status === "approved" || item.status === "merged") return objection;
-  return `What is staged is ${id}, which is ${item.status} and not approved.`;
+  if (objection) return objection;
+  if (item.status !== "approved" && item.status !== "merged") {
+    return `What is staged is ${id}, which is ${item.status} and not approved.`;
+  }
+  const flaw = await flawInApproval(db, item);
+  return flaw && `What is staged is ${id}, which ${flaw}.`;
+}
+
+/** An agent can make a project that needs no approval or allows its own, so a status is not enough. */
+async function flawInApproval(db: Db, item: Item): Promise<string | undefined> {
+  if ((await personsVerdict(db, item))?.verdict === "approve") return undefined;
+  const last = await db
+    .selectFrom("reviewReviews")
+    .select(["verdict", "reviewerId"])
+    .where("itemId", "=", item.id)
+    .where("version", "=", item.version)
+    .where("verdict", "!=", "comment")
+    .orderBy("id", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  if (last?.verdict !== "approve") return "was merged without an approval";
+  const { submittedBy: lastAuthor } = await loadVersion(db, item, item.version);
+  if (last.reviewerId !== item.submittedBy && last.reviewerId !== lastAuthor) return undefined;
+  const { settings, personRules } = await loadProject(db, item.projectId);
+  if (settings.allowSelfReview && personRules.locked) return undefined;
+  return "only its author approved, in a project whose settings no person has locked to allow that";
 }
