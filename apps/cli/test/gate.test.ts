@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { FIX } from "../../../packages/tools-commit/test/generated.js";
 import {
   config,
@@ -78,7 +78,9 @@ test("init shows what it found, writes valid settings, and keeps those that are 
     "eslint.config.js": "",
     "web/package.json": { scripts: { test: "vitest", typecheck: "no-such-checker" } },
   });
-  expect(run(project, "init").stdout).toMatch(/type_check web: .*no-such-checker is not installed/);
+  const { stdout } = run(project, "init");
+  expect(stdout).toMatch(/type_check web: .*no-such-checker is not installed/);
+  expect(stdout).toContain("commands for tests check the whole repository");
   expect(settingsOf(project)).toMatchObject({
     onFailure: "halt",
     checks: {
@@ -232,6 +234,8 @@ test("with requireApproval, the CLI, the hook and the server all wait for a revi
   project.stage({ "a.txt": "more\n" });
   expect(errorOf(await commit()).code).toBe("APPROVAL_REQUIRED");
   project.stage({ "a.txt": "a\n" });
+  project.write({ "sluice.config.json": `${project.read("sluice.config.json")}\n` });
+  expect(() => project.git("commit", "-am", "Add")).toThrow("APPROVAL_REQUIRED");
   expect((await commit()).isError).toBeFalsy();
   expect(project.commits()).toBe(2);
 });
@@ -247,4 +251,81 @@ test("a failing test run is digested, and read_result has the rest", async () =>
   expect(answer.length).toBeLessThan(20_000);
   const [, id] = /read_result.*?"(?:result_)?id": ?"([^"]+)"/.exec(answer);
   expect(texts(await call("read_result", { id, grep: "ok 7000 " })).join()).toContain("ok 7000 -");
+});
+
+test("an agent cannot approve its own commit through a project with looser settings", async () => {
+  // The other test's review database holds an approval of the same change.
+  vi.stubEnv("SLUICE_HOME", scratchFolder());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const project = repository(config({}, { requireApproval: true }));
+  project.stage({ "a.txt": "a\n" });
+  const { call } = await launch(["--root", project.root, "--actor", "agent"]);
+  const commit = () => call("run_commit_procedure", { message: "Add" });
+  const done = async (tool, args) => expect((await call(tool, args)).isError).toBeFalsy();
+  const settings = { requireApproval: false, allowSelfReview: true };
+  const work = { projectId: "own", type: "code", phase: "development", title: "Add" };
+  await done("create_project", { id: "own", name: "Own", settings });
+  await done("submit_work", { ...work, gitDiff: "staged" });
+  await done("merge_work", { workItemId: "work_001" });
+  expect(errorOf(await commit()).message).toContain("merged without an approval");
+
+  await done("submit_work", { ...work, gitDiff: "staged" });
+  await done("submit_review", { workItemId: "work_002", verdict: "approve", summary: "Fine" });
+  expect(errorOf(await commit()).message).toContain("only its author approved");
+  run(project, "review", "settings", "own", "--lock");
+  await done("run_commit_procedure", { message: "Add" });
+});
+
+test("the hook checks what git commit <paths> and git commit -a would commit", () => {
+  const project = repository({
+    ...config({ format: FIX, tests: ["sh", "-c", "! grep -H BAD *.txt"] }),
+    "a.txt": "a",
+    "b.txt": "b",
+  });
+  run(project, "hook", "install", "--checks");
+  const status = () => project.git("status", "--short", "--untracked-files=no");
+  project.stage({ "b.txt": "BAD" });
+  project.write({ "a.txt": "messy" });
+  project.git("commit", "-m", "Some", "a.txt");
+  expect([project.git("show", "HEAD:a.txt"), project.read("a.txt")]).toEqual(["tidy", "tidy"]);
+  expect([project.git("show", "HEAD:b.txt"), status()]).toEqual(["b", "M  b.txt\n"]);
+
+  project.stage({ "b.txt": "good" });
+  project.write({ "a.txt": "messy BAD" });
+  expect(() => project.git("commit", "-m", "Some", "a.txt")).toThrow("a.txt:tidy BAD");
+  expect(() => project.git("commit", "-am", "All")).toThrow("a.txt:tidy BAD");
+  expect(status()).toBe(" M a.txt\nM  b.txt\n");
+  project.write({ "a.txt": "messy too" });
+  project.git("commit", "-am", "All");
+  expect([project.git("show", "HEAD:a.txt", "HEAD:b.txt"), status()]).toEqual(["tidy toogood", ""]);
+});
+
+test("the hook makes no empty commit when a fixer undoes the only change", () => {
+  const project = repository({ ...config({ format: FIX }), "a.txt": "tidy" });
+  run(project, "hook", "install", "--checks");
+  project.stage({ "a.txt": "messy" });
+  expect(() => project.git("commit", "-m", "Add")).toThrow("NOTHING_STAGED");
+  expect(project.commits()).toBe(1);
+  project.git("commit", "--allow-empty", "-m", "On purpose");
+});
+
+test("a project that is added after init is checked, or named if its step is off", () => {
+  const project = nodeProject({ ".lintstagedrc": '{ "*.js": "eslint" }' });
+  run(project, "init");
+  const scripts = { lint: "false", test: "! grep -H BAD a.txt" };
+  project.stage({ "web/package.json": { scripts }, "web/a.txt": "BAD" });
+  expect(run(project, "init").stdout).toMatch(/web: .*test .*a later project[^]*unchanged/);
+  expect(run(project, "commit", "-m", "Add").stderr).toContain("a.txt:BAD");
+  project.stage({ "web/a.txt": "good" });
+  expect(run(project, "commit", "-m", "Add")).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("lint did not run in web, as quality is turned off"),
+  });
+});
+
+test.each(["pre-commit", "prepare-commit-msg"])("init leaves a tracked %s hook alone", (name) => {
+  const project = nodeProject({ [`.githooks/${name}`]: "#!/bin/sh\n" });
+  project.git("config", "core.hooksPath", ".githooks");
+  expect(run(project, "init").stdout).toContain(`.githooks/${name}`);
+  expect(project.git("status", "--short", ".githooks")).toBe("");
 });

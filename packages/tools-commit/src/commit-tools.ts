@@ -1,10 +1,13 @@
 import { resolve } from "node:path";
 import type { Tool } from "@mcp-sluice/kit";
 import type { StagedApproval } from "./procedure/types.js";
+import { executePreCommitChecks } from "./tools/execute-pre-commit-checks.js";
+import { fixMarkdownLint } from "./tools/fix-markdown-lint.js";
 import { getFailureStatus } from "./tools/get-failure-status.js";
 import { haltingGuard } from "./tools/halting.js";
+import { manageFile } from "./tools/manage-file.js";
 import { runCommitProcedureTool } from "./tools/run-commit-procedure.js";
-import { stepTools } from "./tools/step-tools.js";
+import { validate } from "./tools/validate.js";
 
 export interface CommitToolsOptions {
   /** The project: the folder that holds `sluice.config.json`. */
@@ -17,8 +20,12 @@ export interface CommitToolsOptions {
 export function commitTools(options: CommitToolsOptions): Tool[] {
   if (!options.root) throw new TypeError("commitTools needs a root: the project's folder.");
   const root = resolve(options.root);
+  const guard = haltingGuard(root);
   return [
-    ...stepTools(root, haltingGuard(root)),
+    executePreCommitChecks(root, guard),
+    fixMarkdownLint(root, guard),
+    manageFile(root, guard),
+    validate(root, guard),
     runCommitProcedureTool(root, options.stagedApproval),
     getFailureStatus(root),
   ];

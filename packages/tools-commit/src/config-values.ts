@@ -1,4 +1,5 @@
 // Each of these returns a setting's value, or refuses it by its key.
+import { isRecord } from "@mcp-sluice/internal/json";
 import { configError, configSection } from "@mcp-sluice/internal/project";
 
 const MAX_TIMEOUT_MS = 86_400_000;
@@ -19,4 +20,9 @@ export function flag(value: unknown, key: string): boolean {
 
 export function isWord(value: unknown): value is string {
   return typeof value === "string" && !value.includes("\0");
+}
+
+/** What lies under these keys, if anything does. It refuses nothing. */
+export function at(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
 }

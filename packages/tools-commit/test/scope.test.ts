@@ -173,6 +173,24 @@ test.each([
   expect(project.read(path)).toBe(`${roadmap}- [ ] New\n`);
 });
 
+test("no edit of the settings, and no other root, turns requireApproval off unapproved", async () => {
+  const project = repository(config({}, { requireApproval: true }));
+  const stagedApproval = async () => ({ approved: false, reason: "No." });
+  const refused = (where) =>
+    expect(commit(where, { stagedApproval })).rejects.toMatchObject({ code: "APPROVAL_REQUIRED" });
+  project.stage({ "sub/a.txt": "a" });
+  await refused({ root: `${project.root}/sub` });
+  project.write(config({}));
+  await refused(project);
+  project.stage(config({}));
+  await refused(project);
+
+  const fresh = repository();
+  fresh.stage(config({}, { requireApproval: true }));
+  fresh.write(config({}));
+  await refused(fresh);
+});
+
 test("with requireApproval, only an approval of what is committed lets it through", async () => {
   const format = ["sh", "-c", "echo fixed > a.txt"];
   const project = repository(config({ format }, { requireApproval: true }));

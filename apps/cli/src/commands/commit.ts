@@ -44,7 +44,7 @@ async function commit({ file, ...flags }: CommitFlags): Promise<void> {
   if (message === undefined && !flags.amend) {
     throw usageError("A commit needs a message.", "Give it with -m <message> or -F <file>.");
   }
-  const { runCommitProcedure } = await import("@mcp-sluice/tools-commit");
+  const { runCommitProcedure } = await import("@mcp-sluice/tools-commit/private");
   let id = "";
   await runGate(async (options) => {
     const root = gateRoot(flags.root);

@@ -22,12 +22,29 @@ async function init(flags: RootFlag): Promise<void> {
   printData(`settings ${changed ? "written" : "unchanged"}: ${path}`);
   if (kept.length > 0) printData(`kept as you had them: ${kept.join(", ")}`);
 
-  // A hook manager owns the pre-commit hook, and would overwrite an edit or commit it.
-  const { managers } = proposal;
-  await installHooks({ root, checks: managers.length === 0 });
-  if (managers.length === 0) return;
+  if (proposal.wholeSteps.size > 0) {
+    printData(
+      `The root's commands for ${[...proposal.wholeSteps].join(", ")} check the whole repository at each commit. ` +
+        'To narrow one, give it a "glob" and "{files}", or list it for each package with a "cwd".',
+    );
+  }
+  await addHooks(root, proposal);
+}
+
+async function addHooks(root: string, { managers, trackedHooks }: Proposal): Promise<void> {
+  // A hook manager would overwrite an edit of the pre-commit hook, and a team would commit it.
+  const [tracked] = trackedHooks.filter((path) => path.endsWith("pre-commit"));
+  const owner = managers.join(" and ") || tracked;
+  const haltHook = trackedHooks.find((path) => path !== tracked);
+  if (haltHook) {
+    printData(
+      `No hook was installed, since git tracks ${haltHook}. ` +
+        "`sluice hook install` adds a block to it, which is safe to commit. Until then, a halt does not stop git.",
+    );
+  } else await installHooks({ root, checks: !owner });
+  if (!owner) return;
   printData(
-    `The pre-commit hook is left to ${managers.join(" and ")}. ` +
+    `The pre-commit hook is left to ${owner}. ` +
       "To run these checks on a plain `git commit` too, add `sluice hook pre-commit` there.",
   );
 }

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { confine } from "@mcp-sluice/internal/fs";
 import type { Config } from "../config.js";
-import { detectChecks } from "../detect/detect.js";
+import { detectProjects, isNew } from "../detect/detect.js";
 import { exists } from "../files.js";
 import { collectOutput } from "../process/output.js";
 import { runProcess } from "../process/run-process.js";
@@ -20,10 +20,23 @@ interface Plan {
 }
 
 export async function planCheck(step: CheckName, config: Config, view: ProjectView): Promise<Plan> {
-  const { detect, listed, required, timeoutMs } = config.checks[step];
+  const { detect, isOff, listed, required, timeoutMs } = config.checks[step];
   const key = `"commit.checks.${step}" in sluice.config.json`;
   const plan: Plan = { jobs: [], notRun: [], warnings: [] };
-  const detected = detect ? await detectChecks(view, step) : [];
+  const projects = detect || config.knownProjects ? await detectProjects(view) : [];
+  const found = projects
+    .filter((project) => detect || isNew(project, config))
+    .flatMap(({ checks }) => checks[step] ?? [])
+    .filter((check) => detect || !listed.some((own) => isSame(own, check)));
+  const detected = isOff ? [] : found;
+  // `sluice init` turns off a step that a hook manager runs, which may not know of a new project.
+  for (const check of isOff ? found : []) {
+    if ((await linesFor(check, view)).length === 0) continue;
+    plan.warnings.push(
+      `${check.words.join(" ")} did not run in ${check.cwd || "the root"}, as ${step} is turned off. ` +
+        `List it at ${key}, or its project's manifest at "commit.knownProjects".`,
+    );
+  }
   if (detected.length === 0 && (required || listed.length === 0)) {
     const hint = detect ? `No command was detected. Set ${key}.` : `Turned off by ${key}.`;
     plan.notRun.push(unchecked({ check: step }, hint, required));
@@ -86,6 +99,10 @@ async function linesFor(check: Check, view: ProjectView): Promise<string[][]> {
     return [];
   }
   return commandLines(check, takesFiles(check) ? await view.regular(paths) : []);
+}
+
+function isSame(one: Check, other: Check): boolean {
+  return one.cwd === other.cwd && one.words.join(" ") === other.words.join(" ");
 }
 
 function unchecked(row: Omit<CheckResult, "status">, hint: string, required: boolean): CheckResult {

@@ -38,27 +38,50 @@ export function workingView(root: string): ProjectView {
   };
 }
 
+// A repository is opened for one run, whose steps share a view until one of them stages a fix.
+// The texts that were read outlast even that, as they go by the ids of their content.
+type Texts = Map<string, string>;
+const lastViews = new WeakMap<Repository, { tree: string; view: ProjectView; texts: Texts }>();
+
 /** What is staged decides, so that an unstaged edit cannot switch a check off. */
-export function stagedView(root: string, repository: Repository): ProjectView {
-  const entries = once(async () => entriesOf(repository, await stagedTree(repository)));
-  const modified = once(() => modifiedPaths(repository.top));
+export async function stagedView(root: string, repository: Repository): Promise<ProjectView> {
+  const tree = await stagedTree(repository);
+  const last = lastViews.get(repository);
+  if (last?.tree === tree) return last.view;
+  const texts: Texts = last?.texts ?? new Map();
+  const view = viewOfTree(root, repository, tree, texts);
+  lastViews.set(repository, { tree, view, texts });
+  return view;
+}
+
+function viewOfTree(root: string, repository: Repository, tree: string, texts: Texts): ProjectView {
+  const { top, prefix } = repository;
+  const entries = once(async () => {
+    const inside = (await entriesOf(repository, tree)).filter(({ path }) =>
+      path.startsWith(prefix),
+    );
+    return new Map(inside.map((entry) => [entry.path.slice(prefix.length), entry]));
+  });
+  const modified = once(() => modifiedPaths(top));
+  const readWorking = async (path: string): Promise<string> =>
+    (await openText(join(root, path))).text;
+  const readStaged = async (path: string): Promise<string> =>
+    (await modified()).includes(prefix + path)
+      ? (await git(root, ["show", `:./${path}`])).replace(/^\uFEFF/, "")
+      : readWorking(path);
   return {
-    paths: once(async () => {
-      const staged = (await entries()).map(({ path }) => path);
-      return [...new Set([...(await readdir(root)), ...inProject(repository, staged)])];
-    }),
+    paths: once(async () => [...new Set([...(await readdir(root)), ...(await entries()).keys()])]),
     changed: once(async () => inProject(repository, await stagedPaths(repository))),
     async regular(paths) {
-      const files = new Set((await entries()).filter(isFile).map(({ path }) => path));
-      return paths.filter((path) => files.has(repository.prefix + path));
+      const staged = await entries();
+      return paths.filter((path) => isFile(staged.get(path)));
     },
     async read(path) {
-      const fromTop = repository.prefix + path;
-      const isEdited =
-        (await modified()).includes(fromTop) &&
-        (await entries()).some((entry) => entry.path === fromTop);
-      if (!isEdited) return (await openText(join(root, path))).text;
-      return (await git(root, ["show", `:./${path}`])).replace(/^\uFEFF/, "");
+      const entry = (await entries()).get(path);
+      if (!entry || !isFile(entry)) return readWorking(path);
+      const text = texts.get(entry.id) ?? (await readStaged(path));
+      texts.set(entry.id, text);
+      return text;
     },
   };
 }

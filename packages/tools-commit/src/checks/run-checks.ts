@@ -5,6 +5,7 @@ import { type Config, readConfig } from "../config.js";
 import { nameSome } from "../files.js";
 import { openRepository, type Repository } from "../git/git.js";
 import { fixStaged, readStaged, readTree } from "../git/staged.js";
+import { commitOf } from "../git/status.js";
 import { workingTree } from "../git/working-tree.js";
 import { withHeartbeat } from "../heartbeat.js";
 import { recordPass } from "./passes.js";
@@ -31,9 +32,10 @@ export async function runChecks(
   givenRoot: string,
   { checks = [...CHECKS], staged }: { checks?: CheckName[]; staged?: boolean },
   { signal, progress }: Pick<ToolContext, "signal" | "progress">,
+  opened?: Repository,
 ): Promise<ChecksReport> {
   const config = await readConfig(givenRoot);
-  const repository = staged ? await openRepository(config.root) : undefined;
+  const repository = staged ? (opened ?? (await openRepository(config.root))) : undefined;
   const wanted = CHECKS.filter((check) => checks.includes(check));
   const reports: StepReport[] = [];
   for (const [index, check] of wanted.entries()) {
@@ -45,7 +47,10 @@ export async function runChecks(
   }
   const report = combine(reports);
   if (repository && report.tree && report.status === "passed" && wanted.length === CHECKS.length) {
-    await recordPass(repository, config, report.tree);
+    await recordPass(repository, config, {
+      tree: report.tree,
+      head: await commitOf(repository, "HEAD"),
+    });
   }
   return report;
 }
@@ -69,7 +74,7 @@ async function runStep(
   repository?: Repository,
 ): Promise<StepReport> {
   const { root } = config;
-  const view = repository ? stagedView(root, repository) : workingView(root);
+  const view = repository ? await stagedView(root, repository) : workingView(root);
   const { jobs, notRun, warnings } = await planCheck(check, config, view);
   if (jobs.length === 0) return { checks: notRun, warnings };
   // Two fixers might write one file.

@@ -31,6 +31,8 @@ export interface Check {
 export interface StepSettings {
   /** Whether detected commands run, beside any that are listed. */
   detect: boolean;
+  /** It is set to `false`. */
+  isOff: boolean;
   listed: Check[];
   /** A detected command that is missing fails the step. */
   required: boolean;
@@ -70,8 +72,14 @@ function isStep(name: unknown): name is CheckName {
 }
 
 function stepAt(value: unknown, key: string, timeoutMs: number): StepSettings {
-  const step = { detect: false, listed: [], required: false, timeoutMs };
-  if (value === undefined || value === false) return { ...step, detect: value === undefined };
+  const step = {
+    detect: value === undefined,
+    isOff: value === false,
+    listed: [],
+    required: false,
+    timeoutMs,
+  };
+  if (step.detect || step.isOff) return step;
   if (Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "object")) {
     return { ...step, listed: value.map((item, index) => checkAt(item, `${key}[${index}]`)) };
   }

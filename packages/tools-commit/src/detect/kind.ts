@@ -8,8 +8,8 @@ type Commands = Partial<Record<CheckName, (Command | false | undefined)[]>>;
 export interface Project {
   /** Relative to the root, and empty for the root itself. */
   folder: string;
-  /** The paths of all that is in it, relative to it. */
-  paths: string[];
+  /** Whether a path at any depth in it matches. */
+  holds: (pattern: RegExp) => boolean;
   /** Whether a name directly in it matches. */
   has: (pattern: RegExp) => boolean;
   /** Empty for a file that is missing. */

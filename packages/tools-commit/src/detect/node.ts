@@ -32,8 +32,7 @@ interface Package extends Project {
 export const node: Kind = {
   manifest: /^package\.json$/,
   async find(projects) {
-    const packages: Package[] = [];
-    for (const project of projects) packages.push(await readPackage(project));
+    const packages = await Promise.all(projects.map(readPackage));
     return packages.map((own) => describe(own, packages));
   },
 };

@@ -16,7 +16,7 @@ export const python: Kind = {
 };
 
 /** A formatter or type checker that the project never chose would only make noise. */
-async function describe({ folder, paths, has, read }: Project, all: Project[]): Promise<Found> {
+async function describe({ folder, holds, has, read }: Project, all: Project[]): Promise<Found> {
   const [settings, setup] = [await read("pyproject.toml"), await read("setup.cfg")];
   const uses = (tool: string): boolean =>
     settings.includes(`[tool.${tool}`) ||
@@ -31,7 +31,7 @@ async function describe({ folder, paths, has, read }: Project, all: Project[]): 
   const mypyPaths = /^\s*(?:files|packages|modules)\s*[=:]/m.test(mypy ?? "") ? [] : ["."];
 
   const isOutermost = !all.some((other) => isInside(folder, other.folder));
-  const hasTests = isOutermost && paths.some((path) => PYTHON_TEST_FILE.test(path));
+  const hasTests = isOutermost && holds(PYTHON_TEST_FILE);
   const runsPytest = folder === "" || uses("pytest") || hasTests;
   const ruff = uses("ruff");
   return {

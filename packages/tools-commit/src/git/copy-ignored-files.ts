@@ -21,9 +21,22 @@ const DEPENDENCIES = new Set(["node_modules", ".venv", "venv"]);
 const MAX_COPIED_FILES = 2000;
 const MAX_COPIED_BYTES = 64 * 1024 * 1024;
 
-export async function copyIgnoredFiles(top: string, copy: string, entries: Entry[]): Promise<void> {
+/** The ignored files and folders. Dependencies count even if nobody has told git to ignore them. */
+export async function ignoredPaths(top: string): Promise<string[]> {
   const flags = ["--porcelain", "-z", "--no-renames", "-unormal", "--ignored"];
-  const status = await gitList(top, ["status", ...flags]);
+  return (await gitList(top, ["status", ...flags])).flatMap((line) => {
+    const path = line.slice(3);
+    const isDependency = line.startsWith("??") && DEPENDENCIES.has(basename(path));
+    return line.startsWith("!!") || isDependency ? path : [];
+  });
+}
+
+export async function copyIgnoredFiles(
+  top: string,
+  copy: string,
+  entries: Entry[],
+  ignored: string[],
+): Promise<void> {
   for (const { mode, path } of entries) {
     if (mode === LINK_MODE) await redirect(join(copy, path), top, copy);
     if (mode === SUBMODULE_MODE && (await exists(join(top, path)))) {
@@ -31,13 +44,11 @@ export async function copyIgnoredFiles(top: string, copy: string, entries: Entry
       await redirectAll(join(copy, path), top, copy);
     }
   }
-  for (const line of status) {
-    const [source, target] = [resolve(top, line.slice(3)), resolve(copy, line.slice(3))];
-    const isDependency = DEPENDENCIES.has(basename(source));
-    const isWanted = line.startsWith("!!") || (line.startsWith("??") && isDependency);
-    if (!isWanted || !(await isFree(target))) continue;
+  for (const path of ignored) {
+    const [source, target] = [resolve(top, path), resolve(copy, path)];
+    if (!(await isFree(target))) continue;
     if (basename(source) === "node_modules") await mirrorModules(source, target);
-    else if (isDependency) await link(source, target);
+    else if (DEPENDENCIES.has(basename(source))) await link(source, target);
     else if (await isCache(source)) continue;
     else if (await copyOrLink(source, target)) await redirectAll(target, top, copy);
   }

@@ -16,7 +16,7 @@ import { devNull, tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { stateFolder } from "@mcp-sluice/internal/project";
 import { exists } from "../files.js";
-import { copyIgnoredFiles } from "./copy-ignored-files.js";
+import { copyIgnoredFiles, ignoredPaths } from "./copy-ignored-files.js";
 import { git, gitList, type Repository } from "./git.js";
 import { commitOf, type Entry, entriesOf, SUBMODULE_MODE } from "./status.js";
 
@@ -42,7 +42,7 @@ export interface Copy {
   /** The project's folder in the copy. */
   root: string;
   /** Points git at the copy and at an index of its own. */
-  env: NodeJS.ProcessEnv;
+  env: NodeJS.ProcessEnv & { GIT_INDEX_FILE: string };
   /** An empty folder, for this run alone. */
   scratch: string;
   entries: Entry[];
@@ -53,17 +53,20 @@ export async function withCopy<Result>(
   tree: string,
   work: (copy: Copy) => Promise<Result>,
 ): Promise<Result> {
-  const entries = await entriesOf(repository, tree);
+  const [entries, head, extras] = await Promise.all([
+    entriesOf(repository, tree),
+    commitOf(repository, "HEAD"),
+    ignoredPaths(repository.top),
+  ]);
   // A sandbox may forbid the state folder.
   const kept = await claimFolder(repository, entries).catch(() => undefined);
   const folder = await realpath(kept ?? (await mkdtemp(join(tmpdir(), "sluice-staged-"))));
   // Some tools name a project after its folder.
   const top = join(folder, "tree", basename(repository.top));
-  const index = join(folder, "index");
   const env = {
     GIT_DIR: repository.gitDir,
     GIT_WORK_TREE: top,
-    GIT_INDEX_FILE: index,
+    GIT_INDEX_FILE: join(folder, "index"),
     GIT_CONFIG_PARAMETERS: SETTINGS.map((setting) => `'${setting}'`).join(" "),
   };
   const root = resolve(top, repository.prefix);
@@ -74,8 +77,8 @@ export async function withCopy<Result>(
     await mkdir(copy.scratch);
     await git(top, ["read-tree", "--reset", "-u", tree], { env });
     await mkdir(root, { recursive: true });
-    await addGitFolder(repository, copy, index);
-    await copyIgnoredFiles(repository.top, top, entries);
+    await addGitFolder(repository, copy, head);
+    await copyIgnoredFiles(repository.top, top, entries, extras);
     const result = await work(copy);
     isIdle = kept !== undefined && (await succeeds(release(folder, copy)));
     return result;
@@ -119,14 +122,13 @@ async function release(folder: string, { top, env, scratch, entries }: Copy): Pr
 }
 
 /** Makes the copy a worktree that git has no record of, so a check's `git add` stays inside it. */
-async function addGitFolder(repository: Repository, copy: Copy, index: string): Promise<void> {
+async function addGitFolder(repository: Repository, copy: Copy, head?: string): Promise<void> {
   const folder = join(copy.scratch, "git");
-  const head = await commitOf(repository, "HEAD");
   const unborn = "refs/worktree/unborn";
   await mkdir(folder);
   await writeFile(join(folder, "commondir"), `${repository.commonDir}\n`);
   await writeFile(join(folder, "HEAD"), `${head ?? `ref: ${unborn}`}\n`);
-  await copyFile(index, join(folder, "index"));
+  await copyFile(copy.env.GIT_INDEX_FILE, join(folder, "index"));
   await writeFile(join(copy.top, ".git"), `gitdir: ${folder}\n`);
   if (!(await exists(join(repository.commonDir, "reftable")))) return;
 

@@ -1,7 +1,7 @@
 // Runs work on exactly what is staged. Unstaged work is never moved aside, so no kill can lose it.
 import { readFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
-import { nameSome } from "../files.js";
+import { basename, join, resolve } from "node:path";
+import { exists, nameSome } from "../files.js";
 import { type Copy, withCopy } from "./copy.js";
 import { asInput, git, gitList, type Repository } from "./git.js";
 import { mergeFix } from "./merge-fix.js";
@@ -70,11 +70,24 @@ export async function fixStaged<Result>(
     if (fixes.length === 0) return { result, tree, changed: [], warnings: [] };
 
     const lines = fixes.map(({ fixed }) => `${fixed.mode} ${fixed.id}\t${fixed.path}`);
-    await git(repository.top, ["update-index", "-z", "--index-info"], { input: asInput(lines) });
+    for (const index of await indexesOf(repository)) {
+      const options = { input: asInput(lines), env: { GIT_INDEX_FILE: index } };
+      await git(repository.top, ["update-index", "-z", "--index-info"], options);
+    }
     const fixedTree = await stagedTree(repository);
     const warnings = await fixWorkingFiles(repository, copy, fixes);
     return { result, tree: fixedTree, changed: fixes.map(({ fixed }) => fixed.path), warnings };
   });
+}
+
+/**
+ * `git commit <paths>` commits from a temporary index, and holds the next real one in its lock file.
+ * A fix that is missing there would show as staged to be undone.
+ */
+async function indexesOf({ indexFile, gitDir }: Repository): Promise<string[]> {
+  const next = join(gitDir, "index.lock");
+  const isPartial = /^next-index-\d+\.lock$/.test(basename(indexFile)) && (await exists(next));
+  return isPartial ? [indexFile, next] : [indexFile];
 }
 
 interface Fix {
@@ -83,19 +96,19 @@ interface Fix {
 }
 
 async function changedFiles({ top, env, entries }: Copy): Promise<Entry[]> {
-  const modified = new Set(await modifiedPaths(top, env));
+  const modified = new Set(await modifiedPaths(top, { env }));
   return entries.filter((entry) => isFile(entry) && modified.has(entry.path));
 }
 
 /** Stores the files of this commit that were rewritten. A deletion or a link is no fix. */
 async function recordFixes(repository: Repository, copy: Copy): Promise<Fix[]> {
   const { top, env } = copy;
-  const changed = await changedFiles(copy);
-  if (changed.length === 0) return [];
-  const inCommit = new Set(await stagedPaths(repository));
+  const [changed, paths] = await Promise.all([changedFiles(copy), stagedPaths(repository)]);
+  const inCommit = new Set(paths);
   const staged = new Map(
     changed.filter(({ path }) => inCommit.has(path)).map((entry) => [entry.path, entry]),
   );
+  if (staged.size === 0) return [];
   const options = { env, input: asInput([...staged.keys()]) };
   await git(top, ["checkout-index", `--prefix=${originals(copy)}/`, "-z", "--stdin"], options);
   await git(top, ["update-index", "--remove", "-z", "--stdin"], options);

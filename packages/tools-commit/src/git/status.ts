@@ -37,8 +37,8 @@ export async function entriesOf({ top }: Repository, tree: string): Promise<Entr
   return entries;
 }
 
-export function isFile({ mode }: Entry): boolean {
-  return mode.startsWith("100");
+export function isFile(entry: Entry | undefined): boolean {
+  return entry?.mode.startsWith("100") ?? false;
 }
 
 export async function expectTree(repository: Repository, tree: string): Promise<void> {
@@ -63,23 +63,30 @@ export function stagedPaths({ top }: Repository): Promise<string[]> {
 }
 
 /** The tracked paths whose files differ from an index. */
-export function modifiedPaths(top: string, env?: NodeJS.ProcessEnv): Promise<string[]> {
+export function modifiedPaths(
+  top: string,
+  { env, among = [] }: { env?: NodeJS.ProcessEnv; among?: string[] } = {},
+): Promise<string[]> {
   const flags = ["--name-only", "-z", "--no-renames", "--ignore-submodules"];
-  return gitList(top, ["-c", "diff.autoRefreshIndex=true", "diff", ...flags], { env });
+  return gitList(top, ["-c", "diff.autoRefreshIndex=true", "diff", ...flags, "--", ...among], {
+    env,
+  });
 }
 
 /** Every path that holds, or may hold, work that is not staged. Untracked files count. */
 export async function unstagedPaths({ top }: Repository): Promise<Set<string>> {
-  const [status, entries, sparse] = await Promise.all([
+  const [status, entries] = await Promise.all([
     gitList(top, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]),
     gitList(top, ["ls-files", "-v", "-z"]),
-    git(top, ["config", "--type=bool", "--default=false", "core.sparseCheckout"]),
   ]);
   // Git was told not to look at these, by assume-unchanged or skip-worktree.
-  const unwatched = sparse.trim() === "true" ? /^[a-z]/ : /^[a-zS]/;
+  const unwatched = entries.filter((line) => /^[a-zS]/.test(line));
+  // A sparse checkout sets skip-worktree on the files that it leaves out.
+  const sparse = ["config", "--type=bool", "--default=false", "core.sparseCheckout"];
+  const isSparse = unwatched.length > 0 && (await git(top, sparse)).trim() === "true";
   return new Set([
     ...status.filter((line) => line[1] !== " ").map((line) => line.slice(3)),
-    ...entries.filter((line) => unwatched.test(line)).map((line) => line.slice(2)),
+    ...unwatched.filter((line) => !isSparse || line[0] !== "S").map((line) => line.slice(2)),
   ]);
 }
 

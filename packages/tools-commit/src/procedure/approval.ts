@@ -1,13 +1,35 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
+import { tryParse } from "@mcp-sluice/internal/json";
+import type { Config } from "../config.js";
+import { at } from "../config-values.js";
+import { ifRefused } from "../files.js";
+import { git, type Repository } from "../git/git.js";
 import { expectTree, stagedPaths } from "../git/status.js";
 import { PROCEDURE, type Run, type Step } from "./step.js";
+
+/**
+ * The staged and the committed settings count too, as do those of the folders above. Otherwise an
+ * edit of the file, or a subfolder as the root, would switch the approval off without one.
+ */
+export async function needsApproval(config: Config, { top, prefix }: Repository): Promise<boolean> {
+  if (config.requireApproval) return true;
+  const files = prefix
+    .split("/")
+    .map((_, depth, folders) => [...folders.slice(0, depth), "sluice.config.json"].join("/"));
+  const names = files.flatMap((file) => [`HEAD:${file}`, `:0:${file}`]);
+  const texts = await Promise.all(
+    names.map((name) => git(top, ["cat-file", "blob", name]).catch(ifRefused)),
+  );
+  // Trimming also removes a byte order mark.
+  return texts.some((text = "") => at(tryParse(text.trim()), "commit", "requireApproval") === true);
+}
 
 /**
  * Two steps, or none if no approval is required. The first refuses before the checks have cost any
  * time. The last asks again, since fixes may have been staged or the approval withdrawn meanwhile.
  */
 export function approvalSteps(run: Run): { first: Step[]; last: Step[] } {
-  if (!run.config.requireApproval) return { first: [], last: [] };
+  if (!run.needsApproval) return { first: [], last: [] };
   const approvedTree = run.tree;
   const step = (name: string): Step => ({
     name,

@@ -1,5 +1,4 @@
 // The steps that write to the memory bank and the plans.
-import { z } from "zod";
 import { archivePlans, archiveProblems } from "../bank/archive.js";
 import { othersLines } from "../bank/own-text.js";
 import { bankPath, roadmapPath } from "../bank/paths.js";
@@ -7,6 +6,7 @@ import { ifRefused, nameSome, openText, relativePath } from "../files.js";
 import { asInput, git, gitList } from "../git/git.js";
 import { expectTree, stagedTree, unstagedPaths } from "../git/status.js";
 import { type Outcome, PROCEDURE, type Run, type Step } from "./step.js";
+import type { BankEdit } from "./tools.js";
 
 const NOTES_FILE = "progress.md";
 const TOOL = "manage_file";
@@ -25,14 +25,17 @@ export function noteStep(run: Run, name: string): Step {
     work: (signal) =>
       writeAndStage(run, async () => {
         const path = await bankPath(run.config, NOTES_FILE, "write");
-        return edit(run, path, "append", args, signal);
+        return edit(run, path, { action: "append", ...args }, signal);
       }),
   };
 }
 
 export function roadmapStep(run: Run, name: string): Step {
   const entries = { complete_entry: run.options.completeEntry, add_entry: run.options.addEntry };
-  const edits = Object.entries(entries).filter(([, entry]) => entry !== undefined);
+  const edits = (["complete_entry", "add_entry"] as const).flatMap((action) => {
+    const entry = entries[action]?.trim();
+    return entry === undefined ? [] : { action, entry };
+  });
   return {
     name,
     tool: TOOL,
@@ -42,9 +45,7 @@ export function roadmapStep(run: Run, name: string): Step {
       writeAndStage(run, async () => {
         const path = await roadmapPath(run.config, "write");
         const touched: string[] = [];
-        for (const [action, entry] of edits) {
-          touched.push(...(await edit(run, path, action, { entry }, signal)));
-        }
+        for (const one of edits) touched.push(...(await edit(run, path, one, signal)));
         return [...new Set(touched)];
       }),
   };
@@ -73,13 +74,11 @@ export function archiveCheckStep(run: Run, name: string): Step {
 async function edit(
   run: Run,
   realPath: string,
-  action: string,
-  args: Record<string, unknown>,
+  request: BankEdit,
   signal: AbortSignal,
 ): Promise<string[]> {
   const path = relativePath(run.config.root, realPath);
-  const reply = z.object({ path: z.literal(path), changed: z.boolean() });
-  return reply.parse(await run.call({ tool: TOOL, action, args }, signal)).changed ? [path] : [];
+  return (await run.tools.edit(request, path, signal)).changed ? [path] : [];
 }
 
 /**

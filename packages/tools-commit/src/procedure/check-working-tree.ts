@@ -5,10 +5,16 @@ import { CHECKS, type CheckName } from "../checks/settings.js";
 import { type Config, readConfig } from "../config.js";
 import { ifRefused } from "../files.js";
 import { openRepository, type Repository } from "../git/git.js";
-import { holdsJustStaged, stagedTree } from "../git/status.js";
+import { commitOf, holdsJustStaged, stagedTree } from "../git/status.js";
 import { withHeartbeat } from "../heartbeat.js";
 import { verifyMarkdown } from "../markdown/lint-files.js";
-import { checksOutcome, findingsOutcome, MARKDOWN_STEP, STEP_NAMES } from "./outcomes.js";
+import {
+  checksOutcome,
+  findingsOutcome,
+  MARKDOWN_IS_OFF,
+  MARKDOWN_STEP,
+  STEP_NAMES,
+} from "./outcomes.js";
 import type { Outcome } from "./step.js";
 import type { CommitOptions, StepResult } from "./types.js";
 
@@ -48,13 +54,13 @@ export async function checkWorkingTree(
   }
   const hasPassed = hasRunCommands && steps.every(({ status }) => status !== "failed");
   if (repository && tree && hasPassed && tree === (await treeOfWorkingFiles(repository))) {
-    await recordPass(repository, config, tree);
+    await recordPass(repository, config, { tree, head: await commitOf(repository, "HEAD") });
   }
   return { steps, warnings: [...warnings] };
 }
 
 async function markdown({ root, markdownLint }: Config, signal: AbortSignal): Promise<Outcome> {
-  if (!markdownLint) return { status: "skipped", detail: 'Turned off by "commit.markdownLint".' };
+  if (!markdownLint) return { status: "skipped", detail: MARKDOWN_IS_OFF };
   return findingsOutcome({ ...(await verifyMarkdown(root, signal)), fixed: [] });
 }
 

@@ -35,7 +35,7 @@ export async function checkCommittable(
     });
   }
   const staged = await stagedPaths(repository);
-  if (staged.length === 0 && !amend && !(await commitOf(repository, "MERGE_HEAD"))) {
+  if (!amend && (await isEmptyCommit(repository, staged))) {
     throw new ToolError("NOTHING_STAGED", "Nothing is staged.", {
       suggestion: "Stage the changes to commit with `git add`.",
     });
@@ -49,6 +49,11 @@ export async function checkCommittable(
   }
 }
 
+/** A merge is worth a commit even if it changes no file. */
+export async function isEmptyCommit(repository: Repository, staged: string[]): Promise<boolean> {
+  return staged.length === 0 && !(await commitOf(repository, "MERGE_HEAD"));
+}
+
 export function commitStep(run: Run, name: string): Step {
   const extraMs = run.config.timeoutMs;
   return { name, tool: "git", action: "commit", extraMs, work: (signal) => commit(run, signal) };
@@ -57,7 +62,11 @@ export function commitStep(run: Run, name: string): Step {
 /** An ordinary `git commit`, so that the user's hooks, signing and merge state all apply. */
 async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
   const { repository, head, tree } = run;
-  if ((await commitOf(repository, "HEAD")) !== head) {
+  const [headNow, editedSettings] = await Promise.all([
+    commitOf(repository, "HEAD"),
+    modifiedPaths(repository.top, { among: [`${repository.prefix}sluice.config.json`] }),
+  ]);
+  if (headNow !== head) {
     throw new ToolError("HEAD_MOVED", "HEAD moved while the checks ran.", {
       suggestion: "Nothing was committed. Look at `git log`, then run it again.",
     });
@@ -71,10 +80,10 @@ async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
   if (message !== undefined) command.push("--file=-");
   if (amend) command.push("--amend");
   // Sluice's own pre-commit hook then need not run the checks again.
-  await recordPass(repository, run.config, tree);
+  await recordPass(repository, run.config, { tree, head });
   const output = collectOutput();
   const remarks: string[] = [];
-  if ((await modifiedPaths(repository.top)).includes(`${repository.prefix}sluice.config.json`)) {
+  if (editedSettings.length > 0) {
     remarks.push(
       "The checks came from sluice.config.json with changes that are not in this commit.",
     );

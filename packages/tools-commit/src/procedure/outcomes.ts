@@ -11,9 +11,12 @@ export const STEP_NAMES: Record<CheckName, string> = {
   tests: "4 tests",
 };
 export const MARKDOWN_STEP = "1.5 markdown lint";
+export const MARKDOWN_IS_OFF = 'Turned off by "commit.markdownLint".';
 
-interface Report {
+interface Reply {
   status: Outcome["status"];
+  /** The id of the staged content that was checked. */
+  tree?: string;
   warnings: string[];
 }
 
@@ -21,7 +24,17 @@ type Row = { status: Outcome["status"] } & Partial<
   Record<"name" | "command" | "cwd" | "hint" | "output", string>
 >;
 
-export function checksOutcome({ status, warnings, checks }: Report & { checks: Row[] }): Outcome {
+export interface ChecksReply extends Reply {
+  checks: Row[];
+}
+
+export interface FindingsReply extends Reply {
+  files_checked?: number;
+  fixed?: string[];
+  findings: { file: string; line: number; message: string }[];
+}
+
+export function checksOutcome({ status, warnings, checks }: ChecksReply): Outcome {
   const details = checks.flatMap((row) => {
     const label = [row.name && `[${row.name}]`, row.cwd, row.command && `$ ${row.command}`];
     const title = label.filter(Boolean).join(" ");
@@ -32,14 +45,8 @@ export function checksOutcome({ status, warnings, checks }: Report & { checks: R
   return outcome(status, status === "skipped" ? details : [...warnings, ...details]);
 }
 
-export function findingsOutcome(
-  report: Report & {
-    files_checked?: number;
-    fixed: string[];
-    findings: { file: string; line: number; message: string }[];
-  },
-): Outcome {
-  const { status, files_checked: count, fixed, warnings, findings } = report;
+export function findingsOutcome(reply: FindingsReply): Outcome {
+  const { status, files_checked: count, fixed = [], warnings, findings } = reply;
   if (count === 0) return outcome("skipped", ["There is no Markdown to check.", ...warnings]);
   return outcome(status, [
     fixed.length > 0 ? `Fixed ${nameSome(fixed)}.` : undefined,

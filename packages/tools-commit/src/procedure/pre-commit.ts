@@ -1,10 +1,12 @@
 import { createFailureHandler } from "@mcp-sluice/failure";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { hasJustPassed, recordPass } from "../checks/passes.js";
 import { readConfig } from "../config.js";
 import { openRepository } from "../git/git.js";
 import { inProject, stagedPaths } from "../git/status.js";
 import { approvalSteps } from "./approval.js";
 import { gateSteps, markdownStep } from "./check-steps.js";
+import { isEmptyCommit } from "./commit-step.js";
 import { runSteps, startRun, warningsOf } from "./run-steps.js";
 import type { CommitOptions } from "./types.js";
 
@@ -20,12 +22,18 @@ export async function checkBeforeCommit(options: CommitOptions): Promise<string[
   const approval = approvalSteps(run);
   await runSteps(run, approval.first, failures);
   const { tree } = run;
-  if (await hasJustPassed(repository, config, tree)) {
-    // A pass is that of the commands alone.
-    await runSteps(run, [markdownStep(run)], failures);
-    if (run.tree === tree) return [];
-  }
+  // A pass is that of the commands alone.
+  const hasPassed = await hasJustPassed(repository, config, run);
+  if (hasPassed) await runSteps(run, [markdownStep(run)], failures);
+  if (hasPassed && run.tree === tree) return [];
+
   await runSteps(run, [...gateSteps(run), ...approval.last], failures);
-  if (run.checked.has("commands")) await recordPass(repository, config, run.tree);
+  // Git looks for an empty commit by the index that it read before this hook ran.
+  if (run.tree !== tree && (await isEmptyCommit(repository, await stagedPaths(repository)))) {
+    throw new ToolError("NOTHING_STAGED", "The fixes undid all that was staged.", {
+      suggestion: "Nothing was committed. To amend, or for an empty commit, run git again.",
+    });
+  }
+  if (run.checked.has("commands")) await recordPass(repository, config, run);
   return warningsOf(run);
 }

@@ -6,8 +6,9 @@ import { countProjects } from "../detect/detect.js";
 import type { Repository } from "../git/git.js";
 import { commitOf, entriesOf, expectTree, stagedTree } from "../git/status.js";
 import { withHeartbeat } from "../heartbeat.js";
-import { localCaller, remoteCaller } from "./call.js";
+import { needsApproval } from "./approval.js";
 import type { Outcome, Run, Step } from "./step.js";
+import { localTools } from "./tools.js";
 import type { CommitOptions, StepResult } from "./types.js";
 
 export async function startRun(
@@ -15,14 +16,21 @@ export async function startRun(
   config: Config,
   repository: Repository,
 ): Promise<Run> {
-  const [head, tree] = await Promise.all([commitOf(repository, "HEAD"), stagedTree(repository)]);
+  const [head, tree, isApprovalNeeded] = await Promise.all([
+    commitOf(repository, "HEAD"),
+    stagedTree(repository),
+    needsApproval(config, repository),
+  ]);
   return {
     options,
     config,
     repository,
-    call: options.callTool ? remoteCaller(options.callTool) : localCaller(config.root),
+    tools: options.callTool
+      ? (await import("./remote-tools.js")).remoteTools(options.callTool)
+      : localTools(config, repository),
     head,
     tree,
+    needsApproval: isApprovalNeeded,
     projects: countProjects((await entriesOf(repository, tree)).map(({ path }) => path)),
     checked: new Set(),
     warnings: new Set(),

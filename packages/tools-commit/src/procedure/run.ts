@@ -1,5 +1,4 @@
 import { createFailureHandler } from "@mcp-sluice/failure";
-import { ToolError } from "@mcp-sluice/internal/errors";
 import { readConfig } from "../config.js";
 import { realRoot } from "../files.js";
 import { git, openRepository } from "../git/git.js";
@@ -9,7 +8,7 @@ import { approvalSteps } from "./approval.js";
 import { archiveCheckStep, archiveStep, noteStep, roadmapStep } from "./bank-steps.js";
 import { gateSteps, validateStep } from "./check-steps.js";
 import { checkCommittable, checkMerged, commitStep } from "./commit-step.js";
-import { commitInput } from "./input.js";
+import { checkInput } from "./input.js";
 import { runSteps, startRun, warningsOf } from "./run-steps.js";
 import { PROCEDURE, type Run, type Step } from "./step.js";
 import type { CommitOptions, CommitResult } from "./types.js";
@@ -58,13 +57,7 @@ function stepsOf(run: Run): Step[] {
 }
 
 async function start(options: CommitOptions): Promise<{ run: Run; unstage?: () => Promise<void> }> {
-  const input = options.amend ? commitInput.partial({ message: true }) : commitInput;
-  const [issue] = input.safeParse(options).error?.issues ?? [];
-  if (issue) {
-    throw new ToolError("VALIDATION_ERROR", `${issue.path.join(".")}: ${issue.message}.`, {
-      suggestion: "Correct it, and run the procedure again.",
-    });
-  }
+  checkInput(options);
   const config = await readConfig(options.root);
   const repository = await openRepository(config.root);
   await checkMerged(repository);

@@ -1,6 +1,6 @@
 import type { Config } from "../config.js";
 import type { Repository } from "../git/git.js";
-import type { Caller } from "./call.js";
+import type { Tools } from "./tools.js";
 import type { CommitOptions, StepResult } from "./types.js";
 
 export type Outcome = Omit<StepResult, "step">;
@@ -10,11 +10,12 @@ export interface Run {
   options: CommitOptions;
   config: Config;
   repository: Repository;
-  call: Caller;
+  tools: Tools;
   /** The commit that the new one will follow. */
   head: string | undefined;
   /** The id of what is staged. Only a step that fixes or writes files may move it on. */
   tree: string;
+  needsApproval: boolean;
   /** How many projects the repository holds, each of which may have commands of its own. */
   projects: number;
   /** What has really looked at the change so far. */

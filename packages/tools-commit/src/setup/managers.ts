@@ -1,7 +1,9 @@
 // What a project's hook managers run before a commit. Their files are read, and never run or edited.
 import { join } from "node:path";
 import { isRecord, tryParse } from "@mcp-sluice/internal/json";
-import { readIfText } from "../files.js";
+import { at } from "../config-values.js";
+import { ifRefused, readIfText } from "../files.js";
+import { git, gitList } from "../git/git.js";
 
 export interface Manager {
   name: string;
@@ -50,8 +52,13 @@ export async function findManagers(folder: string): Promise<Manager[]> {
   return Object.entries(found).flatMap(([name, commands]) => (commands ? { name, commands } : []));
 }
 
-export function at(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
+/** `core.hooksPath` may name a folder that is committed. The paths are relative to the top. */
+export async function trackedHooks(top: string): Promise<string[]> {
+  const folder = (await git(top, ["rev-parse", "--git-path", "hooks"]).catch(ifRefused))?.trim();
+  if (!folder) return [];
+  const hooks = ["pre-commit", "prepare-commit-msg"].map((name) => join(folder, name));
+  // Git refuses a path outside the working tree.
+  return (await gitList(top, ["ls-files", "-z", "--", ...hooks]).catch(ifRefused)) ?? [];
 }
 
 function lefthookRuns(value: unknown): string[] {

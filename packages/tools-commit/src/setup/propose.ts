@@ -6,12 +6,13 @@ import { type ProjectView, workingView } from "../checks/project-view.js";
 import { FILES, pathsFor } from "../checks/scope.js";
 import { CHECKS, type Check, type CheckName } from "../checks/settings.js";
 import { readConfig } from "../config.js";
-import { detectChecks } from "../detect/detect.js";
+import { at } from "../config-values.js";
+import { countProjects, detectProjects, isNew } from "../detect/detect.js";
 import { PYTHON_TEST_FILE } from "../detect/python.js";
 import { ifRefused } from "../files.js";
 import { openRepository } from "../git/git.js";
 import { managerOf, type Scripts } from "./covered.js";
-import { at, findManagers } from "./managers.js";
+import { findManagers, trackedHooks } from "./managers.js";
 
 // A script that is just one of these, over the whole folder, can be given the staged files instead.
 const BY_FILE = [
@@ -28,9 +29,15 @@ const BY_FILE = [
 export interface Proposal {
   /** For "commit.checks". A step that is not here stays detected. */
   checks: Partial<Record<CheckName, unknown>>;
+  /** For "commit.knownProjects". */
+  knownProjects: string[];
   found: { step: CheckName; command: string; cwd: string; leftOut?: string }[];
   /** The hook managers that the project has. */
   managers: string[];
+  /** Those of the git hooks that Sluice would edit which the team has committed. */
+  trackedHooks: string[];
+  /** In a monorepo, the steps with a command that runs on all of it for any change. */
+  wholeSteps: Set<CheckName>;
   markdownLint: boolean;
 }
 
@@ -41,17 +48,27 @@ export async function proposeSettings(givenRoot: string): Promise<Proposal> {
   const top = (await openRepository(root).catch(ifRefused))?.top ?? root;
   const managers = (await Promise.all([...new Set([top, root])].map(findManagers))).flat();
   const rootScripts = await scriptsIn("", view);
+  const projects = (await detectProjects(view)).filter(
+    ({ checks }) => Object.values(checks).flat().length > 0,
+  );
+  // A second run leaves a later project to detection, as it never edits a step that is written.
+  const known = projects.filter((project) => !isNew(project, config));
+  const later = projects.filter((project) => isNew(project, config));
   const proposal: Proposal = {
     checks: {},
+    knownProjects: known.flatMap(({ manifests }) => manifests),
     found: [],
     managers: [...new Set(managers.map(({ name }) => name))],
+    trackedHooks: await trackedHooks(top),
+    wholeSteps: new Set(),
     markdownLint: !managers.some(({ commands }) => commands.join().includes("markdownlint")),
   };
 
+  const isMonorepo = countProjects(await view.paths()) > 1;
   for (const step of CHECKS) {
     const settings: unknown[] = [];
     let isManaged = false;
-    for (const check of await detectChecks(view, step)) {
+    for (const check of known.flatMap(({ checks }) => checks[step] ?? [])) {
       const scripts = check.cwd === "" ? rootScripts : await scriptsIn(check.cwd, view);
       const command = check.words.join(" ");
       const manager = managerOf({ command, scripts }, managers, rootScripts);
@@ -60,7 +77,14 @@ export async function proposeSettings(givenRoot: string): Promise<Proposal> {
       proposal.found.push({ step, command: words.join(" "), cwd, leftOut });
       isManaged ||= manager !== undefined;
       if (leftOut) continue;
+      if (isMonorepo && !glob) proposal.wholeSteps.add(step);
       settings.push(glob || cwd ? { command: words, cwd: cwd || undefined, glob } : words);
+    }
+    for (const { words, cwd } of later.flatMap(({ checks }) => checks[step] ?? [])) {
+      const leftOut = config.checks[step].isOff
+        ? "the step is turned off"
+        : "a later project, detected at each commit";
+      proposal.found.push({ step, command: words.join(" "), cwd, leftOut });
     }
     if (settings.length > 0) proposal.checks[step] = settings.length > 1 ? settings : settings[0];
     else if (isManaged) proposal.checks[step] = false;

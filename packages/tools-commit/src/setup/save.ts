@@ -1,20 +1,21 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { tryParse } from "@mcp-sluice/internal/json";
+import { at } from "../config-values.js";
 import { editText } from "../files.js";
-import { at } from "./managers.js";
 import type { Proposal } from "./propose.js";
 
 /** Adds the settings that the file lacks. What is there stays, as does its layout. */
 export async function saveSettings(
   root: string,
-  { checks, markdownLint }: Proposal,
+  { checks, knownProjects, markdownLint }: Proposal,
 ): Promise<{ path: string; changed: boolean; kept: string[] }> {
   const { applyEdits, modify } = await import("jsonc-parser");
   const wanted = [
     { keys: ["commit", "onFailure"], value: "halt" },
     ...(markdownLint ? [] : [{ keys: ["commit", "markdownLint"], value: false }]),
     ...Object.entries(checks).map(([step, value]) => ({ keys: ["commit", "checks", step], value })),
+    { keys: ["commit", "knownProjects"], value: knownProjects },
   ];
   const path = join(root, "sluice.config.json");
   const kept: string[] = [];

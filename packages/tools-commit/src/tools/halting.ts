@@ -15,9 +15,6 @@ export type Guard = <Input, Result>(
   run: Run<Input, Result>,
 ) => Run<Input, Result>;
 
-/** For the procedure, which halts by itself and can name the step. */
-export const unguarded: Guard = (_call, run) => run;
-
 /** With "commit.onFailure": "halt", a tool that breaks halts, whatever the server's own mode. */
 export function haltingGuard(root: string): Guard {
   return ({ timeoutMs, ...call }, run) =>

@@ -1,8 +1,11 @@
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
-import { commitInput } from "../procedure/input.js";
+import { TEXT } from "../procedure/input.js";
 import { runCommitProcedure } from "../procedure/run.js";
 import type { StagedApproval } from "../procedure/types.js";
+import { oneLine } from "./shared.js";
+
+const text = z.string().refine(TEXT.allows, TEXT.advice);
 
 export function runCommitProcedureTool(root: string, stagedApproval?: StagedApproval): Tool {
   return defineTool({
@@ -14,12 +17,10 @@ export function runCommitProcedureTool(root: string, stagedApproval?: StagedAppr
     timeoutMs: Number.POSITIVE_INFINITY,
     listParams: [],
     input: z.object({
-      message: commitInput.shape.message,
-      note: commitInput.shape.note.describe("For the memory bank's progress.md"),
-      add_entry: commitInput.shape.addEntry.describe("A new roadmap entry"),
-      complete_entry: commitInput.shape.completeEntry.describe(
-        "Words of the roadmap entry to tick",
-      ),
+      message: text,
+      note: text.optional().describe("For the memory bank's progress.md"),
+      add_entry: oneLine.optional().describe("A new roadmap entry"),
+      complete_entry: oneLine.optional().describe("Words of the roadmap entry to tick"),
     }),
     run: ({ add_entry: addEntry, complete_entry: completeEntry, ...input }, { signal, progress }) =>
       runCommitProcedure({

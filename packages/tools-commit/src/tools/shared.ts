@@ -1,13 +1,7 @@
 import { z } from "zod";
+import { ONE_LINE } from "../procedure/input.js";
 
-export const oneLine = z
-  .string()
-  .trim()
-  .min(1)
-  .refine(
-    (text) => text.length <= 2000 && !/[\r\n\0]/.test(text),
-    "Give one line of at most 2,000 characters",
-  );
+export const oneLine = z.string().trim().min(1).refine(ONE_LINE.allows, ONE_LINE.advice);
 
 export const stagedParam = z
   .boolean()
