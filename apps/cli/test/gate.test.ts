@@ -305,6 +305,8 @@ test("the hook makes no empty commit when a fixer undoes the only change", () =>
   run(project, "hook", "install", "--checks");
   project.stage({ "a.txt": "messy" });
   expect(() => project.git("commit", "-m", "Add")).toThrow("NOTHING_STAGED");
+  project.stage({ "a.txt": "messy" });
+  expect(run(project, "commit", "-m", "Add").stderr).toContain("The fixes undid all");
   expect(project.commits()).toBe(1);
   project.git("commit", "--allow-empty", "-m", "On purpose");
 });

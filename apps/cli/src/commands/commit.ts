@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
+import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { decodeText } from "@mcp-sluice/internal/fs";
 import { type Command, Option } from "commander";
 import { addGateRootOption, gateRoot, runGate } from "../commit-gate.js";
@@ -56,5 +57,11 @@ async function commit({ file, ...flags }: CommitFlags): Promise<void> {
 }
 
 async function readMessage(file: string): Promise<string> {
-  return decodeText(await (file === "-" ? buffer(process.stdin) : readFile(file)));
+  if (file === "-") return decodeText(await buffer(process.stdin));
+  const bytes = await readFile(file).catch((error: unknown) => {
+    throw new ToolError("FILE_ERROR", `The message cannot be read: ${errorMessage(error)}`, {
+      suggestion: "Give -F the path of a text file, or - for stdin.",
+    });
+  });
+  return decodeText(bytes);
 }

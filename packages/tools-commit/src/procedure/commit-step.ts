@@ -49,8 +49,16 @@ export async function checkCommittable(
   }
 }
 
+/** Git would take a commit that a hook has emptied, and words its own refusal as a failure. */
+export async function refuseIfUndone({ repository }: Run): Promise<void> {
+  if (!(await isEmptyCommit(repository, await stagedPaths(repository)))) return;
+  throw new ToolError("NOTHING_STAGED", "The fixes undid all that was staged.", {
+    suggestion: "Nothing was committed. For an amended or empty commit, run git commit again.",
+  });
+}
+
 /** A merge is worth a commit even if it changes no file. */
-export async function isEmptyCommit(repository: Repository, staged: string[]): Promise<boolean> {
+async function isEmptyCommit(repository: Repository, staged: string[]): Promise<boolean> {
   return staged.length === 0 && !(await commitOf(repository, "MERGE_HEAD"));
 }
 
@@ -105,7 +113,10 @@ async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
   });
   if (code === 0) return { status: "passed", detail: remarks.join("\n") };
 
-  if ((await stagedTree(repository)) === tree) return { status: "failed", detail: output.text() };
+  if ((await stagedTree(repository)) === tree) {
+    if (!amend) await refuseIfUndone(run);
+    return { status: "failed", detail: output.text() };
+  }
   throw new ToolError("INDEX_CHANGED", "What is staged changed during git's own hooks.", {
     suggestion:
       "Nothing was committed. Look at `git diff --cached`, then run it again to check that.",

@@ -1,12 +1,11 @@
 import { createFailureHandler } from "@mcp-sluice/failure";
-import { ToolError } from "@mcp-sluice/internal/errors";
 import { hasJustPassed, recordPass } from "../checks/passes.js";
 import { readConfig } from "../config.js";
 import { openRepository } from "../git/git.js";
 import { inProject, stagedPaths } from "../git/status.js";
 import { approvalSteps } from "./approval.js";
 import { gateSteps, markdownStep } from "./check-steps.js";
-import { isEmptyCommit } from "./commit-step.js";
+import { refuseIfUndone } from "./commit-step.js";
 import { runSteps, startRun, warningsOf } from "./run-steps.js";
 import type { CommitOptions } from "./types.js";
 
@@ -28,12 +27,7 @@ export async function checkBeforeCommit(options: CommitOptions): Promise<string[
   if (hasPassed && run.tree === tree) return [];
 
   await runSteps(run, [...gateSteps(run), ...approval.last], failures);
-  // Git looks for an empty commit by the index that it read before this hook ran.
-  if (run.tree !== tree && (await isEmptyCommit(repository, await stagedPaths(repository)))) {
-    throw new ToolError("NOTHING_STAGED", "The fixes undid all that was staged.", {
-      suggestion: "Nothing was committed. To amend, or for an empty commit, run git again.",
-    });
-  }
+  if (run.tree !== tree) await refuseIfUndone(run);
   if (run.checked.has("commands")) await recordPass(repository, config, run);
   return warningsOf(run);
 }

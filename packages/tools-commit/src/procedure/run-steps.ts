@@ -60,10 +60,12 @@ export async function runSteps(
 }
 
 /** What a person should know of a run that passed, the gravest first. */
-export function warningsOf({ checked, warnings }: Run): string[] {
+export function warningsOf({ checked, config, warnings }: Run): string[] {
   if (checked.has("commands")) return [...warnings];
   const what = checked.has("markdown") ? "Only Markdown was checked" : "Nothing was checked";
-  return [`${what}: no command ran for this change. \`sluice init\` sets up checks.`, ...warnings];
+  const isSetUp = Object.values(config.checks).some(({ listed }) => listed.length > 0);
+  const advice = isSetUp ? "" : " `sluice init` sets up checks.";
+  return [`${what}: no command ran for this change.${advice}`, ...warnings];
 }
 
 function runStep(run: Run, step: Step, failures: FailureHandler): Promise<Outcome> {

@@ -34,10 +34,13 @@ export async function saveSettings(
   return { path, changed, kept };
 }
 
-/** A command reads best on one line. A string holds no raw line break, so none is touched. */
+/**
+ * A command reads best on one line, if it fits in Prettier's 80 columns. A string holds no raw line
+ * break, so none is touched.
+ */
 function withInlineLists(json: string): string {
-  return json.replace(
-    /\[\n((?: *"(?:[^"\\]|\\.)*",?\n)+) *\]/g,
-    (_list, words: string) => `[${words.trim().replace(/\n */g, " ")}]`,
-  );
+  return json.replace(/^.*\[\n(?: *"(?:[^"\\]|\\.)*",?\n)+ *\],?/gm, (list) => {
+    const line = list.replace(/,\n */g, ", ").replace(/\n */g, "");
+    return line.length <= 80 ? line : list;
+  });
 }
