@@ -1,6 +1,6 @@
 // The order of a call, which the kit and the proxy share: halted?, limit, timeout, classify.
 // This entry point is for Sluice's other packages alone, and may change in any release.
-import { type Limiter, withTimeout } from "@mcp-sluice/reliability";
+import { type Clock, type Limiter, withTimeout } from "@mcp-sluice/reliability";
 import type { Call, FailureHandler } from "./handler-types.js";
 
 interface Guards {
@@ -14,10 +14,18 @@ interface Guards {
 export async function guardedCall<Context extends { signal: AbortSignal }, Result>(
   call: Call,
   context: Context,
-  work: (context: Context) => Result | PromiseLike<Result>,
+  work: (context: Context, clock: Clock | undefined) => Result | PromiseLike<Result>,
   { failures, limiter, timeoutMs }: Guards,
 ): Promise<Result> {
-  const timed = timeoutMs === Infinity ? work : withTimeout(work, timeoutMs, call.tool, call);
+  let clock: Clock | undefined;
+  const onClock = (started: Clock): void => {
+    clock = started;
+  };
+  const clocked = (given: Context): ReturnType<typeof work> => work(given, clock);
+  const timed =
+    timeoutMs === Infinity
+      ? clocked
+      : withTimeout(clocked, timeoutMs, call.tool, { readOnly: call.readOnly, onClock });
   // A failure is handled inside its slot, so that its halt is there before the next call starts.
   const run = (): Promise<Result> => failures.run(call, () => timed(context));
   if (!limiter) return run();

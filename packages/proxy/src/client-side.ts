@@ -10,6 +10,8 @@ import {
 import type { Readable, Writable } from "node:stream";
 import { decode, encode, readLines } from "./wire.js";
 
+const MAX_UNREAD_BYTES = 8 * 1024 * 1024;
+
 interface Batch {
   waitingFor: Set<unknown>;
   answers: string[];
@@ -18,12 +20,15 @@ interface Batch {
 export interface ClientSide extends Transport {
   /** How many of the client's requests have no answer yet. */
   unanswered(): number;
+  /** While the client is far behind with reading, a promise of its having caught up. */
+  whenRead: () => Promise<unknown> | undefined;
   onsent?: (message: Fields) => void;
 }
 
 /** The client's end of the relay: lines of JSON-RPC on two streams. */
 export function openClientSide(input: Readable, output: Writable): ClientSide {
   const open = new Map<unknown, Batch | undefined>();
+  let drained: Promise<unknown> | undefined;
   const write = (line: string): void => void output.write(`${line}\n`);
 
   /** A batch is taken apart, so that each call in it is guarded, and answered as one again. */
@@ -55,6 +60,13 @@ export function openClientSide(input: Readable, output: Writable): ClientSide {
 
   const side: ClientSide = {
     unanswered: () => open.size,
+    whenRead() {
+      if (output.writableLength <= MAX_UNREAD_BYTES || !output.writableNeedDrain) return undefined;
+      drained ??= new Promise((resolve) => output.once("drain", resolve)).finally(() => {
+        drained = undefined;
+      });
+      return drained;
+    },
     async start() {
       readLines(input, receive);
     },

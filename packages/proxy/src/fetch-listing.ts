@@ -39,11 +39,14 @@ export async function fetchListing(
     onMessage(message) {
       if (isRequest(message)) {
         connection.send(errorFor(message.id, RPC_ERROR.methodNotFound, "Method not found"));
-      } else if (isResponse(message) && message.id === lastId) answer(message);
+      } else if (isResponse(message) && String(message.id) === String(lastId)) answer(message);
     },
     onStray: (line) => strayLines.push(maskSecrets(line)),
     onLog: () => {},
     onLost: (reason) => giveUp(reason),
+    onSessionEnded: () => giveUp("The server has ended the session"),
+    onNotRun: () => {},
+    whenRead: () => undefined,
   });
   const timer = setTimeout(
     () => giveUp(`The server did not answer within ${timeoutMs} ms`),

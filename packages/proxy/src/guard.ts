@@ -13,7 +13,7 @@ import {
   type ToolStage,
 } from "@mcp-sluice/internal/mcp";
 import { matchesAny } from "@mcp-sluice/internal/text";
-import { createLimiter } from "@mcp-sluice/reliability";
+import { type Clock, createLimiter } from "@mcp-sluice/reliability";
 import { type JsonSchema, portableSchema, repairArguments } from "@mcp-sluice/schemas/json-schema";
 import type { ProxyOptions } from "./options.js";
 
@@ -50,8 +50,12 @@ export function guardStage(
       // finish after its timeout, or nobody could know when the slot is free.
       const outlivesTimeout = limiter !== undefined && !readOnly;
       let serversError: ToolReply | undefined;
-      const work = async (timed: Pick<ToolCall, "signal">): Promise<ToolReply> => {
-        const reply = await next(outlivesTimeout ? call : { ...call, signal: timed.signal });
+      const work = async (timed: Pick<ToolCall, "signal">, clock?: Clock): Promise<ToolReply> => {
+        const reply = await next({
+          ...call,
+          signal: outlivesTimeout ? signal : timed.signal,
+          onProgress: options.resetTimeoutOnProgress && clock ? () => clock.reset() : undefined,
+        });
         if (reply.kind !== "error") return reply;
         if (reply.failure) throw reply.failure;
         if (reply.error.code !== RPC_ERROR.internal) return reply;

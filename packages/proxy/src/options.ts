@@ -12,6 +12,8 @@ export interface ProxyOptions
   exclude?: readonly string[];
   /** How long a call may take. Default: no limit. */
   timeoutMs?: number;
+  /** Each report of progress gives a call its whole `timeoutMs` again. Default: false. */
+  resetTimeoutOnProgress?: boolean;
   /** How many calls may run at once. Default: no limit. */
   concurrency?: number;
 }

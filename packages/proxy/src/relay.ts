@@ -6,6 +6,7 @@ import { openClientSide } from "./client-side.js";
 import type { ProxyOptions } from "./options.js";
 import { tokensSaved } from "./savings.js";
 import type { Upstream } from "./upstream/connection.js";
+import { withoutUnroutableTools } from "./upstream/http-headers.js";
 import { loadOpener } from "./upstream/open.js";
 import { supervise } from "./upstream/supervisor.js";
 import { proxyLayer } from "./wrap-transport.js";
@@ -70,8 +71,12 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
 
   const server = supervise(open, {
     log,
-    onMessage(message) {
-      wrapped.send(message).catch(complain);
+    whenRead: client.whenRead,
+    onMessage(message, request) {
+      const isRouted = request && "url" in upstream;
+      wrapped
+        .send(isRouted ? withoutUnroutableTools(message, request, log) : message)
+        .catch(complain);
     },
     onFatal(reason) {
       fatal = reason;

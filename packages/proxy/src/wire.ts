@@ -22,7 +22,7 @@ export function decode(text: string): Fields | Fields[] | undefined {
   if (Array.isArray(value)) return value.length > 0 && value.every(isMessage) ? value : undefined;
   if (!isMessage(value)) return undefined;
   // Over HTTP, a message may be spread over lines. Inside JSON a raw line end is only white space.
-  originals.set(value, text.includes("\n") ? text.replace(/[\r\n]/g, " ") : text);
+  originals.set(value, text.replace(/[\r\n]/g, " "));
   return value;
 }
 
@@ -67,7 +67,7 @@ export function readLines(stream: Readable, onLine: (line: string) => void): voi
   stream.on("end", flush);
 }
 
-function parse(text: string): unknown {
+export function parse(text: string): unknown {
   try {
     return parseJson(text);
   } catch (error) {

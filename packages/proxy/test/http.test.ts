@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { Client as Client2 } from "@modelcontextprotocol/client";
 import { StdioClientTransport as StdioClientTransport2 } from "@modelcontextprotocol/client/stdio";
@@ -12,21 +11,11 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { CLI, launch } from "../../../test/cli.js";
 import { callsIn, errorOf, texts } from "../../../test/helpers.js";
+import { listen } from "./in-process.js";
 import { until } from "./raw-proxy.js";
 
 const say = (text) => ({ content: [{ type: "text", text }] });
 const LOG = "a line\n".repeat(30_000);
-
-async function listen(handle) {
-  const http = createServer((request, response) => void handle(request, response)).listen(
-    0,
-    "127.0.0.1",
-  );
-  await once(http, "listening");
-  const stop = () => http.close().closeAllConnections();
-  onTestFinished(stop);
-  return { url: `http://127.0.0.1:${http.address().port}/mcp`, stop };
-}
 
 /** A server of SDK 1.x with sessions, which wants a token. */
 async function sessionServer(transportOptions = {}) {
@@ -101,8 +90,12 @@ test("a lost session is made again, and a server that is gone is a failure", asy
   const remote = await sessionServer();
   const { call } = await remote.open();
   remote.sessions.clear();
-  expect(errorOf(await call("log")).message).toContain("ended the session (HTTP 404)");
-  expect(texts(await call("log")).at(-1)).toContain("was restarted");
+  const results = await Promise.all([call("log"), call("log"), call("log")]);
+  expect(results.map((result) => callsIn(result).length)).toEqual([1, 1, 1]);
+  expect(
+    results.filter((result) => texts(result).at(-1).includes("session had ended")),
+  ).toHaveLength(1);
+  expect(remote.sessions.size).toBe(1);
   remote.stop();
   expect(errorOf(await call("log")).message).toMatch(/\(connection\).*cannot be reached/);
 });
@@ -110,7 +103,7 @@ test("a lost session is made again, and a server that is gone is a failure", asy
 test("a request that the server refuses leaves the session alone", async () => {
   const { call } = await (await sessionServer()).open();
   await expect(call("log", { text: "x".repeat(6000) })).rejects.toThrow("HTTP 400. Too long.");
-  expect(texts(await call("log")).at(-1)).not.toContain("restarted");
+  expect(texts(await call("log")).at(-1)).not.toContain("is lost");
 });
 
 test("a 401 is loud", async () => {

@@ -194,6 +194,24 @@ describe("what changes", () => {
 });
 
 describe("limits", () => {
+  test("progress renews the timeout on request, whether or not the client asked for it", async () => {
+    const flags = ["--timeout-ms", "1000"];
+    const [plain, renewing] = await Promise.all([
+      openProxy(flags),
+      openProxy([...flags, "--reset-timeout-on-progress"]),
+    ]);
+    const watched = renewing.ask("tools/call", { name: "steady", _meta: { progressToken: "p" } });
+    const [late, done, silent] = await Promise.all([
+      plain.call("steady"),
+      renewing.call("steady"),
+      renewing.call("hang"),
+    ]);
+    expect([texts(done), texts((await watched.reply()).result)]).toEqual([["done"], ["done"]]);
+    for (const result of [late, silent]) expect(errorOf(result).message).toContain("timed out");
+    const tokens = renewing.lines.flatMap((line) => JSON.parse(line).params?.progressToken ?? []);
+    expect(tokens).toEqual(Array(15).fill("p"));
+  });
+
   test("a cancellation overtakes a full queue, under its own id, and a queued call never runs", async () => {
     const { begin, send, call, received, lines } = await openProxy(["--concurrency", "1"]);
     const [running, queued] = [begin("hang"), begin("slow")];
@@ -344,6 +362,13 @@ describe("when the client goes away", () => {
     leave(proxy);
     await proxy.closed;
     await until(() => expect(pids.map(isRunning)).toEqual([false, false]));
+  });
+
+  test("the server has time to save its state", async () => {
+    const proxy = await openProxy([], { mode: "saving" });
+    proxy.child.stdin.end();
+    await proxy.closed;
+    expect(proxy.received().at(-1)).toEqual({ method: "saved" });
   });
 
   test("requests that were piped in are answered first", () => {

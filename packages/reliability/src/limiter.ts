@@ -1,6 +1,7 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import PQueue from "p-queue";
-import { MAX_TIMER_MS, timedOutWrite } from "./timeout.js";
+import { MAX_TIMER_MS } from "./clock.js";
+import { timedOutWrite } from "./timeout.js";
 
 export interface QueueOptions {
   /** How many calls may wait. Later ones are refused with `BUSY`. Default: 1,000. */

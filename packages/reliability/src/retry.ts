@@ -1,4 +1,4 @@
-import { retryAfterMs } from "./http-error.js";
+import { retryAfterMs } from "@mcp-sluice/internal/errors";
 import { sleep } from "./sleep.js";
 import { ToolTimeoutError, timedOutWrite } from "./timeout.js";
 import { isTransient, wasRefused } from "./transient.js";

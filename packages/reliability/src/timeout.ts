@@ -1,16 +1,16 @@
 import { isRecord } from "@mcp-sluice/internal/json";
 import { signalIn } from "@mcp-sluice/internal/mcp";
+import { type Clock, createClock } from "./clock.js";
 import { followingSignal, withSignal } from "./following-signal.js";
 
 const BRAND = Symbol.for("mcp-sluice.ToolTimeoutError");
 const DEFAULT_TIMEOUT_MS = 30_000;
 
-// setTimeout fires at once when given more.
-export const MAX_TIMER_MS = 2 ** 31 - 1;
-
 export interface TimeoutOptions {
   /** The handler changes nothing, so a timeout leaves no doubt. Default: false. */
   readOnly?: boolean;
+  /** Gets each call's clock just before the handler runs, to reset or pause it. */
+  onClock?: (clock: Clock) => void;
 }
 
 export class ToolTimeoutError extends Error {
@@ -61,7 +61,8 @@ export function withTimeout<Args extends unknown[], Result>(
     const passed: unknown[] = [...args];
     if (outer) passed.push(withSignal(passed.pop(), inner));
 
-    let timer: NodeJS.Timeout | undefined;
+    const clock = createClock(ms);
+    options.onClock?.(clock);
     try {
       return await new Promise<Result>((resolve, reject) => {
         // These are the caller's arguments, with only the signal exchanged.
@@ -70,17 +71,14 @@ export function withTimeout<Args extends unknown[], Result>(
         work.then(resolve, reject);
         // Work that is already done needs no timer.
         if (!isRecord(outcome) || typeof outcome.then !== "function") return;
-        timer = setTimeout(
-          () => {
-            const error = new ToolTimeoutError(toolName, ms, { ...options, work });
-            reject(error);
-            inner.abort(error);
-          },
-          Math.min(ms, MAX_TIMER_MS),
-        );
+        clock.start(() => {
+          const error = new ToolTimeoutError(toolName, ms, { ...options, work });
+          reject(error);
+          inner.abort(error);
+        });
       });
     } finally {
-      clearTimeout(timer);
+      clock.stop();
       inner.release();
     }
   };

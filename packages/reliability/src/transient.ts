@@ -1,5 +1,10 @@
-import { errorCode, NEVER_CONNECTED, ToolError } from "@mcp-sluice/internal/errors";
-import { holders, httpStatus } from "./http-error.js";
+import {
+  errorCode,
+  holders,
+  httpStatus,
+  NEVER_CONNECTED,
+  ToolError,
+} from "@mcp-sluice/internal/errors";
 
 /** The work was turned away before it began, so even a write can be sent again. */
 export function wasRefused(error: unknown): boolean {

@@ -19,6 +19,7 @@ interface ProxyFlags extends UpstreamFlags, RootFlag {
   maxTokens?: number;
   format?: Format;
   timeoutMs?: number;
+  resetTimeoutOnProgress?: boolean;
   concurrency?: number;
   onFailure?: "report" | "halt";
 }
@@ -40,6 +41,7 @@ export function addProxyOptions(command: Command): Command {
     .option("--max-tokens <n>", "the same in estimated tokens (default: 8000)", atLeast(100))
     .option("--format <name>", "write every JSON result in this format", parseFormat)
     .option("--timeout-ms <n>", "how long a call may take (default: no limit)", atLeast(1))
+    .option("--reset-timeout-on-progress", "each report of progress starts --timeout-ms anew")
     .option("--concurrency <n>", "how many calls may run at once (default: no limit)", atLeast(1));
   return addRootOption(addFailureOption(command));
 }

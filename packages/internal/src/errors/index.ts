@@ -1,3 +1,4 @@
+export { holders, httpStatus, refusalError, retryAfterMs } from "./http.js";
 export { NEVER_CONNECTED } from "./network.js";
 export { errorCode, errorMessage, ifMissing } from "./thrown.js";
 export {

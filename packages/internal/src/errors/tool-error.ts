@@ -12,10 +12,18 @@ export interface ToolErrorOptions {
   suggestion?: string;
   /** Whether the same call, sent again, is safe and may succeed. Default: false. */
   retryable?: boolean;
+  /** How long the caller should wait before it calls again. */
+  retryAfterMs?: number;
   cause?: unknown;
 }
 
-export type ErrorBody = { code: string; message: string; suggestion: string; retryable: boolean };
+export type ErrorBody = {
+  code: string;
+  message: string;
+  suggestion: string;
+  retryable: boolean;
+  retryAfterMs?: number;
+};
 
 export type ErrorResult = { isError: true; content: [{ type: "text"; text: string }] };
 
@@ -25,12 +33,14 @@ export class ToolError extends Error {
   readonly code: string;
   readonly suggestion: string;
   readonly retryable: boolean;
+  declare readonly retryAfterMs?: number;
 
   constructor(code: string, message: string, options: ToolErrorOptions = {}) {
     super(message, "cause" in options ? { cause: options.cause } : undefined);
     this.code = code;
     this.suggestion = options.suggestion ?? "";
     this.retryable = options.retryable ?? false;
+    if (options.retryAfterMs !== undefined) this.retryAfterMs = Math.ceil(options.retryAfterMs);
     Object.defineProperty(this, BRAND, { value: true });
   }
 
@@ -45,6 +55,7 @@ export class ToolError extends Error {
       message: this.message.toWellFormed(),
       suggestion: this.suggestion.toWellFormed(),
       retryable: this.retryable,
+      ...(this.retryAfterMs !== undefined && { retryAfterMs: this.retryAfterMs }),
     };
   }
 

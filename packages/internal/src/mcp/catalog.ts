@@ -31,12 +31,21 @@ export function toolsOf(page: Fields): Fields[] {
 export async function listAllPages(list: (cursor: unknown) => Promise<Fields>): Promise<Fields[]> {
   const pages: Fields[] = [];
   for (let cursor: unknown; pages.length < MAX_PAGES; ) {
-    const page = await list(cursor);
+    // By the protocol "" is a cursor like any other, but some servers end their list with it. Asked
+    // for that page, they refuse or begin again.
+    const page = await (cursor === "" ? list(cursor).catch(() => pages[0]) : list(cursor));
+    if (!page || (cursor === "" && pages.some((earlier) => isSamePage(earlier, page)))) {
+      return pages;
+    }
     pages.push(page);
-    cursor = page.nextCursor;
-    if (!cursor) return pages;
+    cursor = page.nextCursor ?? undefined;
+    if (cursor === undefined) return pages;
   }
   throw new Error(`The list goes on past ${MAX_PAGES} pages`);
+}
+
+function isSamePage(one: Fields, other: Fields): boolean {
+  return toolsOf(one)[0]?.name === toolsOf(other)[0]?.name;
 }
 
 export function readListedTool(tool: Fields): ListedTool {

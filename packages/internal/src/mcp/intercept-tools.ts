@@ -5,7 +5,7 @@ import { type Fields, fieldsOf, isRecord } from "../json/fields.js";
 import { type ListedTool, listAllPages, readListedTool, type Tools, toolsOf } from "./catalog.js";
 import { clientOf } from "./client.js";
 import { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
-import { cancelledId, errorFor, isRequest, isResponse, metaOf, RPC_ERROR } from "./messages.js";
+import { cancelledId, errorFor, isRequest, metaOf, RPC_ERROR } from "./messages.js";
 import { type Response, trackServerRequests } from "./server-requests.js";
 import {
   type Finish,
@@ -94,10 +94,16 @@ function createInterceptor(link: Link, { stages, serves, onAnswered }: ToolLayer
     const { request, extra, signal } = exchange;
     const params = fieldsOf(request.params);
     let original: (Response & { reply: ToolReply }) | undefined;
-    const askServer: Next = async ({ args, signal: until }) => {
+    const askServer: Next = async ({ args, signal: until, onProgress }) => {
       const isChanged = args !== params.arguments;
       const sent = isChanged ? { ...request, params: { ...params, arguments: args } } : request;
-      const response = await server.ask(sent, extra, until);
+      let response = await server.ask(sent, extra, until, onProgress);
+      // The tool's schema has changed, and with it the headers to send. The call did not run.
+      if (fieldsOf(response.message.error).code === RPC_ERROR.headerMismatch) {
+        listing = undefined;
+        await currentTools(exchange);
+        response = await server.ask(sent, extra, until, onProgress);
+      }
       original = { ...response, reply: readToolReply(response.message) };
       return original.reply;
     };
@@ -191,7 +197,7 @@ function createInterceptor(link: Link, { stages, serves, onAnswered }: ToolLayer
 
     async fromServer(given, sendOptions) {
       const message = fieldsOf(given);
-      if (isResponse(message) && server.take({ message, sendOptions })) return;
+      if (server.take({ message, sendOptions })) return;
       if (message.method === "notifications/tools/list_changed") listing = undefined;
       const isTask = message.method === "notifications/tasks";
       return link.toClient(isTask ? await withTaskFinished(message, "params") : given, sendOptions);

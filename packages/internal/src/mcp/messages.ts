@@ -1,15 +1,19 @@
 // JSON-RPC messages, as MCP uses them in the revisions of 2025 and in 2026-07-28.
 import { type Fields, fieldsOf } from "../json/fields.js";
 
-/** The error numbers of JSON-RPC, and the two that the SDK adds. */
+/** The error numbers of JSON-RPC, of the SDK, and of revision 2026-07-28. */
 export const RPC_ERROR = {
   parse: -32700,
+  invalidRequest: -32600,
   methodNotFound: -32601,
   invalidParams: -32602,
   internal: -32603,
   /** Any error of a server's own. The SDK uses it for a closed connection. */
   server: -32000,
   timeout: -32001,
+  headerMismatch: -32020,
+  missingCapability: -32021,
+  unsupportedVersion: -32022,
 };
 
 export function isRequest(message: Fields): boolean {

@@ -11,6 +11,8 @@ export interface ToolCall {
   client: Client;
   /** Aborting it cancels the call at the server. It aborts when the client cancels. */
   signal: AbortSignal;
+  /** Set by a stage that wants to hear of each report of progress. The server is asked for them. */
+  onProgress?: () => void;
   /** The server's tools. They are listed first if that has not been done since they changed. */
   tools(): Promise<Tools>;
   /** The tools as they were last listed, for a call that must not wait for the server. */

@@ -35,7 +35,10 @@ export function extendListing(
     return { ...tool, inputSchema: { type: "object", ...schema, properties }, _meta };
   });
   const readToolName = readToolNameIn(allTools);
-  if (!page.nextCursor && !allTools.has(readToolName)) {
+  // An empty cursor is a real one for some servers, and the end of the list for others.
+  const isLast =
+    page.nextCursor === "" ? tools.at(-1)?.name === [...allTools.keys()].at(-1) : !page.nextCursor;
+  if (isLast && !allTools.has(readToolName)) {
     tools.push({ ...readResultTool({ ...options, readToolName }), _meta: BOUNDED_META });
   }
   return { ...page, tools };

@@ -1,12 +1,11 @@
-import { errorCode, errorMessage } from "@mcp-sluice/internal/errors";
-import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
-import { cancelledId, errorFor, isRequest, isResponse, RPC_ERROR } from "@mcp-sluice/internal/mcp";
-import { cutToCharacters, maskSecrets } from "@mcp-sluice/internal/text";
 import type { IncomingMessage } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { ToolFailure } from "@mcp-sluice/failure";
-import { decode, encode } from "../wire.js";
+import { errorCode, errorMessage } from "@mcp-sluice/internal/errors";
+import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
+import { cancelledId, isRequest, isResponse, toolsOf } from "@mcp-sluice/internal/mcp";
+import { encode } from "../wire.js";
 import {
   type Connection,
   type ConnectionEvents,
@@ -14,15 +13,20 @@ import {
   type Upstream,
 } from "./connection.js";
 import { routingHeaders } from "./http-headers.js";
+import { replyForStatus } from "./http-status.js";
 import {
+  FIRST_RETRY_MS,
   type HttpRequest,
   isEventStream,
+  keepListening,
   readEvents,
   request,
   type StreamPosition,
 } from "./http-stream.js";
+import { readOutput, waitingId } from "./read-output.js";
 
-const RETRY_MS = 1000;
+const GOODBYE_MS = 1000;
+const SESSION_ID = "mcp-session-id";
 const POST_HEADERS = {
   "content-type": "application/json",
   accept: "application/json, text/event-stream",
@@ -33,34 +37,37 @@ export function openHttp(
   events: ConnectionEvents,
 ): Connection {
   const url = new URL(upstream.url);
-  const session: Record<string, string> = {};
+  /** The headers that the handshake settled. A new session gets a new object. */
+  let session: Record<string, string> = {};
   const schemas = new Map<unknown, unknown>();
   /** Requests with no answer yet. Aborting one closes its stream. */
   const unanswered = new Map<unknown, AbortController>();
-  const closing = new AbortController();
+  let listening = new AbortController();
   // Nothing may overtake the end of the handshake.
   let handshake: Promise<unknown> = Promise.resolve();
 
-  const call = (options: HttpRequest): Promise<IncomingMessage> =>
-    request(url, { ...options, headers: { ...upstream.headers, ...session, ...options.headers } });
+  const call = (options: HttpRequest, sentIn = session): Promise<IncomingMessage> =>
+    request(url, { ...options, headers: { ...upstream.headers, ...sentIn, ...options.headers } });
 
   function deliver(message: Fields): void {
-    if (isResponse(message) && !unanswered.delete(message.id)) return;
-    const { tools, serverInfo, protocolVersion } = fieldsOf(message.result);
-    if (serverInfo && typeof protocolVersion === "string") {
-      session["mcp-protocol-version"] = protocolVersion;
+    if (isResponse(message) && !unanswered.delete(waitingId(unanswered, message.id))) return;
+    const result = fieldsOf(message.result);
+    if (result.serverInfo && typeof result.protocolVersion === "string") {
+      session["mcp-protocol-version"] = result.protocolVersion;
     }
-    for (const tool of Array.isArray(tools) ? tools.map(fieldsOf) : []) {
-      schemas.set(tool.name, tool.inputSchema);
-    }
+    for (const tool of toolsOf(result)) schemas.set(tool.name, tool.inputSchema);
     events.onMessage(message);
   }
 
-  /** Delivers the messages in a text, and says whether there were any. */
-  function receive(text: string): boolean {
-    const decoded = decode(text);
-    for (const message of decoded ? [decoded].flat() : []) deliver(message);
-    return decoded !== undefined;
+  /** Delivers the messages in a text, and says whether it held nothing else. */
+  function receive(text: string, asked?: Fields): boolean {
+    const { messages, strays } = readOutput(text);
+    for (const message of messages) {
+      // A reply with no id can only be to the request in whose response it came.
+      const isUnaddressed = isResponse(message) && (message.id ?? null) === null;
+      deliver(isUnaddressed ? { ...message, id: asked?.id } : message);
+    }
+    return strays.length === 0;
   }
 
   function resume({ lastEventId }: StreamPosition, signal: AbortSignal): Promise<IncomingMessage> {
@@ -72,114 +79,82 @@ export function openHttp(
   }
 
   async function post(message: Fields, signal: AbortSignal): Promise<void> {
-    const headers = {
-      ...POST_HEADERS,
-      ...routingHeaders(message, schemas),
-    };
-    let response = await call({ method: "POST", headers, body: encode(message), signal });
-    const id = response.headers["mcp-session-id"];
-    if (message.method === "initialize" && typeof id === "string") session["mcp-session-id"] = id;
-    if (!isEventStream(response)) return readBody(message, response);
+    const sentIn = session;
+    const headers = { ...POST_HEADERS, ...routingHeaders(message, schemas) };
+    const response = await call({ method: "POST", headers, body: encode(message), signal });
+    const id = response.headers[SESSION_ID];
+    if (message.method === "initialize" && typeof id === "string") session[SESSION_ID] = id;
+    if (isEventStream(response)) return readStream(message, response, signal);
 
-    const position: StreamPosition = { retryMs: RETRY_MS };
+    const { statusCode: status = 0 } = response;
+    const body = await readText(response);
+    if (!isRequest(message)) return;
+    if (status < 300) {
+      const kind = body === "" || receive(body, message) ? "bad_response" : "malformed_json";
+      throw new ToolFailure(kind, "The server's reply is no answer to the request.");
+    }
+    if (!(await hasEnded(sentIn, status, signal))) {
+      return deliver(replyForStatus(message, response, body));
+    }
+    // Each request in flight learns this by itself, and only the first brings news.
+    if (sentIn === session) {
+      session = {};
+      listening.abort();
+      events.onSessionEnded();
+    }
+    if (unanswered.delete(message.id)) events.onNotRun(message);
+  }
+
+  async function readStream(
+    message: Fields,
+    first: IncomingMessage,
+    signal: AbortSignal,
+  ): Promise<never> {
+    const position: StreamPosition = { retryMs: FIRST_RETRY_MS };
+    let response = first;
     let garbled = false;
     while (isEventStream(response)) {
-      await readEvents(response, position, (data) => {
-        if (!receive(data)) garbled = true;
+      await readEvents(response, position, events.whenRead, (data) => {
+        if (!receive(data, message)) garbled = true;
       });
       if (!unanswered.has(message.id) || !position.lastEventId || garbled) break;
       response = await resume(position, await delay(position.retryMs, signal, { signal }));
     }
     response.destroy();
-    if (garbled) {
-      throw new ToolFailure("malformed_json", "The server's reply is not valid JSON-RPC.");
-    }
-    throw new ToolFailure("connection", "The server closed the stream without an answer.");
-  }
-
-  async function readBody(message: Fields, response: IncomingMessage): Promise<void> {
-    const { statusCode: status = 0, headers } = response;
-    const body = await readText(response);
-    const isMessage = receive(body);
-    if (isRequest(message) && !unanswered.has(message.id)) return;
-
-    if (session["mcp-session-id"] && isRequest(message) && (await isSessionGone(status))) {
-      return lose(`The server has ended the session (HTTP ${status})`);
-    }
-    // That is how an older server refuses the probe, and clients fall back only on this code.
-    if (
-      message.method === "server/discover" &&
-      status >= 400 &&
-      status < 500 &&
-      status !== 401 &&
-      status !== 403
-    ) {
-      return deliver(errorFor(message.id, RPC_ERROR.methodNotFound, "Method not found"));
-    }
-    if (status < 300) {
-      throw new ToolFailure(
-        isMessage || body === "" ? "bad_response" : "malformed_json",
-        "The server's reply is no answer to the request.",
-      );
-    }
-    const detail = headers.location
-      ? `It redirects to ${headers.location}`
-      : cutToCharacters(maskSecrets(body), 500);
-    const reason = `The server answered HTTP ${status}. ${detail}`.trim();
-    // A request that the server found wrong is an ordinary error, and no sign of a broken tool.
-    if ([400, 413, 422].includes(status)) {
-      return deliver(errorFor(message.id, RPC_ERROR.invalidParams, reason));
-    }
-    throw new ToolFailure("connection", reason);
+    throw garbled
+      ? new ToolFailure("malformed_json", "The server's reply is not valid JSON-RPC.")
+      : new ToolFailure("connection", "The server closed the stream without an answer.");
   }
 
   /** Some servers answer an unknown session with 400, so a ping tells that from a bad request. */
-  async function isSessionGone(status: number): Promise<boolean> {
+  async function hasEnded(
+    sentIn: typeof session,
+    status: number,
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    if (!sentIn[SESSION_ID]) return false;
     if (status !== 400) return status === 404;
     const body = encode({ jsonrpc: "2.0", id: "sluice-ping", method: "ping" });
-    const response = await call({
-      method: "POST",
-      headers: POST_HEADERS,
-      body,
-      signal: closing.signal,
-    });
+    const response = await call({ method: "POST", headers: POST_HEADERS, body, signal }, sentIn);
     response.destroy();
     return response.statusCode === 400 || response.statusCode === 404;
   }
 
-  /** The stream for what the server sends unasked. A server need not offer one. */
-  async function listen(): Promise<void> {
-    const position: StreamPosition = { retryMs: RETRY_MS };
-    const { signal } = closing;
-    while (!signal.aborted) {
-      const response = await resume(position, signal).catch(() => undefined);
-      if (response && !isEventStream(response)) return void response.destroy();
-      if (response) await readEvents(response, position, receive);
-      await delay(position.retryMs, undefined, { signal }).catch(() => {});
-    }
+  function listen(signal: AbortSignal): Promise<void> {
+    return keepListening({
+      signal,
+      open: (position) => resume(position, signal),
+      read: (response, position) => readEvents(response, position, events.whenRead, receive),
+      log: events.onLog,
+    });
   }
 
-  function stop(): void {
-    closing.abort();
-    for (const controller of unanswered.values()) controller.abort();
-    unanswered.clear();
-  }
-
-  function lose(reason: string): void {
-    if (closing.signal.aborted) return;
-    stop();
-    events.onLost(reason, false);
-  }
-
-  function fail(message: Fields, error: unknown): void {
-    if (!isRequest(message)) return;
+  /** It does nothing for a request that has had its answer. */
+  function fail(message: Fields, error: unknown, controller: AbortController): void {
+    if (!isRequest(message) || unanswered.get(message.id) !== controller) return;
     const reason = `${url.origin} cannot be reached: ${errorMessage(error) || errorCode(error)}`;
-    deliver(
-      failedReply(
-        message.id,
-        error instanceof ToolFailure ? error : new ToolFailure("connection", reason),
-      ),
-    );
+    const failure = error instanceof ToolFailure ? error : new ToolFailure("connection", reason);
+    deliver(failedReply(message.id, failure));
   }
 
   return {
@@ -192,16 +167,20 @@ export function openHttp(
 
       const sent = handshake
         .then(() => post(message, controller.signal))
-        .catch((error: unknown) => fail(message, error));
+        .catch((error: unknown) => fail(message, error, controller));
       if (message.method !== "notifications/initialized") return;
       handshake = sent;
-      void sent.then(listen);
+      listening = new AbortController();
+      const { signal } = listening;
+      void sent.then(() => listen(signal));
     },
     async close() {
-      stop();
-      if (!session["mcp-session-id"]) return;
-      const ending = call({ method: "DELETE", headers: {}, signal: AbortSignal.timeout(RETRY_MS) });
-      (await ending.catch(() => undefined))?.destroy();
+      listening.abort();
+      for (const controller of unanswered.values()) controller.abort();
+      unanswered.clear();
+      if (!session[SESSION_ID]) return;
+      const signal = AbortSignal.timeout(GOODBYE_MS);
+      (await call({ method: "DELETE", headers: {}, signal }).catch(() => undefined))?.destroy();
     },
   };
 }

@@ -1,5 +1,5 @@
-// Keeps one conversation going across the deaths of its server. Nothing is ever sent twice but the
-// handshake: a request in flight is failed, and one that comes during a restart waits for it.
+// Keeps one conversation going across the deaths of its server. Nothing that may have run is sent
+// twice: a request in flight is failed, and one that comes during a restart waits for it.
 import { ToolFailure } from "@mcp-sluice/failure";
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
@@ -8,12 +8,14 @@ import {
   cancelledId,
   isRequest,
   isResponse,
+  RPC_ERROR,
   relayFactsOf,
   withRelayFacts,
 } from "@mcp-sluice/internal/mcp";
 import { maskSecrets } from "@mcp-sluice/internal/text";
-import { type Connection, failedReply } from "./connection.js";
+import { type Connection, type ConnectionEvents, failedReply } from "./connection.js";
 import type { Opener } from "./open.js";
+import { waitingId } from "./read-output.js";
 
 const FIRST_DELAY_MS = 100;
 const MAX_DELAY_MS = 5000;
@@ -24,9 +26,12 @@ const HANDSHAKE_MS = 60_000;
 const HANDSHAKE_ID = "sluice-restart";
 
 const STATE_LOST = "The server was restarted, so any state that it held is lost.";
+const SESSION_LOST = "The session had ended and a new one was begun, so any state in it is lost.";
+const UNREADABLE: unknown[] = [RPC_ERROR.parse, RPC_ERROR.invalidRequest];
 
-interface Events {
-  onMessage(message: Fields): void;
+interface Events extends Pick<ConnectionEvents, "whenRead"> {
+  /** A reply of the server's own comes with its request. */
+  onMessage(message: Fields, request?: Fields): void;
   log(line: string): void;
   /** The server has never worked, so there is nothing to restart. */
   onFatal(reason: string): void;
@@ -41,7 +46,10 @@ export function supervise(open: Opener, events: Events): Connection {
   let initialize: Fields | undefined;
   let timer: NodeJS.Timeout | undefined;
   let [deaths, startedAt] = [0, 0];
-  let [hasWorked, owesNote] = [false, false];
+  let hasWorked = false;
+  let owedNote: string | undefined;
+  let lastSent: Fields | undefined;
+  const sentAgain = new WeakSet<Fields>();
 
   function connect(): void {
     startedAt = performance.now();
@@ -52,6 +60,9 @@ export function supervise(open: Opener, events: Events): Connection {
       onStray: (line) =>
         events.log(`sluice: not JSON-RPC, from the server's stdout: ${maskSecrets(line)}`),
       onLog: (line) => events.log(line),
+      onSessionEnded: renewSession,
+      onNotRun: sendAgain,
+      whenRead: events.whenRead,
     });
     connection = opened;
   }
@@ -66,21 +77,26 @@ export function supervise(open: Opener, events: Events): Connection {
       connection?.send({ jsonrpc: "2.0", method: "notifications/initialized" });
       return resume();
     }
-    const request = inFlight.get(message.id);
-    inFlight.delete(message.id);
-    const { failure } = relayFactsOf(message);
-    // An id that was guessed from a garbled line may belong to no request.
-    if (failure && !request) return;
-    if (!failure) hasWorked = true;
-    if (failure && !hasWorked && request?.method === "initialize") events.onFatal(failure.message);
-    if (request?.method === "initialize" && message.result) initialize = request;
+    // A server that cannot read a message cannot name its id either.
+    const isUnreadable = message.id === null && UNREADABLE.includes(fieldsOf(message.error).code);
+    const id = isUnreadable ? lastSent?.id : waitingId(inFlight, message.id);
+    const request = inFlight.get(id);
+    // A second answer, or one to a request that was cancelled or never made, goes no further.
+    if (!request) return;
+    inFlight.delete(id);
+    answer(request, id === message.id ? message : { ...message, id });
+  }
 
-    const result = fieldsOf(message.result);
-    if (!owesNote || request?.method !== "tools/call" || !Array.isArray(result.content)) {
-      return events.onMessage(message);
-    }
-    owesNote = false;
-    events.onMessage(withRelayFacts(message, { notes: [STATE_LOST] }));
+  function answer(request: Fields, reply: Fields): void {
+    const { failure } = relayFactsOf(reply);
+    if (!failure) hasWorked = true;
+    if (failure && !hasWorked && request.method === "initialize") events.onFatal(failure.message);
+    if (request.method === "initialize" && reply.result) initialize = request;
+
+    const hasContent = Array.isArray(fieldsOf(reply.result).content);
+    const notes = owedNote && request.method === "tools/call" && hasContent && [owedNote];
+    if (notes) owedNote = undefined;
+    events.onMessage(notes ? withRelayFacts(reply, { notes }) : reply, request);
   }
 
   function lost(reason: string, neverStarted: boolean): void {
@@ -106,7 +122,7 @@ export function supervise(open: Opener, events: Events): Connection {
     for (const { id } of unsent) events.onMessage(failedReply(id, notSent(reason)));
     if (isFatal) return events.onFatal(reason);
 
-    owesNote = hasWorked;
+    owedNote = hasWorked ? STATE_LOST : undefined;
     events.log(`sluice: ${reason.split(". The end of its stderr")[0]}.`);
     if (deaths <= MAX_UNASKED_RESTARTS) restart();
   }
@@ -117,12 +133,32 @@ export function supervise(open: Opener, events: Events): Connection {
     timer = setTimeout(
       () => {
         connect();
-        if (!initialize) return resume();
-        connection?.send({ ...initialize, id: HANDSHAKE_ID });
-        timer = setTimeout(() => abandonStart("The restarted server did not answer"), HANDSHAKE_MS);
+        shakeHands();
       },
       Math.min(MAX_DELAY_MS, FIRST_DELAY_MS * 2 ** (deaths - 1)),
     );
+  }
+
+  function shakeHands(): void {
+    if (!initialize) return resume();
+    connection?.send({ ...initialize, id: HANDSHAKE_ID });
+    timer = setTimeout(() => abandonStart("The restarted server did not answer"), HANDSHAKE_MS);
+  }
+
+  function renewSession(): void {
+    if (state !== "up") return;
+    state = "restarting";
+    owedNote = SESSION_LOST;
+    shakeHands();
+  }
+
+  function sendAgain(request: Fields): void {
+    if (!inFlight.delete(request.id)) return;
+    if (sentAgain.has(request)) {
+      return events.onMessage(failedReply(request.id, notSent("It ended the new session too.")));
+    }
+    sentAgain.add(request);
+    send(request);
   }
 
   function abandonStart(reason: string): void {
@@ -143,6 +179,7 @@ export function supervise(open: Opener, events: Events): Connection {
     if (state === "up") {
       if (isRequest(message)) inFlight.set(message.id, message);
       inFlight.delete(cancelled);
+      lastSent = message;
       return connection?.send(message);
     }
     if (cancelled !== undefined) waiting = waiting.filter(({ id }) => id !== cancelled);
@@ -165,7 +202,7 @@ export function supervise(open: Opener, events: Events): Connection {
 function notSent(reason: string): ToolError {
   return new ToolError(
     "UNAVAILABLE",
-    `The call was not run, as the server did not restart. ${reason}`,
+    `The call was not run, as the server is not back. ${reason}`,
     {
       suggestion: "It is safe to call again.",
       retryable: true,
