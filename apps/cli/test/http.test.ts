@@ -54,6 +54,16 @@ test("health fails while the database does", async () => {
   expect((await send(new URL("/health", url), { method: "GET" })).status).toBe(503);
 });
 
+test("an upload that stalls gives up its place", async () => {
+  const { url } = await startHttp(["--max-requests", "1"]);
+  const stalled = request(url, { method: "POST", headers: { "content-length": 100 } });
+  const ended = new Promise((resolve) => stalled.on("error", resolve));
+  stalled.write("{");
+  await vi.waitFor(async () => expect((await send(url)).status).toBe(503), 5000);
+  await ended;
+  await vi.waitFor(async () => expect((await send(url)).status).toBe(200));
+});
+
 test("checks Host and Origin", async () => {
   const { url } = await startHttp(["--allow-host", "Sluice.example:8443"]);
   const cases = [

@@ -13,6 +13,7 @@ export interface Connection {
     signal?: AbortSignal,
   ): Promise<Result>;
   check(): Promise<void>;
+  isGone(): boolean;
   close(): Promise<void>;
 }
 
@@ -57,6 +58,7 @@ export async function connect(dialect: Dialect, location: string): Promise<Conne
     async check() {
       await transact(db, engine, { mode: "read" }, (inside) => sql`select 1`.execute(inside));
     },
+    isGone: () => engine.isGone(),
     close: () => db.destroy(),
   };
 }

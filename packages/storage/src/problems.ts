@@ -13,10 +13,54 @@ const PROBLEMS = {
     suggestion: "Nothing was changed. Check that it is running, then call again.",
     retryable: true,
   },
+  frozen: {
+    code: "STORAGE_UNAVAILABLE",
+    state: "cannot be reached",
+    suggestion: "Nothing was changed. Check whether it is paused or overloaded, then call again.",
+    retryable: true,
+  },
+  gone: {
+    code: "STORAGE_UNAVAILABLE",
+    state: "is no longer the one that was opened",
+    suggestion: "Nothing was changed. Call again to use the one that is there now, or a new one.",
+    retryable: true,
+  },
+  rejected: {
+    code: "STORAGE_UNAVAILABLE",
+    state: "cannot be opened",
+    suggestion: "Check the user, password, database and schema in SLUICE_DATABASE_URL.",
+    retryable: false,
+  },
+  untrusted: {
+    code: "STORAGE_UNAVAILABLE",
+    state: "did not prove its identity",
+    suggestion:
+      "Name its authority's certificate with sslrootcert in SLUICE_DATABASE_URL, or choose a weaker sslmode.",
+    retryable: false,
+  },
+  denied: {
+    code: "STORAGE_READ_ONLY",
+    state: "denies this role",
+    suggestion:
+      "Nothing was changed. Grant the role CREATE on the schema and all rights on Sluice's tables.",
+    retryable: false,
+  },
+  standby: {
+    code: "STORAGE_READ_ONLY",
+    state: "takes no writes, as on a replica",
+    suggestion: "Nothing was changed. Point SLUICE_DATABASE_URL at a server that does.",
+    retryable: false,
+  },
+  encoding: {
+    code: "CONFIG_ERROR",
+    state: "has an encoding that cannot hold this text",
+    suggestion: "Nothing was changed. Use a database that was created with ENCODING 'UTF8'.",
+    retryable: false,
+  },
   refused: {
     code: "STORAGE_UNAVAILABLE",
     state: "cannot be opened",
-    suggestion: "Check SLUICE_HOME or SLUICE_DATABASE_URL, and this user's permissions.",
+    suggestion: "Check SLUICE_HOME, and this user's permissions.",
     retryable: false,
   },
   full: {
@@ -35,7 +79,7 @@ const PROBLEMS = {
     code: "STORAGE_READ_ONLY",
     state: "cannot be written by this user",
     suggestion:
-      "Nothing was changed. Allow writing to it and its folder, or point SLUICE_HOME or SLUICE_DATABASE_URL elsewhere.",
+      "Nothing was changed. Allow writing to it and its folder, or point SLUICE_HOME elsewhere.",
     retryable: false,
   },
   corrupt: {

@@ -32,7 +32,17 @@ export function openStorage({ url, stateDir }: StorageOptions = {}): Storage {
   async function use<Result>(job: (open: Connection) => Promise<Result>): Promise<Result> {
     if (closing) throw new ToolError("STORAGE_UNAVAILABLE", "The storage has been closed.");
     connection ??= import("./connection.js").then(({ connect }) => connect(dialect, location));
-    const running = connection.then(job);
+    const current = connection;
+    const running = current.then((open) =>
+      job(open).catch(async (error: unknown) => {
+        // The next call opens the file that is there now, or makes a new one.
+        if (connection === current && open.isGone()) {
+          connection = undefined;
+          await open.close();
+        }
+        throw error;
+      }),
+    );
     inFlight.add(running);
     return running.finally(() => inFlight.delete(running));
   }

@@ -37,7 +37,8 @@ export async function transact<Result>(
       const inDoubt = stage === "commit" && plan.mode === "write" && !engine.refusedCommit(error);
       if (inDoubt) throw unknownOutcome(engine.label, error);
 
-      const problem = engine.diagnose(error) ?? (stage === "connect" ? "refused" : undefined);
+      const problem =
+        engine.diagnose(error) ?? (stage === "connect" ? engine.cannotConnect : undefined);
       if (!problem) throw error;
       const wasDead = problem === "unreachable" && stage === "begin";
       const isTransient =
@@ -62,6 +63,7 @@ async function attempt<Result>(
     progress.stage = "work";
     const result = await work(db);
     signal?.throwIfAborted();
+    if (engine.isGone()) throw problemError("gone", engine.label, "deleted or replaced");
     progress.stage = "commit";
     await sql`commit`.execute(db);
     return result;

@@ -34,25 +34,26 @@ export function terminateConnections({ url }) {
   );
 }
 
-async function administer(query, values?) {
+export async function administer(query, values?) {
   const client = new pg.Client(POSTGRES_URL);
   await client.connect();
   await client.query(query, values).finally(() => client.end());
 }
 
-/** A relay to the test's database that can go down, or lose the answer to a commit. */
+/** A relay to the test's database that can go down, freeze, or lose the answer to a commit. */
 export async function unreliableLink({ url }) {
   const target = new URL(url);
   const relayed = new URL(url);
   const sockets = new Set();
   let losesCommit = false;
+  let isFrozen = false;
 
   const server = createServer((near) => {
     const far = connect(Number(target.port || 5432), target.hostname);
     let hasCommitted = false;
     near.on("data", (bytes) => {
       hasCommitted = losesCommit && bytes.includes("commit\0");
-      far.write(bytes);
+      if (!isFrozen) far.write(bytes);
     });
     far.on("data", (bytes) => (hasCommitted ? near.destroy() : near.write(bytes)));
     for (const socket of [near, far]) {
@@ -69,5 +70,11 @@ export async function unreliableLink({ url }) {
   await up(0);
   onTestFinished(down);
   relayed.host = `127.0.0.1:${server.address().port}`;
-  return { url: relayed.href, up, down, loseCommits: (isOn) => (losesCommit = isOn) };
+  return {
+    url: relayed.href,
+    up,
+    down,
+    loseCommits: (isOn) => (losesCommit = isOn),
+    freeze: (isOn) => (isFrozen = isOn),
+  };
 }

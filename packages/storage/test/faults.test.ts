@@ -3,9 +3,15 @@ import { chmodSync, copyFileSync, readFileSync, rmSync, statSync, writeFileSync 
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sql } from "kysely";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../../../test/helpers.js";
-import { newDatabase, POSTGRES_URL, terminateConnections, unreliableLink } from "./databases.js";
+import {
+  administer,
+  newDatabase,
+  POSTGRES_URL,
+  terminateConnections,
+  unreliableLink,
+} from "./databases.js";
 import { NOTES, openNotes, step } from "./notes.js";
 
 const WRITER = fileURLToPath(new URL("fixtures/writer.mjs", import.meta.url));
@@ -97,6 +103,21 @@ describe("on SQLite", () => {
     expect(await add("a")).toBe(1);
   });
 
+  test.skipIf(isWindows)("no write is acknowledged once the folder has been deleted", async () => {
+    const stateDir = scratchFolder();
+    const { add } = openNotes({ stateDir });
+    await add("deleted");
+    rmSync(stateDir, { recursive: true });
+    const other = openNotes({ stateDir });
+    await other.add("a");
+    await expect(add("lost")).rejects.toMatchObject({
+      code: "STORAGE_UNAVAILABLE",
+      retryable: true,
+    });
+    await add("b");
+    expect(await openNotes({ stateDir }).list()).toEqual(["a", "b"]);
+  });
+
   test("a newer file keeps every byte", async () => {
     const newer = { ...NOTES, migrations: [...NOTES.migrations, step("select 1")] };
     const { stateDir, file } = await closedWith(["a"], newer);
@@ -134,6 +155,64 @@ describe.skipIf(!POSTGRES_URL)("on PostgreSQL", () => {
       await link.up();
       expect(await add("kept")).toBe(id);
     }
+  });
+
+  test("a server that is paused fails the call, and a slow query does not", async () => {
+    const options = await newDatabase("postgres");
+    const link = await unreliableLink(options);
+    const { add } = openNotes(link);
+    await add("a");
+    const slow = openNotes(options).database.read((db) => sql`select pg_sleep(5)`.execute(db));
+    link.freeze(true);
+    await expect(add("lost")).rejects.toMatchObject(unreachable);
+    link.freeze(false);
+    expect(await add("b")).toBe(2);
+    expect((await slow).rows).toHaveLength(1);
+  });
+
+  // The server of `.ci/with-postgres` has a certificate that it signed itself.
+  test.skipIf(!process.env.SLUICE_TEST_DATABASE_CERTIFICATE).each([
+    ["require", false, "warns"],
+    ["prefer", false, "warns"],
+    ["require", true, "verifies"],
+    ["verify-full", true, "verifies"],
+    ["verify-full", false, "refuses"],
+  ])("sslmode=%s, with the authority given: %s, %s", async (mode, hasAuthority, expected) => {
+    const url = new URL((await newDatabase("postgres")).url);
+    url.hostname = "localhost";
+    url.searchParams.set("sslmode", mode);
+    if (hasAuthority) {
+      url.searchParams.set("sslrootcert", process.env.SLUICE_TEST_DATABASE_CERTIFICATE);
+    }
+    const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    const query = sql`select ssl from pg_stat_ssl where pid = pg_backend_pid()`;
+    const outcome = await openNotes({ url: url.href })
+      .database.read((db) => query.execute(db))
+      .then(
+        ({ rows }) => rows[0].ssl,
+        (error) => error.suggestion,
+      );
+    expect(outcome).toEqual(expected === "refuses" ? expect.stringContaining("sslrootcert") : true);
+    expect(warn).toHaveBeenCalledTimes(expected === "warns" ? 1 : 0);
+  });
+
+  test("a role without CREATE and a LATIN1 database are named as the cause", async () => {
+    const name = `test_${process.pid}`;
+    await administer(`create role ${name} login password 'made-up'`);
+    await administer(`create database ${name} encoding 'LATIN1' template template0`);
+    onTestFinished(async () => {
+      await administer(`drop database ${name} with (force)`);
+      await administer(`drop role ${name}`);
+    });
+    const url = Object.assign(new URL(POSTGRES_URL), { pathname: `/${name}` });
+    const weak = Object.assign(new URL(url), { username: name, password: "made-up" });
+    await expect(openNotes({ url: weak.href }).add("a")).rejects.toMatchObject({
+      suggestion: expect.stringContaining("Grant the role CREATE"),
+    });
+    await expect(openNotes({ url: url.href }).add("→")).rejects.toMatchObject({
+      suggestion: expect.stringContaining("ENCODING 'UTF8'"),
+    });
   });
 
   test("a commit that gets no answer has an unknown outcome, and is not repeated", async () => {

@@ -4,9 +4,12 @@ import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { Refusal } from "./refusal.js";
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
+const STALL_MS = 10_000;
 
 export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
   if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw tooLarge();
+  // With no listener for it, the timeout closes the connection, which frees its place.
+  request.setTimeout(STALL_MS);
   try {
     // The connection must outlive a refusal, or the client would never read it.
     const chunks = request.iterator({ destroyOnReturn: false });
@@ -16,7 +19,7 @@ export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
     if (error instanceof MaxBufferError) throw tooLarge();
     throw new Refusal(400, "The body is not valid JSON.", { code: RPC_ERROR.parse });
   } finally {
-    request.resume();
+    request.setTimeout(0).resume();
   }
 }
 

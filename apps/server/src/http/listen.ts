@@ -1,5 +1,6 @@
 import { once, setMaxListeners } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { setTimeout as delay } from "node:timers/promises";
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import type { Tool } from "@mcp-sluice/kit";
 import { projectOf, serverMaker } from "../create-server.js";
@@ -16,6 +17,9 @@ import { type Grant, grantFinder } from "./tokens.js";
 const DRAIN_MS = 25_000;
 // Longer than a load balancer's usual 60 s, so that it never reuses a connection as we close it.
 const KEEP_ALIVE_MS = 65_000;
+// An upload that trickles in holds one of the places for requests no longer than this.
+const UPLOAD_MS = 60_000;
+const HEALTH_MS = 3000;
 
 export async function listen(options: HttpOptions): Promise<HttpServer> {
   const {
@@ -69,7 +73,8 @@ export async function listen(options: HttpOptions): Promise<HttpServer> {
     await exchange({ request, response, server, tools, draining: draining.signal });
   }
 
-  const http = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+  const limits = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_MS };
+  const http = createServer(limits, (request, response) => {
     route(request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
       else {
@@ -145,13 +150,14 @@ async function loadTools(
 }
 
 async function health(response: ServerResponse, usesDatabase: boolean): Promise<void> {
-  const isUp =
-    !usesDatabase ||
-    (await sharedStorage()
+  const answers = (): Promise<boolean> =>
+    sharedStorage()
       .check()
       .then(
         () => true,
         () => false,
-      ));
+      );
+  const isUp =
+    !usesDatabase || (await Promise.race([answers(), delay(HEALTH_MS, false, { ref: false })]));
   sendJson(response, isUp ? 200 : 503, { status: isUp ? "ok" : "database unavailable" });
 }

@@ -13,6 +13,10 @@ export interface Engine {
   driver: Driver;
   /** How errors name the database. It holds no secret. */
   label: string;
+  /** What any failure to connect is taken for, if `diagnose` does not know it. */
+  cannotConnect: Problem;
+  /** Whether the database that is open has been deleted or replaced, so that writes would be lost. */
+  isGone(): boolean;
   begin(db: Kysely<unknown>, mode: Mode): Promise<void>;
   /** Keeps other writers who name this lock waiting until the transaction ends. */
   lock(db: Kysely<unknown>, name: string): Promise<void>;

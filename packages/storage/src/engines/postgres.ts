@@ -4,10 +4,7 @@ import { PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import type { Problem } from "../problems.js";
 import { type Engine, LOCK_WAIT_MS } from "./engine.js";
-
-const POOL_SIZE = 10;
-const CONNECT_TIMEOUT_MS = 10_000;
-const KEEP_ALIVE_MS = 10_000;
+import { FROZEN, isTlsProblem, openPool } from "./postgres-pool.js";
 
 // A process that freezes or vanishes in mid-write holds the lock no longer than this.
 const ABANDONED_MS = 15_000;
@@ -28,9 +25,11 @@ const STATES: [RegExp, Problem][] = [
   [/^(08|57P0|53300|25P03)/, "unreachable"],
   [/^(55P03|40001|40P01)/, "busy"],
   [/^53100/, "full"],
-  [/^(25006|42501)/, "readOnly"],
+  [/^25006/, "standby"],
+  [/^42501/, "denied"],
+  [/^22P05/, "encoding"],
   [/^XX00[12]/, "corrupt"],
-  [/^(28|3D|3F)/, "refused"],
+  [/^(28|3D|3F)/, "rejected"],
 ];
 
 // pg gives these errors of its own no code and no class.
@@ -38,24 +37,11 @@ const LOST_CONNECTION =
   /^(Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect)/;
 
 export function postgresEngine(url: string): Engine {
-  const pool = new pg.Pool({
-    connectionString: url,
-    max: POOL_SIZE,
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
-    allowExitOnIdle: true,
-    fallback_application_name: "sluice",
-  });
-  // With no listener, a dropped connection would end the process. The pool discards it, and a
-  // query that was using it fails by itself.
-  pool.on("error", () => {});
-  pool.on("connect", (client) => client.on("error", () => {}));
-
   return {
     dialect: "postgres",
     label: "The PostgreSQL database",
-    driver: new PostgresDialect({ pool }),
+    cannotConnect: "rejected",
+    driver: new PostgresDialect({ pool: () => openPool(url) }),
     async begin(db, mode) {
       await sql.raw(BEGIN[mode]).execute(db);
     },
@@ -68,6 +54,7 @@ export function postgresEngine(url: string): Engine {
         where schemaname = current_schema() and tablename = ${name}`.execute(db);
       return rows.length > 0;
     },
+    isGone: () => false,
     diagnose,
     // Only an answer from a server that lives on shows that it rolled back.
     refusedCommit: (error) => error instanceof pg.DatabaseError && error.severity === "ERROR",
@@ -80,6 +67,8 @@ function diagnose(error: unknown): Problem | undefined {
   if (error instanceof pg.DatabaseError) {
     return STATES.find(([pattern]) => pattern.test(String(errorCode(error))))?.[1];
   }
+  if (errorCode(error) === FROZEN) return "frozen";
+  if (isTlsProblem(error)) return "untrusted";
   const isSocketError = isRecord(error) && "syscall" in error && !("path" in error);
   return isSocketError || LOST_CONNECTION.test(errorMessage(error)) ? "unreachable" : undefined;
 }

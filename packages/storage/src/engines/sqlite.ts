@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { type BigIntStats, statSync } from "node:fs";
 import { type Kysely, SqliteDialect, sql } from "kysely";
 import type { Engine } from "./engine.js";
 import { corruption, diagnoseSqlite, refusedCommit } from "./sqlite-errors.js";
@@ -11,17 +11,28 @@ export function sqliteEngine(file: string): Engine {
   let isOpen = false;
   let isChecked = false;
   let damage: unknown;
+  let opened: bigint | undefined;
+  const stats = (): BigIntStats | undefined =>
+    statSync(file, { bigint: true, throwIfNoEntry: false });
 
   return {
     dialect: "sqlite",
     label: `The database ${file}`,
-    driver: new SqliteDialect({ database: async () => openFile(file, () => isChecked && !damage) }),
+    cannotConnect: "refused",
+    driver: new SqliteDialect({
+      async database() {
+        const database = openFile(file, () => isChecked && !damage);
+        opened = stats()?.ino;
+        return database;
+      },
+    }),
+    isGone: () => opened !== undefined && stats()?.ino !== opened,
     async begin(db, mode) {
       isOpen = true;
       if (mode === "write") {
         // Writing to a damaged file can overwrite what might still be saved from it.
         if (damage) throw damage;
-        if (!isChecked && statSync(file).size <= MAX_CHECKED_BYTES) await checkPages(db);
+        if (!isChecked && (stats()?.size ?? 0) <= MAX_CHECKED_BYTES) await checkPages(db);
         isChecked = true;
       }
       // A plain `begin` takes the lock only at its first write, by when its reads may be stale.
