@@ -28,19 +28,32 @@ const BODY_FOLLOWS = /(?=[\s\S]{0,200}?[A-Za-z\d+/]{60}|(?:[\r\n]|\\[nr]){1,4}[A
 const TO_KEY_END = /[\s\S]*?(?:-----END [A-Z ]{0,60}-----|$)/.source;
 const PRIVATE_KEY = new RegExp(KEY_START + BODY_FOLLOWS + TO_KEY_END, "g");
 
+// `$TOKEN`, `${token}`, `<token>` and `{{ token }}` stand in for a value, but `$up3r` is one.
+const NO_PLACEHOLDER = /(?![<{[]|\$(?:[{($]|(?:[A-Za-z]{1,80}\d{0,3}|\d|\w{0,40}_\w{0,40})\b))/
+  .source;
+
 // Credentials known by what stands before them, which the first group keeps.
-const URL_PASSWORD = /(:\/\/[^\s:/@]{0,200}:)(?![$<{])[^\s/]{1,200}(?=@)/g;
+// A password may hold a slash, but digits and a slash are a port and a path.
+const URL_PASSWORD = new RegExp(
+  String.raw`(://[^\s:/@[]{0,200}:)${NO_PLACEHOLDER}(?:[^\s/]{1,200}|(?!\d{0,5}/)[^\s@"']{1,200})(?=@)`,
+  "g",
+);
+const CURL_PASSWORD = new RegExp(
+  String.raw`(\bcurl\s[^|;]{0,400}?(?<=\s)(?:-u ?|--user[ =])\\?["']?[^\s:"']{1,200}:)${NO_PLACEHOLDER}[^\s"'\\]+`,
+  "g",
+);
 const AUTHORIZATION =
   /(authorization\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?(?:bearer|basic|token) )[\w.~+/=-]{8}[\w.~+/=-]*/gi;
 const BEARER =
   /(\bBearer |\b[Aa]uthorization\\?["']?: \\?["']?)(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16}[\w.~+/=-]*/g;
 
-const NAME = /(?:secret|token|passw(?:or)?d|(?:api|access|secret|private)[_-]?key)/.source;
+// A small number after "token" is a count, and a plain word in a sentence is a parser's token.
+const NO_COUNT = /(?!["']?\s{0,3}[:=]\s{0,3}\d{1,8}(?![\w.+/=:-]))/.source;
+const NO_WORD = /(?!(?<=[A-Za-z] token): ["'`]?[A-Za-z]{1,15}(?![\w.+/=-]))/.source;
+const NAME = `(?:secret|token${NO_COUNT}${NO_WORD}|passw(?:or)?d|(?:api|access|secret|private)[_-]?key)`;
 // A name may end a quoted question, and Markdown may set it or its value in bold or as code.
 const NAME_END = /(?:\??\\?["']|`|\*\*)?/.source;
 const ASSIGNS = NAME_END + /[ \t]{0,24}(?::=|=>|[:=])(?:\*\*)?[ \t]{0,24}`?/.source;
-// `$TOKEN`, `<token>` and `{{ token }}` stand in for a value.
-const NO_PLACEHOLDER = /(?![$<{[])/.source;
 const QUOTED_VALUE = new RegExp(
   String.raw`(${NAME}${ASSIGNS}(\\?["']))${NO_PLACEHOLDER}(?![\s,;)])(?:(?!\2).){6,200}(?=\2)`,
   "gi",
@@ -50,12 +63,15 @@ const BARE_VALUE = new RegExp(
   "gi",
 );
 // In `.env` and YAML files, all that follows such a name is the secret. Many a `_KEY` is none.
-const VARIABLE_NAME =
-  /((?:SECRET|TOKEN|PASSW(?:OR)?D|_PASS)(?:=|: )|_KEY(?:_BASE)?(?:=|: )(?=["']?\S{16}))/.source;
-const NO_CODE = /(?![$<{[]|process\.env|string\b|[\w.]{1,80}[([<])/.source;
+const NO_COLUMN = /(?!["']?[a-z]{1,20}(?:[_.,][a-z]{1,20}){1,9}(?![\w+/=-]))/.source;
+const VARIABLE_NAME = String.raw`((?:SECRET|TOKEN${NO_COUNT}|PASSW(?:OR)?D|_PASS)(?:=|: )|_KEY(?:_BASE)?(?:=|: )(?=["']?[^\s"'\\]{16})${NO_COLUMN})`;
+const NO_CODE = NO_PLACEHOLDER + /(?!process\.env|string\b|[\w.]{1,80}[([<])/.source;
 const VARIABLE_VALUE = /[^\s"'`\\]{6}[^\s"'`\\]*/.source;
 const VARIABLE = new RegExp(`${VARIABLE_NAME}(["']?)${NO_CODE}${VARIABLE_VALUE}`, "g");
 const SECRET_NAME = new RegExp(NAME, "i");
+// People choose plain words as passwords. In YAML such a word ends its line, and in code a type does.
+const WORD_PASSWORD =
+  /(passw(?:or)?d: {1,24})(?!string|boolean|number|undefined|unknown|required|optional|\w{0,40}(?:passw|secret))[a-z-]{6,200}(?=$|\\n| #)/gim;
 
 /** Replaces keys, tokens and passwords with `[REDACTED]`. It knows common forms, not all. */
 export function maskSecrets(text: string): string {
@@ -63,11 +79,13 @@ export function maskSecrets(text: string): string {
     .replace(PRIVATE_KEY, MASK)
     .replace(KNOWN_TOKEN, `$1${MASK}`)
     .replace(URL_PASSWORD, `$1${MASK}`)
+    .replace(CURL_PASSWORD, `$1${MASK}`)
     .replace(AUTHORIZATION, `$1${MASK}`)
     .replace(BEARER, `$1${MASK}`);
   if (!SECRET_NAME.test(masked)) return masked.replace(VARIABLE, `$1$2${MASK}`);
   return masked
     .replace(QUOTED_VALUE, `$1${MASK}`)
+    .replace(WORD_PASSWORD, `$1${MASK}`)
     .replace(VARIABLE, `$1$2${MASK}`)
     .replace(BARE_VALUE, (whole, name: string, quote: string | undefined, value: string) =>
       quote !== undefined || isLiteral(name, value) ? name + MASK : whole,
