@@ -1,5 +1,5 @@
 // The bounds of the benchmark on real-shaped results, through the built proxy.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
@@ -44,6 +44,32 @@ test("a first answer of at most 2,000 tokens shows 0.94 of a log's failure lines
     shares.push(shareShown(labelled, answer));
   }
   expect(mean(shares)).toBeGreaterThanOrEqual(0.94);
+}, 300_000);
+
+test("no page of any result or log is over 1.1 times its budget by a real tokenizer", async () => {
+  const folder = scratchFolder();
+  const proxy = await openProxy(folder);
+  const results = readdirSync(corpusPath("results")).filter((name) =>
+    /(?<!questions)\.json$/.test(name),
+  );
+  for (const name of results) copyFileSync(corpusPath("results", name), join(folder, name));
+  const logs = labelledLogs(0).map(({ log }, index) => {
+    const name = `log-${index}.json`;
+    writeFileSync(join(folder, name), JSON.stringify({ content: [{ type: "text", text: log }] }));
+    return name;
+  });
+  const budget = { max_output_tokens: 8000 };
+  const over = [];
+  for (const file of [...results, ...logs]) {
+    let page = await proxy.call("get", { file, ...budget });
+    for (let number = 1; page; number++) {
+      const share = tokensOf(page.join("\n")) / budget.max_output_tokens;
+      if (share > 1.1) over.push([file, number, share]);
+      const [, next] = /^Next: read_result (.*)$/m.exec(page.at(-1)) ?? [];
+      page = next && (await proxy.call("read_result", { ...JSON.parse(next), ...budget }));
+    }
+  }
+  expect(over).toEqual([]);
 }, 300_000);
 
 test("nine logs in ten are known without their stamps, and none of 1,000 source and doc files is", () => {

@@ -34,6 +34,12 @@ describe("auto", () => {
     expect(readAuto(written)).toStrictEqual(rows);
   });
 
+  test("a tilde means one thing when a table of rows and a keyed table stand together", () => {
+    const rows = [...people, ...people, { id: 1 }];
+    const keyed = Object.fromEntries(people.map(({ id }) => [`k${id}`, { mark: "~", id }]));
+    expect(readAuto(format({ rows, keyed }))).toStrictEqual({ rows, keyed });
+  });
+
   test("gives minified JSON for what is no table", () => {
     expect(format({ a: [[1], [2]], b: { c: "d" } })).toBe('{"a":[[1],[2]],"b":{"c":"d"}}');
     expect(format("null")).toBe('"null"');

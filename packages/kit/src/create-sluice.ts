@@ -22,7 +22,10 @@ import type { Tool } from "./tool.js";
 export interface SluiceOptions
   extends LimiterOptions,
     FailureOptions,
-    Pick<OutputOptions, "maxBytes" | "maxTokens" | "ceilingBytes" | "structured" | "store"> {
+    Pick<
+      OutputOptions,
+      "maxBytes" | "maxTokens" | "countTokens" | "ceilingBytes" | "structured" | "store"
+    > {
   /** How long a call may run. Default: 30 s. */
   timeoutMs?: number;
   /** How unions are listed. Default: `flat`, which every client can read. */
@@ -64,6 +67,7 @@ export function createSluice(options: SluiceOptions = {}): Sluice {
   const shared = {
     maxBytes,
     maxTokens,
+    countTokens: options.countTokens,
     ceilingBytes,
     structured,
     store: options.store ?? createMemoryStore(),

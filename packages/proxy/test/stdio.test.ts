@@ -77,6 +77,15 @@ describe("what passes", () => {
     });
   });
 
+  test("what stands beside the repeat of an image is kept", async () => {
+    const result = await (await openProxy()).call("detections");
+    expect(
+      JSON.stringify(result)
+        .match(/"(?:iVBO)+"|a cat/g)
+        .map((found) => found.length),
+    ).toEqual([240_002, 5]);
+  });
+
   test("a tool that could not be looked up keeps its arguments", async () => {
     const { call } = await openProxy([], { mode: "unlisted" });
     expect(texts(await call("echo", { output_format: "pdf" }))).toEqual([

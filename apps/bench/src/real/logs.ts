@@ -12,11 +12,11 @@ export interface LabelledLog {
   lines: string[];
 }
 
-export function labelledLogs(): LabelledLog[] {
+export function labelledLogs(minLength = MIN_LENGTH): LabelledLog[] {
   const logs = ["logchunks.json", "logdx.json"].flatMap((name): LabelledLog[] =>
     JSON.parse(readFileSync(corpusPath("logs", name), "utf8")),
   );
-  return logs.filter(({ log }) => log.length > MIN_LENGTH);
+  return logs.filter(({ log }) => log.length > minLength);
 }
 
 export function withoutStamps(text: string): string {

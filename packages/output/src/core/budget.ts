@@ -14,6 +14,8 @@ const MAX_BYTES_PER_TOKEN = 17;
 export interface Budget {
   bytes: number;
   tokens: number;
+  /** The author's own count of tokens, in place of the estimate. */
+  count?: (text: string) => number;
 }
 
 type CallersLimits = Partial<Record<"max_output_bytes" | "max_output_tokens", number | undefined>>;
@@ -50,13 +52,15 @@ export function budgetOf(params: CallersLimits, options: OutputOptions): Budget 
   return {
     bytes: Math.min(given.bytes ?? Infinity, ceilingOf(options)),
     tokens: given.tokens ?? Infinity,
+    count: options.countTokens,
   };
 }
 
 export function scale(budget: Budget, factor: number): Budget {
   // Infinity times zero is not a number.
-  if (factor === 0) return { bytes: 0, tokens: 0 };
-  return { bytes: Math.floor(budget.bytes * factor), tokens: Math.floor(budget.tokens * factor) };
+  if (factor === 0) return { bytes: 0, tokens: 0, count: budget.count };
+  const [bytes, tokens] = [Math.floor(budget.bytes * factor), Math.floor(budget.tokens * factor)];
+  return { bytes, tokens, count: budget.count };
 }
 
 /** What is left of a budget after these lines. */
@@ -64,7 +68,8 @@ export function less(budget: Budget, lines: readonly string[]): Budget {
   const text = lines.map((line) => `${line}\n`).join("");
   return {
     bytes: Math.max(0, budget.bytes - Buffer.byteLength(text)),
-    tokens: Math.max(0, budget.tokens - estimateTokens(text)),
+    tokens: Math.max(0, budget.tokens - tokensIn(budget, [text])),
+    count: budget.count,
   };
 }
 
@@ -84,8 +89,11 @@ export function isWithin(budget: Budget, given: string | readonly string[]): boo
 /** The share of the budget that the texts take, by the limit that they come nearer to. */
 export function fullness(budget: Budget, texts: readonly string[]): number {
   const bytes = totalOf(texts, (text) => Buffer.byteLength(text));
-  const tokens = budget.tokens === Infinity ? 0 : totalOf(texts, estimateTokens);
-  return Math.max(bytes / budget.bytes, tokens / budget.tokens);
+  return Math.max(bytes / budget.bytes, tokensIn(budget, texts) / budget.tokens);
+}
+
+function tokensIn({ tokens, count = estimateTokens }: Budget, texts: readonly string[]): number {
+  return tokens === Infinity ? 0 : totalOf(texts, count);
 }
 
 function totalOf(texts: readonly string[], measure: (text: string) => number): number {

@@ -7,6 +7,8 @@ export interface OutputOptions {
   maxBytes?: number;
   /** Default for `max_output_tokens`: 8,000. `Infinity` turns it off. */
   maxTokens?: number;
+  /** Counts tokens for the budget, in place of the estimate. It is called many times for a page. */
+  countTokens?: (text: string) => number;
   /** The most bytes that a caller may ask for: 128 KiB, or `maxBytes` if that is more. */
   ceilingBytes?: number;
   /** Default for `output_format`: `auto`. */

@@ -4,7 +4,14 @@ import type { OutputParam } from "../core/params.js";
 export interface OutputControlOptions
   extends Pick<
     OutputOptions,
-    "maxBytes" | "maxTokens" | "ceilingBytes" | "format" | "maxMessageLength" | "store" | "owner"
+    | "maxBytes"
+    | "maxTokens"
+    | "countTokens"
+    | "ceilingBytes"
+    | "format"
+    | "maxMessageLength"
+    | "store"
+    | "owner"
   > {
   /** The parameters to list on each tool. All are accepted, listed or not. */
   listParams?: readonly OutputParam[] | "all";

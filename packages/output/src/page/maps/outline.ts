@@ -19,7 +19,7 @@ const MAX_RECORD_KEYS = 40;
 const ANY_LEVEL = "..|objects";
 
 interface Place {
-  path: string;
+  /** The step from the parent: a key, or none for the items of a list or a dictionary. */
   key?: string;
   parent?: Place;
   children: Map<string, Place>;
@@ -32,11 +32,13 @@ interface Place {
   lengths?: { min: number; max: number };
   remark?: string;
   isRecursive?: boolean;
+  /** It stands for the nodes of a recursive list, on all levels. */
+  isAnyLevel?: boolean;
 }
 
 /** One line for each path, the shallow ones first. */
 export function outline(value: JsonValue): string[] {
-  const root = newPlace("");
+  const root = newPlace();
   // The walk is breadth first, so that the limit on visits costs depth and not the later rows.
   const queue: [JsonValue, Place][] = [[value, root]];
   for (const [item, place] of queue) {
@@ -50,28 +52,54 @@ export function outline(value: JsonValue): string[] {
   const isDetail = ({ seen, parent }: Place): number =>
     Number(seen === 1 && Boolean(parent?.parent?.parent));
   return places
-    .filter((place) => place.path.length <= MAX_PATH_LENGTH)
     .sort((a, b) => isDetail(a) - isDetail(b))
     .flatMap((place) => {
       const description = describe(place);
       // That a place is an object shows in the paths below it.
       const isImplied = description === "object" && place.children.size > 0;
-      return isImplied ? [] : `${place.path || "."}: ${description}`;
+      const path = pathOf(place);
+      return isImplied || path.length > MAX_PATH_LENGTH ? [] : `${path || "."}: ${description}`;
     });
 }
 
-function newPlace(path: string, parent?: Place, key?: string): Place {
+function newPlace(parent?: Place, key?: string): Place {
   const counts = { seen: 0, objects: 0 };
-  return { path, key, parent, children: new Map(), types: new Set(), values: new Set(), ...counts };
+  return { key, parent, children: new Map(), types: new Set(), values: new Set(), ...counts };
 }
 
 function childOf(place: Place, key?: string): Place {
-  const step = key === undefined ? `${place.path ? "" : "."}[]` : `.${jqKey(key)}`;
-  const child =
-    place.children.get(step) ??
-    newPlace(place.path + (place.path === ANY_LEVEL ? "|" : "") + step, place, key);
+  const step = key === undefined ? "[]" : `.${key}`;
+  const child = place.children.get(step) ?? newPlace(place, key);
   place.children.set(step, child);
   return child;
+}
+
+/** A step gets a `?` where jq would otherwise fail on a row that has something else in that place. */
+function pathOf({ parent, key, isAnyLevel }: Place): string {
+  if (!parent) return "";
+  if (isAnyLevel) return ANY_LEVEL;
+  const above = parent.isAnyLevel ? `${ANY_LEVEL}|` : pathOf(parent);
+  const { types } = parent;
+  // The filter for every level also meets objects that were never looked at.
+  const isKnown = parent.isAnyLevel || !above.startsWith(ANY_LEVEL);
+  if (key !== undefined) {
+    const isSafe = [...types].every((type) => type === "object" || type === "null");
+    return `${above}.${jqKey(key)}${isSafe && isKnown ? "" : "?"}`;
+  }
+  // `[]` would also give the values of a record that stands where other rows have a list.
+  if (types.has("object") && parent.remark === undefined) return `${above || "."}|arrays[]`;
+  const start = above === "" || above.endsWith("|") ? `${above}.` : above;
+  return `${start}[]${isKnown && types.size === 1 && !mayBeNull(parent) ? "" : "?"}`;
+}
+
+function mayBeNull(place: Place): boolean {
+  const { parent, key, types } = place;
+  if (types.has("null") || isOptional(place)) return true;
+  return parent !== undefined && key !== undefined && mayBeNull(parent);
+}
+
+function isOptional({ parent, key, seen }: Place): boolean {
+  return key !== undefined && Boolean(parent && (seen < parent.objects || parent.isAnyLevel));
 }
 
 function record(value: JsonValue, place: Place): void {
@@ -93,7 +121,7 @@ function inside(value: JsonValue, place: Place, root: Place): [JsonValue, Place]
   place.isRecursive ||= place.children.size === 0 && repeatsListAbove(place, items);
   if (!place.isRecursive) return items.map((item) => [item, childOf(place)]);
   // No one path leads to the fields of every level, so they are listed under a filter that does.
-  const nodes = root.children.get(ANY_LEVEL) ?? newPlace(ANY_LEVEL, root);
+  const nodes = root.children.get(ANY_LEVEL) ?? { ...newPlace(root), isAnyLevel: true };
   root.children.set(ANY_LEVEL, nodes);
   return items.filter(isJsonObject).map((item) => [item, nodes]);
 }
@@ -118,8 +146,7 @@ function repeatsListAbove(place: Place, items: JsonValue[]): boolean {
   const keys = items.filter(isJsonObject).flatMap((item) => Object.keys(item));
   for (let row = place.parent; row && keys.length > 0; row = row.parent) {
     const known = new Set([...row.children.values()].map(({ key }) => key));
-    const isSameList =
-      row.path === ANY_LEVEL || (row.key === undefined && row.parent?.key === place.key);
+    const isSameList = row.isAnyLevel || (row.key === undefined && row.parent?.key === place.key);
     if (isSameList && keys.filter((key) => known.has(key)).length * 3 >= keys.length) return true;
   }
   return false;
@@ -140,7 +167,7 @@ function sample<Item>(items: Item[]): Item[] {
 }
 
 function describe(place: Place): string {
-  const { lengths, values, parent } = place;
+  const { lengths, values } = place;
   const details: (string | undefined)[] = [[...place.types].join("|")];
   if (lengths && place.types.has("array")) {
     details.push(`${lengths.min === lengths.max ? "" : `${lengths.min} to `}${lengths.max} items`);
@@ -150,8 +177,7 @@ function describe(place: Place): string {
   if (values && values.size > 0 && place.seen > values.size) {
     details.push([...values].map((text) => JSON.stringify(text)).join("|"));
   }
-  const isInSome = parent && (place.seen < parent.objects || parent.path === ANY_LEVEL);
-  if (place.key !== undefined && isInSome) details.push("optional");
+  if (isOptional(place)) details.push("optional");
   details.push(place.remark, place.isRecursive ? "recursive" : undefined);
   return details.filter(Boolean).join(", ");
 }
