@@ -18,7 +18,7 @@ for (let rank = 256; rank < RANKS; rank++) {
 
 const commonest = [...weights.keys()].sort((a, b) => weights.get(b) - weights.get(a));
 const groups = new Map();
-for (const trigram of commonest.slice(0, KEPT).sort()) {
+for (const trigram of commonest.slice(0, KEPT).sort((a, b) => (a < b ? -1 : 1))) {
   const pair = trigram.slice(0, 2);
   groups.set(pair, (groups.get(pair) ?? pair) + trigram[2]);
 }
