@@ -5,6 +5,7 @@ import { bankPath, roadmapPath } from "../bank/paths.js";
 import { ifRefused, nameSome, openText, relativePath } from "../files.js";
 import { asInput, git, gitList } from "../git/git.js";
 import { expectTree, stagedTree, unstagedPaths } from "../git/status.js";
+import { editReply } from "./replies.js";
 import { type Outcome, PROCEDURE, type Run, type Step } from "./step.js";
 import type { BankEdit } from "./tools.js";
 
@@ -78,7 +79,7 @@ async function edit(
   signal: AbortSignal,
 ): Promise<string[]> {
   const path = relativePath(run.config.root, realPath);
-  return (await run.tools.edit(request, path, signal)).changed ? [path] : [];
+  return editReply(await run.tools.edit(request, signal), path).changed ? [path] : [];
 }
 
 /**

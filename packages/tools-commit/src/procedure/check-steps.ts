@@ -3,12 +3,12 @@ import { type CheckName, isFixer } from "../checks/settings.js";
 import { expectTree, indexChanged } from "../git/status.js";
 import {
   checksOutcome,
-  type FindingsReply,
   findingsOutcome,
   MARKDOWN_IS_OFF,
   MARKDOWN_STEP,
   STEP_NAMES,
 } from "./outcomes.js";
+import { checksReply, findingsReply } from "./replies.js";
 import type { Outcome, Run, Step } from "./step.js";
 import type { Validation } from "./tools.js";
 
@@ -37,7 +37,7 @@ function checkStep(run: Run, check: CheckName): Step {
     args: { checks: [check], staged: true },
     extraMs: listed.reduce((sum, own) => sum + (own.timeoutMs ?? timeoutMs), detectedMs),
     async work(signal) {
-      const reply = await run.tools.check(check, signal);
+      const reply = checksReply(await run.tools.check(check, signal), check);
       await followTree(run, reply.tree, isFixer(check));
       if (reply.status === "passed") run.checked.add("commands");
       else for (const warning of reply.warnings) run.warnings.add(warning);
@@ -66,7 +66,8 @@ export function validateStep(run: Run, name: string, action: Validation): Step {
   };
 }
 
-async function judge(run: Run, reply: FindingsReply, fixes: boolean): Promise<Outcome> {
+async function judge(run: Run, data: unknown, fixes: boolean): Promise<Outcome> {
+  const reply = findingsReply(data);
   await followTree(run, reply.tree, fixes);
   if (reply.files_checked) run.checked.add("markdown");
   return findingsOutcome(reply);

@@ -1,4 +1,4 @@
-// Sends the steps to a server, and validates each reply.
+// Sends the steps to a server.
 import { ToolFailure } from "@mcp-sluice/failure";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { isRecord } from "@mcp-sluice/internal/json";
@@ -16,41 +16,6 @@ const toolResult = z.object({
   content: z.tuple([z.object({ type: z.literal("text"), text: z.string() })], z.unknown()),
 });
 
-const status = z.enum(["passed", "failed", "skipped"]);
-const tree = z.string().regex(/^[\da-f]{40,64}$/);
-const text = z.string().optional();
-
-const findingsReply = z.object({
-  status: z.enum(["passed", "failed"]),
-  tree,
-  files_checked: z.number().optional(),
-  fixed: z.array(z.string()).optional(),
-  warnings: z.array(z.string()),
-  findings: z.array(z.object({ file: z.string(), line: z.number(), message: z.string() })),
-});
-
-const checkRow = z.object({
-  check: z.string(),
-  name: text,
-  status,
-  command: text,
-  cwd: text,
-  hint: text,
-  output: text,
-});
-const checksReply = z
-  .object({
-    status,
-    tree: tree.optional(),
-    warnings: z.array(z.string()),
-    checks: z.array(checkRow).min(1),
-  })
-  .refine((reply) => reply.status !== "passed" || reply.tree, "A check that passed names its tree")
-  .refine(
-    (reply) => reply.status === "failed" || reply.checks.every((row) => row.status !== "failed"),
-    "A failed check cannot pass",
-  );
-
 export function remoteTools(callTool: CallTool): Tools {
   async function call(name: string, args: object, signal: AbortSignal): Promise<unknown> {
     const params = { name, arguments: { ...args, ...OUTPUT_PARAMS } };
@@ -61,18 +26,11 @@ export function remoteTools(callTool: CallTool): Tools {
     return isRecord(body) && isRecord(body.response) ? body.response.data : body;
   }
   return {
-    check: async (check, signal) =>
-      checksReply
-        .refine(({ checks }) => checks.every((row) => row.check === check), `Expected ${check}`)
-        .parse(await call("execute_pre_commit_checks", { checks: [check], staged: true }, signal)),
-    lintMarkdown: async (signal) =>
-      findingsReply.parse(await call("fix_markdown_lint", { scope: "staged" }, signal)),
-    validate: async (action, signal) =>
-      findingsReply.parse(await call("validate", { request: { action, staged: true } }, signal)),
-    edit: async (request, path, signal) =>
-      z
-        .object({ path: z.literal(path), changed: z.boolean() })
-        .parse(await call("manage_file", { request }, signal)),
+    check: (check, signal) =>
+      call("execute_pre_commit_checks", { checks: [check], staged: true }, signal),
+    lintMarkdown: (signal) => call("fix_markdown_lint", { scope: "staged" }, signal),
+    validate: (action, signal) => call("validate", { request: { action, staged: true } }, signal),
+    edit: (request, signal) => call("manage_file", { request }, signal),
   };
 }
 

@@ -8,7 +8,6 @@ import type { Repository } from "../git/git.js";
 import { roadmapSyncFindings } from "../validate/roadmap-sync.js";
 import { timestampFindings } from "../validate/timestamps.js";
 import { validateWith } from "../validate/validate.js";
-import type { ChecksReply, FindingsReply } from "./outcomes.js";
 
 export type Validation = "timestamps" | "roadmap_sync";
 
@@ -17,13 +16,12 @@ export type BankEdit =
   | { action: "append"; file: string; content: string; once: boolean }
   | { action: "add_entry" | "complete_entry"; entry: string };
 
-/** Each check is of what is staged. */
+/** Each resolves to a tool's data, not yet validated. Each check is of what is staged. */
 export interface Tools {
-  check: (check: CheckName, signal: AbortSignal) => Promise<ChecksReply>;
-  lintMarkdown: (signal: AbortSignal) => Promise<FindingsReply>;
-  validate: (action: Validation, signal: AbortSignal) => Promise<FindingsReply>;
-  /** `path` is the file that the edit must reach, relative to the root. */
-  edit: (edit: BankEdit, path: string, signal: AbortSignal) => Promise<{ changed: boolean }>;
+  check: (check: CheckName, signal: AbortSignal) => Promise<unknown>;
+  lintMarkdown: (signal: AbortSignal) => Promise<unknown>;
+  validate: (action: Validation, signal: AbortSignal) => Promise<unknown>;
+  edit: (edit: BankEdit, signal: AbortSignal) => Promise<unknown>;
 }
 
 export function localTools(config: Config, repository: Repository): Tools {
@@ -32,21 +30,25 @@ export function localTools(config: Config, repository: Repository): Tools {
     async check(check, signal) {
       const { runChecks } = await import("../checks/run-checks.js");
       const context = { signal, progress() {} };
-      return runChecks(root, { checks: [check], staged: true }, context, repository);
+      return asSent(runChecks(root, { checks: [check], staged: true }, context, repository));
     },
     async lintMarkdown(signal) {
       const { lintMarkdown } = await import("../markdown/lint-files.js");
-      return lintMarkdown(root, { scope: "staged" }, signal, repository);
+      return asSent(lintMarkdown(root, { scope: "staged" }, signal, repository));
     },
-    validate: (action, signal) =>
-      action === "timestamps"
-        ? validateWith(timestampFindings, root, true)
-        : validateWith((staged) => roadmapSyncFindings(staged, signal), root, true),
-    edit(edit, _path, signal) {
-      if (edit.action === "append") return appendToBankFile(config, edit, signal);
-      return edit.action === "add_entry"
-        ? addEntry(config, edit, signal)
-        : completeEntry(config, edit.entry, signal);
+    validate(action, signal) {
+      const find = action === "timestamps" ? timestampFindings : roadmapSyncFindings;
+      return asSent(validateWith((staged) => find(staged, signal), root, true));
+    },
+    edit(edit, signal) {
+      if (edit.action === "append") return asSent(appendToBankFile(config, edit, signal));
+      if (edit.action === "add_entry") return asSent(addEntry(config, edit, signal));
+      return asSent(completeEntry(config, edit.entry, signal));
     },
   };
+}
+
+/** The data passes through JSON, so that a step sees what it would see from a server. */
+async function asSent(data: Promise<unknown>): Promise<unknown> {
+  return JSON.parse(JSON.stringify(await data));
 }
