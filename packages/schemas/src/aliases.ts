@@ -1,7 +1,12 @@
-// Anthropic's API refuses every request if one tool has an argument such as `filter[name]`.
+// The other names under which an argument may arrive.
+import { isRecord } from "@mcp-sluice/internal/json";
 import { alternatives, type JsonSchema } from "./json-schema.js";
 
+// Anthropic's API refuses every request if one tool has an argument such as `filter[name]`.
 export const PORTABLE_NAME = /^[\w.-]{1,64}$/;
+
+/** The keyword in which a field declares other names for itself. They are accepted, not listed. */
+export const DECLARED_ALIASES = "x-aliases";
 
 /** For each argument whose name is not portable, the name under which it is listed. */
 export function aliasesOf(schema: JsonSchema): Map<string, string> {
@@ -17,4 +22,24 @@ export function aliasesOf(schema: JsonSchema): Map<string, string> {
     aliases.set(name, alias);
   }
   return aliases;
+}
+
+/**
+ * The object with each declared alias under its field's name. An alias that contradicts its field
+ * is left as it is, and so is refused as unknown.
+ */
+export function withoutDeclaredAliases(
+  given: Record<string, unknown>,
+  { properties = {} }: JsonSchema,
+): Record<string, unknown> {
+  const value = { ...given };
+  for (const [name, field] of Object.entries(properties)) {
+    const aliases = isRecord(field) ? field[DECLARED_ALIASES] : undefined;
+    for (const alias of Array.isArray(aliases) ? aliases.map(String) : []) {
+      if (!Object.hasOwn(value, alias) || Object.hasOwn(properties, alias)) continue;
+      value[name] ??= value[alias];
+      if (value[name] === value[alias]) delete value[alias];
+    }
+  }
+  return value;
 }

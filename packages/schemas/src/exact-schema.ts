@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DECLARED_ALIASES } from "./aliases.js";
 import type { JsonSchema } from "./json-schema.js";
 
 /** Marks metadata that replaces a schema's listing, and holds the keywords that it set. */
@@ -12,9 +13,14 @@ export function listedAs<Schema extends z.ZodType>(schema: Schema, keywords: Jso
 }
 
 /** The JSON Schema of what `schema` validates, whatever `listedAs` has made it show. */
-export function exactSchema(schema: z.ZodType, io: "input" | "output"): JsonSchema {
+export function exactSchema(
+  schema: z.ZodType,
+  io: "input" | "output",
+  { keepsAliases = false } = {},
+): JsonSchema {
+  const unlisted = keepsAliases ? [] : [DECLARED_ALIASES];
   const metadata = z.registry<Record<string, unknown>>();
-  metadata.get = (part) => withoutListing(z.globalRegistry.get(part));
+  metadata.get = (part) => withoutListing(z.globalRegistry.get(part), unlisted);
   const generated: Record<string, unknown> = z.toJSONSchema(schema, {
     io,
     metadata,
@@ -44,9 +50,12 @@ function checkSendable({
   if (def.type === "date") jsonSchema.format = "date-time";
 }
 
-function withoutListing(meta: object | undefined): Record<string, unknown> | undefined {
+function withoutListing(
+  meta: object | undefined,
+  unlisted: string[],
+): Record<string, unknown> | undefined {
   if (!meta) return undefined;
   const listed: unknown = Reflect.get(meta, LISTING);
-  const hidden: unknown[] = Array.isArray(listed) ? listed : [];
+  const hidden: unknown[] = [listed ?? [], unlisted].flat();
   return Object.fromEntries(Object.entries(meta).filter(([keyword]) => !hidden.includes(keyword)));
 }

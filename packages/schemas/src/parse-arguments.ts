@@ -23,7 +23,7 @@ export async function parseArguments<Schema extends z.ZodType>(
   args: unknown,
   options: ParseOptions = {},
 ): Promise<z.output<Schema>> {
-  const exact = exactSchemas.get(schema) ?? exactSchema(schema, "input");
+  const exact = exactSchemas.get(schema) ?? exactSchema(schema, "input", { keepsAliases: true });
   exactSchemas.set(schema, exact);
 
   const { value, unknownKeys } = inspectArguments(args, exact);

@@ -1,6 +1,6 @@
 import { isRecord, MAX_DEPTH, tryParse } from "@mcp-sluice/internal/json";
 import { CLIENT_ADDED_ARGUMENT } from "@mcp-sluice/internal/mcp";
-import { aliasesOf } from "./aliases.js";
+import { aliasesOf, withoutDeclaredAliases } from "./aliases.js";
 import {
   alternatives,
   discriminator,
@@ -177,7 +177,8 @@ function repairObject(
   path: string[],
   walk: Walk,
 ): Record<string, unknown> {
-  const value = path.length === 0 ? restoreWrapper(given, schema) : given;
+  const wrapped = path.length === 0 ? restoreWrapper(given, schema) : given;
+  const value = withoutDeclaredAliases(wrapped, schema);
   const entries: [string, unknown][] = [];
   for (const [key, item] of Object.entries(value)) {
     if (item === undefined || meansAbsent(key, item, schema, walk)) continue;

@@ -129,3 +129,16 @@ test("a null that OpenAPI's nullable allows is kept", () => {
   const schema = { type: "object", properties: { owner: { type: "string", nullable: true } } };
   expect(repairArguments({ owner: null }, schema)).toEqual({ owner: null });
 });
+
+test("a declared alias stands for its field, unless the two disagree", async () => {
+  const id = z.string().meta({ "x-aliases": ["noteId"] });
+  const notes = requestEnvelope({ get: z.object({ id }), ping: z.object({}) });
+  expect(await parseArguments(notes, { action: "get", noteId: 7 })).toEqual({
+    request: { action: "get", id: "7" },
+  });
+  for (const request of [{ action: "get", id: "8" }, { action: "ping" }]) {
+    await expect(parseArguments(notes, { request: { ...request, noteId: "7" } })).rejects.toThrow(
+      '"request.noteId"',
+    );
+  }
+});

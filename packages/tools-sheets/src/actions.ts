@@ -12,7 +12,7 @@ import { openSpreadsheet, type Spreadsheet } from "./spreadsheet/spreadsheet.js"
  */
 export const TOOL_DEFAULTS = { timeoutMs: 300_000, waits: true, listParams: [] };
 
-const spreadsheet = z.string().describe("Id or URL");
+const spreadsheet = z.string().meta({ description: "Id or URL", "x-aliases": ["spreadsheetId"] });
 const dryRun = z.boolean().optional();
 
 type Define<Subject> = <Fields extends z.ZodRawShape>(

@@ -152,3 +152,22 @@ test("statistics with no answer are null, and large numbers keep their spread", 
   expect((await data("analysis.statistics")).map(({ stdev }) => stdev)).toEqual([0, 1, null]);
   expect((await data("analysis.correlations")).map(({ r }) => r)).toEqual([null, null, null]);
 });
+
+test.each(["flat", "union"])(
+  "spreadsheetId stands for spreadsheet, and the %s listing leaves it out",
+  async (schemaStyle) => {
+    const { tools, data, error } = await serve({ schemaStyle });
+    for (const spreadsheet of [undefined, null, "book1"]) {
+      const named = { spreadsheet, spreadsheetId: "book1", range: "Sales!A1" };
+      expect(await data("values.read", named)).toEqual([["Region"]]);
+    }
+    expect(
+      await data("spreadsheet.batch_get", { spreadsheet: null, spreadsheetIds: "book1" }),
+    ).toMatchObject([{ title: "Budget" }]);
+    expect(await error("values.read", { spreadsheetId: "book2" })).toMatchObject({
+      code: "VALIDATION_ERROR",
+      message: expect.stringContaining("spreadsheetId"),
+    });
+    expect(JSON.stringify(tools)).not.toContain("spreadsheetId");
+  },
+);

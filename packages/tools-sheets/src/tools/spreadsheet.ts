@@ -11,6 +11,11 @@ import { spreadsheetUrl } from "../spreadsheet/reference.js";
 import { openSpreadsheet, type Spreadsheet } from "../spreadsheet/spreadsheet.js";
 
 const title = text.optional();
+const spreadsheets = z
+  .array(text)
+  .min(1)
+  .max(20)
+  .meta({ "x-aliases": ["spreadsheetIds"] });
 
 async function describe(book: Spreadsheet): Promise<object> {
   const { properties, sheets, namedRanges } = await book.layout();
@@ -37,7 +42,7 @@ export const spreadsheetTool = ({ read, write, account }: Actions): Tool =>
 
       get: read({}, (_input, book) => describe(book)),
 
-      batch_get: account.read({ spreadsheets: z.array(text).min(1).max(20) }, (input, session) => {
+      batch_get: account.read({ spreadsheets }, (input, session) => {
         const books = input.spreadsheets.map((each) => openSpreadsheet(session, each));
         return Promise.all(books.map(describe));
       }),
