@@ -1,5 +1,6 @@
 import { type ServerOptions, TOOLSETS, type ToolsetName } from "@mcp-sluice/server";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { atLeast } from "./flag-values.js";
 import { addFailureOption, addRootOption } from "./project-options.js";
 import { addHistoryOptions } from "./toolset-options/history.js";
 import { addReviewOptions } from "./toolset-options/review.js";
@@ -20,6 +21,12 @@ export function addServerOptions(command: Command): Command {
       `toolsets, comma-separated: ${TOOLSETS.join(", ")}, or all (default: all but sheets)`,
       parseToolsets,
     )
+    .option(
+      "--timeout-ms <n>",
+      "how long a call may take, but for the commit gate and waits (default: by toolset)",
+      atLeast(1),
+    )
+    .option("--concurrency <n>", "how many calls may run at once (default: 10)", atLeast(1))
     .option("--structured", "answer with structuredContent and list an outputSchema")
     .addOption(
       new Option("--schema-style <style>", "how unions are listed (default: flat)").choices([

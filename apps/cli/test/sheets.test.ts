@@ -67,6 +67,30 @@ test("the flags reach the toolset", async () => {
   expect(errorOf(await call("sheets_sharing", transfer)).code).toBe("NOT_ALLOWED");
 });
 
+test("--concurrency bounds the requests to Google, and --timeout-ms ends a call", async () => {
+  const google = await startGoogle();
+  const flags = ["--sheets-key-file", jsonFile(SERVICE_KEY)];
+  const read = ({ call }) => call("sheets_values", request("read", { range: "Sales!A1" }));
+  const [narrow, hasty] = await Promise.all([
+    launch([...SERVE, ...flags, "--concurrency", "2"], at(google.url)),
+    launch([...SERVE, ...flags, "--timeout-ms", "300", "--root", scratchFolder()], at(google.url)),
+  ]);
+  let [open, most] = [0, 0];
+  google.override = async () => {
+    most = Math.max(most, ++open);
+    await setTimeout(150);
+    open--;
+  };
+  await Promise.all(Array(6).fill(narrow).map(read));
+  expect([google.requests.length, most]).toEqual([6, 2]);
+
+  google.override = () => "hang";
+  expect(errorOf(await read(hasty))).toMatchObject({
+    code: "TOOL_FAILURE",
+    message: expect.stringContaining("300ms"),
+  });
+});
+
 test("sluice sheets login signs in, and a server that was already running uses the login", async () => {
   const environment = at(await startEmulator());
   const { call } = await launch(SERVE, environment);

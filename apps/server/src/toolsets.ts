@@ -14,14 +14,18 @@ export interface Project extends HistorySettings, ReviewSettings, SearchSettings
   root: string;
   /** Nobody named the root: it is `CLAUDE_PROJECT_DIR` or the working directory. */
   rootIsImplicit: boolean;
+  /** How long a call may take, but for the commit gate and waits. Default: each toolset's own. */
+  timeoutMs?: number;
 }
 
+type Loader = (project: Project) => Promise<Tool[]>;
+
 // A toolset that is not asked for is never loaded.
-const LOADERS: Record<ToolsetName, (project: Project) => Promise<Tool[]>> = {
-  history: loadHistory,
+const LOADERS: Record<ToolsetName, Loader> = {
+  history: withChosenTimeout(loadHistory),
   review: loadReview,
-  search: loadSearch,
-  sheets: loadSheets,
+  search: withChosenTimeout(loadSearch),
+  sheets: withChosenTimeout(loadSheets),
   commit: loadCommit,
 };
 
@@ -35,4 +39,16 @@ export async function loadToolsets(
   }
   const chosen = TOOLSETS.filter((name) => names.includes(name));
   return (await Promise.all(chosen.map((name) => LOADERS[name](project)))).flat();
+}
+
+/**
+ * For a toolset whose tools set a timeout, which would win over the server's. The commit gate keeps
+ * its own, since its checks have their limits in the project's settings and a timeout there halts.
+ */
+function withChosenTimeout(load: Loader): Loader {
+  return async (project) =>
+    (await load(project)).map((tool) => ({
+      ...tool,
+      timeoutMs: project.timeoutMs ?? tool.timeoutMs,
+    }));
 }

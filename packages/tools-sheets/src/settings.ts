@@ -22,6 +22,8 @@ export interface SheetsToolsOptions extends AccountOptions {
   maxCells?: number;
   /** The most Sheets reads in a minute, and the most writes. Default: 60, Google's quota. */
   requestsPerMinute?: number;
+  /** How many requests to Google may be in flight. Default: 10. */
+  concurrency?: number;
 }
 
 export interface Account {
@@ -36,6 +38,7 @@ export interface Settings extends Account {
   allowOwnershipTransfer: boolean;
   maxCells: number;
   requestsPerMinute: number;
+  concurrency: number;
   requestTimeoutMs: number;
   firstBackoffMs: number;
 }
@@ -48,9 +51,9 @@ export function resolveAccount({ stateDir, endpoint }: AccountOptions): Account 
 }
 
 export function resolveSettings(options: SheetsToolsOptions): Settings {
-  const { root, maxCells = 50_000, requestsPerMinute = 60 } = options;
+  const { root, maxCells = 50_000, requestsPerMinute = 60, concurrency = 10 } = options;
   if (!root) throw new TypeError("sheetsTools needs a root: the folder that exports go under.");
-  for (const [name, value] of Object.entries({ maxCells, requestsPerMinute })) {
+  for (const [name, value] of Object.entries({ maxCells, requestsPerMinute, concurrency })) {
     if (!(value >= 1)) throw new RangeError(`${name} must be at least 1, not ${value}.`);
   }
   const keyFile = options.keyFile || process.env.SLUICE_SHEETS_KEY_FILE;
@@ -62,6 +65,7 @@ export function resolveSettings(options: SheetsToolsOptions): Settings {
     allowOwnershipTransfer: options.allowOwnershipTransfer === true,
     maxCells,
     requestsPerMinute,
+    concurrency,
     requestTimeoutMs: 30_000,
     firstBackoffMs: 1000,
   };

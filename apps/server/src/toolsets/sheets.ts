@@ -11,6 +11,8 @@ export interface SheetsSettings {
   sheetsMaxCells?: number;
   /** The most Sheets reads in a minute, and the most writes. Default: 60. */
   sheetsRequestsPerMinute?: number;
+  /** How many calls may run at once, and how many requests to Google. Default: 10. */
+  concurrency?: number;
 }
 
 export async function loadSheets(settings: SheetsSettings & { root: string }): Promise<Tool[]> {
@@ -22,5 +24,6 @@ export async function loadSheets(settings: SheetsSettings & { root: string }): P
     allowOwnershipTransfer: settings.sheetsAllowOwnershipTransfer,
     maxCells: settings.sheetsMaxCells,
     requestsPerMinute: settings.sheetsRequestsPerMinute,
+    concurrency: settings.concurrency,
   });
 }

@@ -26,7 +26,6 @@ const DRIVE_REQUESTS_PER_MINUTE = 300;
 // The eighth try comes after a minute at the soonest, when a spent quota has been refilled.
 const MAX_ATTEMPTS = 8;
 const MAX_FAULTS = 3;
-const MAX_IN_FLIGHT = 10;
 
 export type Client = (request: GoogleRequest, signal: AbortSignal) => Promise<Answer>;
 
@@ -38,7 +37,7 @@ export function createClient(settings: Settings): Client {
   const reads = perMinute(settings.requestsPerMinute);
   const writes = perMinute(settings.requestsPerMinute);
   const drive = perMinute(DRIVE_REQUESTS_PER_MINUTE);
-  const inFlight = createLimiter({ concurrency: MAX_IN_FLIGHT });
+  const inFlight = createLimiter({ concurrency: settings.concurrency });
 
   return (request, signal) => {
     const sheets = safetyOf(request) === "read" ? reads : writes;
