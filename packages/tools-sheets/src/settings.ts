@@ -66,7 +66,8 @@ export function resolveSettings(options: SheetsToolsOptions): Settings {
     maxCells,
     requestsPerMinute,
     concurrency,
-    requestTimeoutMs: 30_000,
+    // Google itself gives up after 180 s, and its answer should arrive before this does.
+    requestTimeoutMs: 190_000,
     firstBackoffMs: 1000,
   };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { actionsIn, EVERYTHING_ALLOWED, EXAMPLES } from "./examples/index.js";
+import { expectScenario, SCENARIOS } from "./scenarios/index.js";
 import { problemsWith } from "./support/discovery.js";
 import { serve } from "./support/serve.js";
 
@@ -19,6 +20,16 @@ test("every request of every action is valid, and so is each reply of the stand-
     }
   }
   expect(checked).toEqual(new Set(actionsIn(tools)));
+});
+
+test("every request in a scenario is valid, and so is each reply of the simulator", async () => {
+  const served = await serve(OPTIONS);
+  for (const [title, steps] of SCENARIOS) {
+    await expectScenario(served, title, steps);
+    const exchanges = served.google.requests.splice(0);
+    const answered = exchanges.filter(({ reply }) => !(reply.status >= 400));
+    expect.soft(answered.flatMap(problemsWith), title).toEqual([]);
+  }
 });
 
 test("every choice that a field lists makes a valid request", async () => {

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { texts } from "../../../test/helpers.js";
 import { failure } from "./support/answers.js";
 import { serve } from "./support/serve.js";
 
@@ -56,6 +57,12 @@ test.each([
   ["API_DISABLED", failure(403, { details: [{ reason: "SERVICE_DISABLED" }] }), "Enable"],
   ["PERMISSION_DENIED", because("consentRequiredForOwnershipTransfer"), "accept"],
   ["PERMISSION_DENIED", failure(403), "robot@example.com"],
+  ["PERMISSION_DENIED", because("insufficientFilePermissions"), "robot@example.com"],
+  [
+    "INVALID_REQUEST",
+    failure(400, { errors: [{ reason: "invalidSharingRequest" }] }),
+    "gave access",
+  ],
   ["NOT_FOUND", failure(404), "robot@example.com"],
   ["INVALID_REQUEST", { status: 400, body: "<html>" }, "Nothing was changed"],
   [
@@ -101,16 +108,56 @@ test.each(DOUBTS)("after %s, any other write is not repeated", async (_what, rep
   expect(tries()).toBe(calls.length);
 });
 
-test("a timeout is repeated for an idempotent write, and not for an append", async () => {
-  const { data, error, tries } = await failing(["hang", "hang"], undefined, {
+test("no write is repeated after a timeout, ours or Google's", async () => {
+  const { error, tries } = await failing(["hang", "hang", failure(504)], undefined, {
     requestTimeoutMs: 1500,
   });
-  expect(await error(...APPEND)).toMatchObject({
-    code: "OUTCOME_UNKNOWN",
-    message: expect.stringContaining("timed out"),
-  });
-  expect(tries()).toBe(1);
-  expect(await data(...WRITE)).toMatchObject({ cells: 1 });
+  const timedOut = { code: "OUTCOME_UNKNOWN", message: expect.stringContaining("timed out") };
+  expect(await Promise.all([error(...APPEND), error(...WRITE)])).toMatchObject([
+    timedOut,
+    timedOut,
+  ]);
+  expect((await error(...WRITE)).code).toBe("OUTCOME_UNKNOWN");
+  expect(tries()).toBe(3);
+});
+
+test("a write that fails slowly is not repeated", async () => {
+  const { google, error } = await serve();
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  google.override = ({ method }) => {
+    if (method === "GET") return undefined;
+    vi.setSystemTime(Date.now() + 35_000);
+    return "drop";
+  };
+  expect([(await error(...WRITE)).code, google.changes().length]).toEqual(["OUTCOME_UNKNOWN", 1]);
+});
+
+test("a read may take the 180 s that Google allows", async () => {
+  const { google, send } = await serve();
+  await send(...READ);
+  // Only timers that are set from here on are faked, and the request's deadline is one of them.
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  google.override = () => void vi.advanceTimersByTime(180_000);
+  const result = await send(...READ, {}, { timeout: 200_000 });
+  expect([texts(result), google.requests.length]).toEqual([['[["Region"]]'], 2]);
+});
+
+test.each([
+  because("domainPolicy"),
+  because("cannotCopyFile"),
+  because("teamDriveFileLimitExceeded"),
+  failure(403, { details: [{ reason: "USER_PROJECT_DENIED" }] }),
+])("a 403 that sharing cannot mend gives Google's reason: %j", async (reply) => {
+  const { errors, details = errors } = reply.body.error;
+  const { error } = await failing([reply]);
+  const { code, message, suggestion } = await error(...COMMENT);
+  expect([code, message]).toEqual([
+    "PERMISSION_DENIED",
+    `Google answered 403 ${details[0].reason}: It went wrong.`,
+  ]);
+  expect(suggestion).not.toMatch(/share/i);
 });
 
 test("a write stays in doubt when a later try is refused", async () => {

@@ -85,7 +85,8 @@ test("replace looks at a number behind its format, and not at a formula's result
     { userEnteredValue: { numberValue: 1234 }, formattedValue: "$1,234" },
   ];
   const sheets = [{ properties: { title: "Sales" }, data: [{ rowData: [{ values }] }] }];
-  google.override = () => ({ body: { sheets } });
+  google.override = ({ query }) =>
+    query.fields.includes("rowData") ? { body: { sheets } } : undefined;
   const replace = (find, replacement) => ["values.replace", { find, replacement, dry_run: true }];
   expect((await error(...replace("1234", "=NOW()"))).message).toContain("B1 into a formula");
   expect(await data(...replace("total", "=NOW()"))).toMatchObject({ cells: 0 });
@@ -122,6 +123,11 @@ test("a request that makes no sense is refused before any change", async () => {
       "rules.add_conditional_format",
       { range: "A1", condition: "number_between", values: [1], bold: true },
       "at least 2",
+    ],
+    [
+      "rules.add_data_validation",
+      { range: "A1", condition: "date_after", values: ["Today"] },
+      "no relative date",
     ],
     ["filter_sort.sort_range", { range: "A:C", sort_by: ["Qty"], header: true }, "from A to C"],
     ["charts.create", { range: "A:C", type: "pie" }, "one series"],

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { readCells } from "../spreadsheet/cells.js";
 import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
+import { codeOf } from "../spreadsheet/typed-input.js";
 
-const STRINGS_AND_TITLES = /"[^"]*"|'[^']*'/g;
 const VOLATILE = /\b(?:NOW|TODAY|RAND|RANDARRAY|RANDBETWEEN)\s*\(/i;
 const EXTERNAL = /\b(?:IMPORT(?:RANGE|DATA|FEED|HTML|XML)|IMAGE|GOOGLEFINANCE)\s*\(/i;
 
@@ -24,7 +24,7 @@ export async function auditFormulas(
   return (await readCells(book, range, content)).flatMap(({ cell, data }) => {
     const formula = data.userEnteredValue?.formulaValue;
     if (formula === undefined) return [];
-    const code = formula.replace(STRINGS_AND_TITLES, "");
+    const code = codeOf(formula);
     const { type = null, message = null } = data.effectiveValue?.errorValue ?? {};
     return {
       cell,

@@ -15,6 +15,7 @@ import {
   isThrottled,
   leavesDoubt,
   neverConnected,
+  ranOutOfTime,
 } from "./exchange.js";
 import { explain, outcomeUnknown } from "./explain.js";
 import { type GoogleRequest, safetyOf, urlOf } from "./request.js";
@@ -26,6 +27,8 @@ const DRIVE_REQUESTS_PER_MINUTE = 300;
 // The eighth try comes after a minute at the soonest, when a spent quota has been refilled.
 const MAX_ATTEMPTS = 8;
 const MAX_FAULTS = 3;
+// A write that fails later than this was probably being worked on, and may still land.
+const QUICK_FAULT_MS = 10_000;
 
 export type Client = (request: GoogleRequest, signal: AbortSignal) => Promise<Answer>;
 
@@ -57,17 +60,19 @@ async function deliver(
   const safety = safetyOf(request);
   const url = urlOf(request, settings.endpoints);
   const timed = withTimeout(exchange, settings.requestTimeoutMs, "request to Google", {
-    readOnly: safety !== "once",
+    readOnly: safety === "read",
   });
   let firstSentAt: number | undefined;
+  let lastSentAt = 0;
   let grant = await authorize(settings, { signal });
   let renewed = false;
   let faults = 0;
   let doubt: unknown;
 
   function send(): Promise<Answer> {
+    lastSentAt = Date.now();
     // The wait for a turn may take a minute by itself, and must not use up the time for retries.
-    firstSentAt ??= Date.now();
+    firstSentAt ??= lastSentAt;
     return timed(url, request, grant.accessToken, signal);
   }
 
@@ -87,7 +92,9 @@ async function deliver(
   function shouldRetry(error: unknown): boolean {
     if (firstSentAt === undefined || Date.now() - firstSentAt > MINUTE_MS) return false;
     if (isThrottled(error)) return true;
-    const isSafe = neverConnected(error) || (leavesDoubt(error) && safety !== "once");
+    const wasSlow = ranOutOfTime(error) || Date.now() - lastSentAt > QUICK_FAULT_MS;
+    const mayRepeat = safety === "read" || (safety === "idempotent" && !wasSlow);
+    const isSafe = neverConnected(error) || (leavesDoubt(error) && mayRepeat);
     return isSafe && ++faults < MAX_FAULTS;
   }
 

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { invalid } from "../errors.js";
 import { spreadsheetUrl } from "../spreadsheet/reference.js";
-import { files, type Route } from "./request.js";
+import { files, type GoogleRequest } from "./request.js";
 import type { Session } from "./session.js";
 
 const SPREADSHEET_TYPE = "application/vnd.google-apps.spreadsheet";
@@ -18,16 +18,16 @@ interface NewFile {
   appProperties?: Record<string, string | null>;
 }
 
-/** Creates a spreadsheet, or copies one, by the route. */
+/** Creates a spreadsheet, or copies one, by the request's route. */
 export async function addFile(
   session: Session,
-  route: Route,
+  request: GoogleRequest,
   { folder, ...metadata }: NewFile,
 ): Promise<object> {
   const parents = folder === undefined ? undefined : [folderId(folder)];
   const body = { ...metadata, mimeType: SPREADSHEET_TYPE, parents };
   const { id, name } = await session.send(
-    { ...route, method: "POST", query: ALL_DRIVES, body },
+    { ...request, method: "POST", query: { ...ALL_DRIVES, ...request.query }, body },
     file,
   );
   return { id, title: name, url: spreadsheetUrl(id) };
@@ -44,6 +44,7 @@ export async function findFiles(session: Session, conditions: string[]): Promise
     // The default leaves out files that the account sees only as a member of a shared drive.
     corpora: "allDrives",
     q,
+    fields: "incompleteSearch",
     orderBy: "modifiedTime desc",
     pageSize: 1000,
   };

@@ -2,6 +2,7 @@
 import { errorCode, NEVER_CONNECTED } from "@mcp-sluice/internal/errors";
 import { isRecord } from "@mcp-sluice/internal/json";
 import { ToolError, ToolFailure } from "@mcp-sluice/kit";
+import { ToolTimeoutError } from "@mcp-sluice/reliability";
 import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { z } from "zod";
 import type { GoogleRequest } from "./request.js";
@@ -74,6 +75,12 @@ export function neverConnected(error: unknown): boolean {
 export function leavesDoubt(error: unknown): boolean {
   if (error instanceof HttpError) return error.status >= 500 || error.status === 408;
   return !(error instanceof ToolError || error instanceof ToolFailure || neverConnected(error));
+}
+
+/** Our deadline passed, or Google's did. */
+export function ranOutOfTime(error: unknown): boolean {
+  if (error instanceof HttpError) return error.status === 408 || error.status === 504;
+  return error instanceof ToolTimeoutError;
 }
 
 async function readBody({ body }: Response): Promise<Buffer> {

@@ -17,6 +17,9 @@ const GRANT: Advice = [
   "Run `sluice sheets login` again, and grant all that it asks for.",
 ];
 
+// Sharing mends these, and a 403 with no reason, which is how Sheets refuses a stranger.
+const LACKS_ACCESS = ["forbidden", "insufficientFilePermissions"];
+
 const BY_REASON = new Map<string, Advice>([
   ["SERVICE_DISABLED", ENABLE],
   ["accessNotConfigured", ENABLE],
@@ -39,6 +42,17 @@ const BY_REASON = new Map<string, Advice>([
     [
       "PERMISSION_DENIED",
       "This works only inside one Workspace organisation. Otherwise the owner must offer the file in Google Drive, and the new owner accept it.",
+    ],
+  ],
+  [
+    "domainPolicy",
+    ["PERMISSION_DENIED", "The organisation forbids this. Only its administrator can allow it."],
+  ],
+  [
+    "invalidSharingRequest",
+    [
+      "INVALID_REQUEST",
+      "Look at list_permissions: Google also answers so when it gave access and could not send its email. An address with no Google account needs notify.",
     ],
   ],
   [
@@ -92,7 +106,9 @@ function adviceFor(error: HttpError, account: string): Advice {
     case 403:
       return [
         "PERMISSION_DENIED",
-        `Share the spreadsheet with ${account}, as an editor for changes.`,
+        error.reasons.every((reason) => LACKS_ACCESS.includes(reason))
+          ? `Unless Google names another cause, share the spreadsheet with ${account}, as an editor for changes. Only its owner can trash it or give it away.`
+          : "Nothing was changed. Tell the user Google's reason, since the same call will be refused again.",
       ];
     case 404:
       return ["NOT_FOUND", `Check the id, and that the spreadsheet is shared with ${account}.`];
@@ -105,7 +121,9 @@ function adviceFor(error: HttpError, account: string): Advice {
 }
 
 function describe(error: unknown): string {
-  if (error instanceof HttpError) return `${error.status}: ${maskSecrets(error.message)}`;
+  if (error instanceof HttpError) {
+    return `${[error.status, ...new Set(error.reasons)].join(" ")}: ${maskSecrets(error.message)}`;
+  }
   if (error instanceof ToolTimeoutError) return `timed out after ${error.timeoutMs} ms`;
   // All that fetch itself says is "fetch failed".
   const cause = (isRecord(error) && error.cause) || error;

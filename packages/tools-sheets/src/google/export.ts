@@ -2,7 +2,7 @@ import { lstat, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
 import { errorCode, ifMissing } from "@mcp-sluice/internal/errors";
 import { confine, writeFileAtomic } from "@mcp-sluice/internal/fs";
-import { reply, ToolError, ToolFailure } from "@mcp-sluice/kit";
+import { ToolError, ToolFailure } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { invalid, notFound } from "../errors.js";
 import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
@@ -51,8 +51,8 @@ export async function exportToFile(
     throw new ToolFailure("bad_response", "Google sent a web page in place of the export.");
   }
   await writeNewFile(target, bytes).catch(refuse);
-  const notes = mimeType.startsWith("text/") ? [PLAIN_TEXT_NOTE] : [];
-  return reply({ path: target, bytes: bytes.length }, { notes });
+  if (mimeType.startsWith("text/")) book.note(PLAIN_TEXT_NOTE);
+  return { path: target, bytes: bytes.length };
 }
 
 /** `files.export` knows only the present, so an old revision comes through its own link. */

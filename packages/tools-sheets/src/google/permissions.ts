@@ -1,4 +1,4 @@
-import { reply, ToolError } from "@mcp-sluice/kit";
+import { ToolError } from "@mcp-sluice/kit";
 import { createLimiter } from "@mcp-sluice/reliability";
 import { z } from "zod";
 import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
@@ -62,8 +62,8 @@ export async function closeLink(book: Spreadsheet): Promise<object> {
   if (link) await removePermission(book, link.permission_id);
   const left = open.filter((each) => each !== link);
   if (left.length === 0) return { done: true };
-  const notes = ["The spreadsheet is still open through these. Close each with remove_permission."];
-  return reply({ still_open: left }, { notes });
+  book.note("The spreadsheet is still open through these. Close each with remove_permission.");
+  return { still_open: left };
 }
 
 /** The address of the account whose credentials are in use. */

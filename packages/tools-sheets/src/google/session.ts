@@ -1,5 +1,5 @@
-// The client, as one tool call sees it: with its signal, its dry run, and typed replies.
-import { ToolError, ToolFailure } from "@mcp-sluice/kit";
+// The client, as one tool call sees it: with its signal, its dry run, its notes and typed replies.
+import { reply as withNotes, ToolError, ToolFailure } from "@mcp-sluice/kit";
 import { z } from "zod";
 import type { Settings } from "../settings.js";
 import type { Client } from "./client.js";
@@ -18,7 +18,10 @@ interface Call {
 export interface Session extends Call {
   /** Sends a request, and checks the reply against the parts of it that the caller will use. */
   send<Reply>(request: GoogleRequest, reply: z.ZodType<Reply>): Promise<Reply>;
-  /** Every page of the Drive listing that is under `key`, with the fields that `item` has. */
+  /**
+   * Every page of the Drive listing that is under `key`, with the fields that `item` has. The
+   * request's own `fields` are asked for beside it.
+   */
   list<Item extends z.ZodObject>(
     request: GoogleRequest,
     key: string,
@@ -27,6 +30,8 @@ export interface Session extends Call {
   download(request: GoogleRequest): Promise<Answer>;
   /** Refuses a change to more cells than the cap. A dry run reports the number. */
   checkCells(cells: number): void;
+  /** Adds a warning to the call's answer. */
+  note(text: string): void;
 }
 
 /** Ends a dry run at its first change. No action makes a second, so this is the whole plan. */
@@ -45,6 +50,8 @@ export async function runSession(
   work: (session: Session) => Promise<unknown>,
 ): Promise<unknown> {
   let cells: number | undefined;
+  const notes = new Set<string>();
+  const note = (text: string): void => void notes.add(text);
 
   async function download(request: GoogleRequest): Promise<Answer> {
     if (call.dryRun && safetyOf(request) !== "read") throw new HeldBack(request);
@@ -52,19 +59,21 @@ export async function runSession(
   }
   const send: Session["send"] = async (request, reply) =>
     parseReply(request, await download(request), reply);
-  const list: Session["list"] = (request, key, item) => listAll(send, request, key, item);
+  const list: Session["list"] = (request, key, item) => listAll({ send, note }, request, key, item);
   function checkCells(count: number): void {
     cells = count;
     if (count > call.settings.maxCells) throw overCap(count, call.settings.maxCells);
   }
 
+  let data: unknown;
   try {
-    return await work({ ...call, send, list, download, checkCells });
+    data = await work({ ...call, send, list, download, checkCells, note });
   } catch (error) {
     if (!(error instanceof HeldBack)) throw error;
     const { method, path, query, body } = error.request;
-    return { dry_run: true, cells, would_send: { method, path, query, body } };
+    data = { dry_run: true, cells, would_send: { method, path, query, body } };
   }
+  return withNotes(data, { notes: [...notes] });
 }
 
 /** Drive's `fields` parameter for a reply of this shape. Unasked, Drive leaves most fields out. */
@@ -92,14 +101,17 @@ function parseReply<Reply>(
 }
 
 async function listAll<Item extends z.ZodObject>(
-  send: Session["send"],
+  { send, note }: Pick<Session, "send" | "note">,
   request: GoogleRequest,
   key: string,
   item: Item,
 ): Promise<z.output<Item>[]> {
-  const fields = `nextPageToken,${key}(${fieldsOf(item)})`;
+  const fields = [request.query?.fields ?? [], "nextPageToken", `${key}(${fieldsOf(item)})`]
+    .flat()
+    .join(",");
   const page = z.looseObject({ nextPageToken: z.string().optional() }).transform((body) => ({
     next: body.nextPageToken,
+    isIncomplete: body.incompleteSearch === true,
     found: z.array(item).parse(body[key] ?? []),
   }));
   const items: z.output<Item>[] = [];
@@ -107,8 +119,9 @@ async function listAll<Item extends z.ZodObject>(
 
   for (let pages = 0; pages < MAX_PAGES; pages++) {
     const query = { pageSize: 100, ...request.query, fields, pageToken };
-    const { next, found } = await send({ ...request, query }, page);
+    const { next, found, isIncomplete } = await send({ ...request, query }, page);
     items.push(...found);
+    if (isIncomplete) note("Google did not search every shared drive, so files may be missing.");
     if (!next) return items;
     pageToken = next;
   }

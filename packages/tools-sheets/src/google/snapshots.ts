@@ -20,7 +20,9 @@ export async function createSnapshot(
 ): Promise<object> {
   const name = title ?? `${(await book.layout()).properties.title} (${new Date().toISOString()})`;
   const appProperties = { sluiceSnapshotOf: book.id, sluiceSnapshotVersion: VERSION };
-  return addFile(book, files`/${book.id}/copy`, { name, folder, appProperties });
+  // Some organisations open every new file to all their members, and a backup must not do that.
+  const query = { ignoreDefaultVisibility: true };
+  return addFile(book, { ...files`/${book.id}/copy`, query }, { name, folder, appProperties });
 }
 
 export function listSnapshots(book: Spreadsheet): Promise<object[]> {

@@ -2,9 +2,10 @@
 import { invalid } from "../errors.js";
 import { type Bounds, columnIndex, columnName, formatRange } from "./a1.js";
 
-interface SheetSize {
+export interface SheetSize {
   id: number;
   title: string;
+  type: string;
   rows: number;
   columns: number;
 }

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { formatRange } from "./a1.js";
 import type { Area } from "./area.js";
+import { isGrid } from "./layout.js";
 import type { Spreadsheet } from "./spreadsheet.js";
 
 export interface FoundCell<Data> {
@@ -21,20 +22,22 @@ export function cellAt(title: string, row: number, column: number): string {
   });
 }
 
-/** The cells that have any of the fields in `shape`, in one range or on every sheet. */
+/** The cells that have any of the fields in `shape`, in one range or on every grid. */
 export async function readCells<Shape extends z.ZodObject>(
   book: Spreadsheet,
   range: string | undefined,
   shape: Shape,
 ): Promise<FoundCell<z.output<Shape>>[]> {
   const area = range === undefined ? undefined : await book.area(range);
+  const ranges = area ? [area.a1] : await gridsUnlessAll(book);
+  if (ranges?.length === 0) return [];
   const rowData = z.array(z.object({ values: z.array(z.looseObject({})).default([]) })).default([]);
   const sheet = z.object({
     properties: z.object({ title: z.string() }).optional(),
     data: z.array(z.object({ rowData })).default([]),
   });
   const fields = `sheets(properties.title,data.rowData.values(${Object.keys(shape.shape).join(",")}))`;
-  const { sheets } = await book.get(fields, z.object({ sheets: z.array(sheet) }), area?.a1);
+  const { sheets } = await book.get(fields, z.object({ sheets: z.array(sheet) }), ranges);
 
   const { rowIndex: top = 0, columnIndex: left = 0 } = area?.corner ?? {};
   return sheets.flatMap(({ properties, data }) => {
@@ -47,6 +50,11 @@ export async function readCells<Shape extends z.ZodObject>(
       }),
     );
   });
+}
+
+/** Undefined if every sheet is a grid, since hundreds of titles would make too long an address. */
+async function gridsUnlessAll(book: Spreadsheet): Promise<string[] | undefined> {
+  return (await book.layout()).sheets.every(isGrid) ? undefined : book.grids();
 }
 
 /** The things of one kind, such as `charts`, on every sheet. `index` counts within a sheet. */

@@ -63,9 +63,24 @@ const OPERAND_COUNTS: Partial<Record<Condition, [least: number, most: number]>> 
   one_of_list: [1, Infinity],
 };
 
+interface Wanted {
+  condition: Condition;
+  values?: (string | number)[];
+}
+
+/** For data validation, the one place where Google takes no relative date. */
+export function toEntryCondition(book: Spreadsheet, wanted: Wanted): Promise<object> {
+  const relative = wanted.values?.find((value) => isRelativeDate(wanted.condition, value));
+  if (relative === undefined) return toCondition(book, wanted);
+  throw invalid(
+    `Data validation takes no relative date, such as ${JSON.stringify(relative)}.`,
+    "Give a date, or use custom_formula with a formula like =A2>TODAY().",
+  );
+}
+
 export async function toCondition(
   book: Spreadsheet,
-  { condition: type, values = [] }: { condition: Condition; values?: (string | number)[] },
+  { condition: type, values = [] }: Wanted,
 ): Promise<object> {
   const [least, most] = OPERAND_COUNTS[type] ?? [1, 1];
   if (values.length < least || values.length > most) {
@@ -84,10 +99,13 @@ export async function toCondition(
 
 function toOperand(type: Condition, value: string | number, locale: string | undefined): object {
   if (typeof value === "number") return { userEnteredValue: typedNumber(value, locale) };
-  const isRelative = type.startsWith("date_") && RELATIVE_DATE.test(value);
-  return isRelative
+  return isRelativeDate(type, value)
     ? { relativeDate: value.toUpperCase() }
     : { userEnteredValue: asTyped(type, value) };
+}
+
+function isRelativeDate(type: Condition, value: string | number): boolean {
+  return type.startsWith("date_") && RELATIVE_DATE.test(String(value));
 }
 
 /** Undoes the quoting in `asTyped`, so that a listed rule can be given back as it is. */

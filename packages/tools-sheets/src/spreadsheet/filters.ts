@@ -14,18 +14,23 @@ export const filters = z
   .optional();
 
 const position = z.number().default(0);
+// On a data source's sheet, a column has a name in place of its position.
+const dataSourceColumnReference = z.object({ name: text }).optional();
 
 export const filterReply = z.object({
   filterViewId: z.number().optional(),
   title: text.optional(),
   range: gridRange.prefault({}),
   sortSpecs: z
-    .array(z.object({ dimensionIndex: position, sortOrder: text.optional() }))
+    .array(
+      z.object({ dimensionIndex: position, dataSourceColumnReference, sortOrder: text.optional() }),
+    )
     .default([]),
   filterSpecs: z
     .array(
       z.object({
         columnIndex: position,
+        dataSourceColumnReference,
         filterCriteria: z
           .object({ condition: conditionReply.optional(), hiddenValues: z.array(text).optional() })
           .default({}),
@@ -70,13 +75,15 @@ export function describeFilter(sheetTitle: string, filter: z.output<typeof filte
     title: filter.title,
     range: formatRange(sheetTitle, filter.range),
     sort_by: filter.sortSpecs.map(
-      ({ dimensionIndex, sortOrder }) =>
-        (sortOrder === "DESCENDING" ? "-" : "") + columnName(dimensionIndex),
+      ({ dimensionIndex, dataSourceColumnReference: named, sortOrder }) =>
+        (sortOrder === "DESCENDING" ? "-" : "") + (named?.name ?? columnName(dimensionIndex)),
     ),
-    filters: filter.filterSpecs.map(({ columnIndex, filterCriteria }) => ({
-      column: columnName(columnIndex),
-      ...filterCriteria.condition,
-      hidden: filterCriteria.hiddenValues,
-    })),
+    filters: filter.filterSpecs.map(
+      ({ columnIndex, dataSourceColumnReference: named, filterCriteria }) => ({
+        column: named?.name ?? columnName(columnIndex),
+        ...filterCriteria.condition,
+        hidden: filterCriteria.hiddenValues,
+      }),
+    ),
   };
 }

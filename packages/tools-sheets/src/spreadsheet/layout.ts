@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { invalid, notFound } from "../errors.js";
 import { type Bounds, formatRange, parseBounds, parseQualified } from "./a1.js";
-import { type Area, areaOf } from "./area.js";
+import { type Area, areaOf, type SheetSize } from "./area.js";
 
 export const LAYOUT_FIELDS = "properties(title,locale,timeZone),sheets.properties,namedRanges";
 
@@ -23,12 +23,13 @@ export const sheetProperties = z
     sheetId: zero,
     title: z.string(),
     index: zero,
+    sheetType: z.string().toLowerCase().default("grid"),
     hidden: z.boolean().default(false),
     gridProperties: z
       .object({ rowCount: zero, columnCount: zero, frozenRowCount: zero, frozenColumnCount: zero })
       .prefault({}),
   })
-  .transform(({ sheetId, title, index, hidden, gridProperties: grid }) => ({
+  .transform(({ sheetId, title, sheetType, index, hidden, gridProperties: grid }) => ({
     id: sheetId,
     title,
     index,
@@ -37,6 +38,7 @@ export const sheetProperties = z
     frozen_rows: grid.frozenRowCount,
     frozen_columns: grid.frozenColumnCount,
     hidden,
+    type: sheetType,
   }));
 
 export const layoutReply = z.object({
@@ -55,14 +57,34 @@ export type GridRange = z.output<typeof gridRange>;
 export type Sheet = z.output<typeof sheetProperties>;
 export type Layout = z.output<typeof layoutReply>;
 
-/** By title, else by id. With neither, the first sheet that is not hidden. */
+/** By title, else by id. With neither, the first visible sheet, and a grid if there is one. */
 export function findSheet({ sheets }: Layout, name: string | number | undefined): Sheet {
+  const visible = sheets.filter((sheet) => !sheet.hidden);
   const found =
     name === undefined
-      ? sheets.find((sheet) => !sheet.hidden)
+      ? (visible.find(isGrid) ?? visible[0])
       : (titled(sheets, name) ?? sheets.find((sheet) => String(sheet.id) === String(name)));
   if (found) return found;
   throw notFound(`There is no sheet ${JSON.stringify(name)}.`, `The sheets are ${titles(sheets)}.`);
+}
+
+export function isGrid({ type }: SheetSize): boolean {
+  return type === "grid";
+}
+
+/** Refuses a sheet that has no cells of its own. */
+export function requireGrid(sheet: SheetSize): void {
+  if (isGrid(sheet)) return;
+  const name = formatRange(sheet.title, {});
+  throw sheet.type === "data_source"
+    ? invalid(
+        `${name} only previews a data source, such as BigQuery, and is not a grid of cells.`,
+        "Ask the user to extract its data to an ordinary sheet in Google Sheets, and use that one.",
+      )
+    : invalid(
+        `${name} holds a chart or an image, and is not a grid of cells.`,
+        "Name another sheet. sheets_charts list shows where a chart's data is.",
+      );
 }
 
 export function findNamedRange(

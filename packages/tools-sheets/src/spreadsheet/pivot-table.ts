@@ -18,8 +18,12 @@ export const pivotFields = {
     .min(1),
 };
 
-const offset = z.number().optional();
-const groups = z.array(z.looseObject({ sourceColumnOffset: offset })).optional();
+// A table over a data source gives a column's name in place of its offset.
+const sourceColumn = z.looseObject({
+  sourceColumnOffset: z.number().optional(),
+  dataSourceColumnReference: z.object({ name: z.string() }).optional(),
+});
+const groups = z.array(sourceColumn).optional();
 
 // Loose, because an update sends the whole table back, and must lose nothing of it.
 export const pivotTable = z.looseObject({
@@ -28,8 +32,7 @@ export const pivotTable = z.looseObject({
   columns: groups,
   values: z
     .array(
-      z.looseObject({
-        sourceColumnOffset: offset,
+      sourceColumn.extend({
         formula: z.string().optional(),
         summarizeFunction: z.string().optional(),
       }),
@@ -66,8 +69,11 @@ export function describePivot(
   layout: Layout,
   { source, rows = [], columns = [], values = [] }: PivotTable,
 ): object {
-  const letterOf = ({ sourceColumnOffset = 0 }: { sourceColumnOffset?: number }): string =>
-    columnName((source?.startColumnIndex ?? 0) + sourceColumnOffset);
+  const letterOf = ({
+    sourceColumnOffset = 0,
+    dataSourceColumnReference: named,
+  }: z.output<typeof sourceColumn>): string =>
+    named?.name ?? columnName((source?.startColumnIndex ?? 0) + sourceColumnOffset);
   return {
     source: source && describeRange(layout, source),
     rows: rows.map(letterOf),

@@ -4,6 +4,11 @@ export function startsFormula(text: string): boolean {
   return /^\s*[=+]\s*\S/.test(text) && !/^\s*\+\d+(?:[.,]\d+)?\s*$/.test(text);
 }
 
+/** A formula without its strings and its sheets' titles, which could pass for calls. */
+export function codeOf(formula: string): string {
+  return formula.replace(/"[^"]*"|'[^']*'/g, "");
+}
+
 /** It may be read as a number, a date or a boolean, or lose a leading apostrophe. */
 export function mayNotStayText(text: string): boolean {
   const isFigures = /\d/.test(text) && !/\p{L}/u.test(text.replace(/(?<=\d)e(?=[+-]?\d)/i, ""));

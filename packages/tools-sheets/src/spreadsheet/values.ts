@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { HttpError } from "../google/exchange.js";
 import { spreadsheets } from "../google/request.js";
 import { columnName, formatRange, parseQualified } from "./a1.js";
+import { requireGrid } from "./layout.js";
 import type { Spreadsheet } from "./spreadsheet.js";
 
 const RENDERINGS = { value: "UNFORMATTED_VALUE", formatted: "FORMATTED_VALUE", formula: "FORMULA" };
@@ -26,8 +28,9 @@ export async function readBlock(
   range: string | undefined,
   render: Rendering = "value",
 ): Promise<Block> {
-  const route = spreadsheets`/${book.id}/values/${await spelledOut(book, range)}`;
-  return toBlock(await book.send({ ...route, query: rendering(render) }, valueRange));
+  const a1 = await spelledOut(book, range);
+  const request = { ...spreadsheets`/${book.id}/values/${a1}`, query: rendering(render) };
+  return toBlock(await book.send(request, valueRange).catch(blameSheetType(book, [a1])));
 }
 
 export async function readBlocks(
@@ -40,26 +43,21 @@ export async function readBlocks(
     ...rendering(render),
   };
   const reply = z.object({ valueRanges: z.array(valueRange) });
-  const { valueRanges } = await book.send(
-    { ...spreadsheets`/${book.id}/values:batchGet`, query },
-    reply,
-  );
+  const { valueRanges } = await book
+    .send({ ...spreadsheets`/${book.id}/values:batchGet`, query }, reply)
+    .catch(blameSheetType(book, query.ranges));
   return valueRanges.map(toBlock);
 }
 
-/** One range, or with none given, every sheet that has cells. */
+/** One range, or with none given, every grid. */
 export async function readEverywhere(
   book: Spreadsheet,
   range: string | undefined,
   render?: Rendering,
 ): Promise<Block[]> {
   if (range !== undefined) return [await readBlock(book, range, render)];
-  const sheets = (await book.layout()).sheets.filter(({ rows }) => rows > 0);
-  return readBlocks(
-    book,
-    sheets.map(({ title }) => formatRange(title, {})),
-    render,
-  );
+  const grids = await book.grids();
+  return grids.length === 0 ? [] : readBlocks(book, grids, render);
 }
 
 export function widthOf(values: Cell[][]): number {
@@ -95,6 +93,22 @@ export function orNull(value: Cell | undefined): Cell {
 async function spelledOut(book: Spreadsheet, range: string | undefined): Promise<string> {
   const qualified = range && parseQualified(range.trim());
   return qualified ? formatRange(qualified.title, qualified.bounds) : (await book.area(range)).a1;
+}
+
+/** Makes up for a look-up that was skipped, once Google has refused the range or wants a scope. */
+function blameSheetType(book: Spreadsheet, ranges: string[]): (error: unknown) => Promise<never> {
+  return async (error) => {
+    const cause = error instanceof Error ? error.cause : undefined;
+    const isSuspect =
+      cause instanceof HttpError &&
+      (cause.status === 400 || cause.reasons.includes("ACCESS_TOKEN_SCOPE_INSUFFICIENT"));
+    for (const range of isSuspect ? ranges : []) {
+      // If the look-up fails too, Google's first answer says more.
+      const area = await book.place(range).catch(() => undefined);
+      if (area) requireGrid(area.sheet);
+    }
+    throw error;
+  };
 }
 
 function rendering(render: Rendering): Record<string, string> {

@@ -4,23 +4,14 @@ import { type Actions, TOOL_DEFAULTS } from "../actions.js";
 import { invalid, notFound } from "../errors.js";
 import { flag, range, text } from "../fields.js";
 import { ownEmail } from "../google/permissions.js";
-import { formatRange } from "../spreadsheet/a1.js";
-import { readParts } from "../spreadsheet/cells.js";
-import { describeRange, findNamedRange, gridRange } from "../spreadsheet/layout.js";
+import { describeRange, findNamedRange } from "../spreadsheet/layout.js";
 import { deleteMetadata, readMetadata, setMetadata } from "../spreadsheet/metadata.js";
 import { patch } from "../spreadsheet/patch.js";
+import { listProtections, protection } from "../spreadsheet/protections.js";
 import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
 
 const name = text;
 const emails = z.array(text).optional();
-
-const protection = z.object({
-  protectedRangeId: z.number(),
-  range: gridRange.prefault({}),
-  description: text.optional(),
-  warningOnly: z.boolean().default(false),
-  editors: z.object({ users: emails, groups: emails }).default({}),
-});
 
 async function idOf(book: Spreadsheet, name: string): Promise<string> {
   const found = findNamedRange(await book.layout(), name);
@@ -70,16 +61,7 @@ export const advancedTool = ({ read, write, destroy }: Actions): Tool =>
         book.change({ deleteNamedRange: { namedRangeId: await idOf(book, input.name) } }),
       ),
 
-      list_protected_ranges: read({}, async (_input, book) => {
-        const found = await readParts(book, "protectedRanges", protection);
-        return found.map(({ title, part }) => ({
-          protection_id: part.protectedRangeId,
-          range: formatRange(title, part.range),
-          description: part.description,
-          warning_only: part.warningOnly,
-          editors: [...(part.editors.users ?? []), ...(part.editors.groups ?? [])],
-        }));
-      }),
+      list_protected_ranges: read({}, (_input, book) => listProtections(book)),
 
       add_protected_range: write(
         {
@@ -96,7 +78,7 @@ export const advancedTool = ({ read, write, destroy }: Actions): Tool =>
             );
           }
           const protectedRange = {
-            range: (await book.area(range)).grid,
+            range: (await book.place(range)).grid,
             description,
             warningOnly: warning_only,
             editors: warning_only ? undefined : { users: await editorList(book, editors) },

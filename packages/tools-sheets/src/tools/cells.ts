@@ -1,14 +1,12 @@
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
-import { invalid } from "../errors.js";
 import { range, text } from "../fields.js";
 import { formatRange } from "../spreadsheet/a1.js";
 import { cellsIn, oneCell } from "../spreadsheet/area.js";
-import { fillCells, readCells, readParts, setCell } from "../spreadsheet/cells.js";
+import { readCells, readParts, setCell } from "../spreadsheet/cells.js";
 import { gridRange } from "../spreadsheet/layout.js";
-
-const LINK = "userEnteredFormat.textFormat.link";
+import { clearLinks, setLink } from "../spreadsheet/links.js";
 
 const to = text.describe("Destination, in A1");
 const paste = z.enum(["normal", "values", "format", "formula"]).optional();
@@ -35,21 +33,11 @@ export const cellsTool = ({ read, write, destroy }: Actions): Tool =>
         }),
       ),
 
-      // A link in the format, not a HYPERLINK formula, so the cell's text stays as it is.
-      set_hyperlink: write({ range, url: text }, async ({ range, url }, book) => {
-        if (!/^(?:https?:\/\/|mailto:|#gid=)/i.test(url)) {
-          throw invalid(
-            `${JSON.stringify(url)} is not a link.`,
-            "Start it with https://, http://, mailto: or #gid=.",
-          );
-        }
-        const userEnteredFormat = { textFormat: { link: { uri: url } } };
-        return fillCells(book, await book.area(range), { userEnteredFormat }, LINK);
-      }),
-
-      clear_hyperlink: write({ range }, async (input, book) =>
-        fillCells(book, await book.area(input.range), {}, LINK),
+      set_hyperlink: write({ range, url: text }, ({ range, url }, book) =>
+        setLink(book, range, url),
       ),
+
+      clear_hyperlink: write({ range }, (input, book) => clearLinks(book, input.range)),
 
       get_merges: read({}, async (_input, book) => {
         const merges = await readParts(book, "merges", gridRange);

@@ -1,6 +1,7 @@
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
+import { invalid } from "../errors.js";
 import { count, text } from "../fields.js";
 import { chartType, sourcesIn, sourcesOf, typeOf, withData } from "../spreadsheet/chart-spec.js";
 import { describeChart, findChart, listCharts, placeChart } from "../spreadsheet/charts.js";
@@ -81,8 +82,16 @@ export const chartsTool = ({ read, write, destroy }: Actions): Tool =>
 
       resize: write(
         { chart_id, width: pixels, height: pixels },
-        ({ chart_id, width, height }, book) =>
-          placeChart(book, chart_id, { widthPixels: width, heightPixels: height }),
+        async ({ chart_id, width, height }, book) => {
+          const { sheet, sheetId } = await findChart(book, chart_id);
+          if (sheetId === undefined) {
+            throw invalid(
+              `Chart ${chart_id} fills the sheet ${JSON.stringify(sheet)}, and has no size of its own.`,
+              "Move it onto a grid first.",
+            );
+          }
+          return placeChart(book, chart_id, { widthPixels: width, heightPixels: height });
+        },
       ),
 
       delete: destroy({ chart_id }, async (input, book) => {

@@ -5,6 +5,7 @@ import { invalid } from "../errors.js";
 import { count, index, label, sheet, text } from "../fields.js";
 import { columnIndex } from "../spreadsheet/a1.js";
 import { cellsIn, type Lines, linesOf } from "../spreadsheet/area.js";
+import { requireGrid } from "../spreadsheet/layout.js";
 import { patch } from "../spreadsheet/patch.js";
 import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
 
@@ -12,6 +13,12 @@ const range = text.describe("Like Sheet1!2:5 or Sheet1!B:D");
 
 async function lines(book: Spreadsheet, range: string): Promise<Lines> {
   return linesOf(await book.area(range));
+}
+
+async function gridId(book: Spreadsheet, name: string): Promise<number> {
+  const found = await book.sheet(name);
+  requireGrid(found);
+  return found.id;
 }
 
 async function setLines(
@@ -52,10 +59,9 @@ export const dimensionsTool = ({ write, destroy }: Actions): Tool =>
       append: write(
         { sheet, dimension: z.enum(["rows", "columns"]), count },
         async (input, book) => {
-          const { id } = await book.sheet(input.sheet);
           return book.change({
             appendDimension: {
-              sheetId: id,
+              sheetId: await gridId(book, input.sheet),
               dimension: input.dimension.toUpperCase(),
               length: input.count,
             },
@@ -103,9 +109,9 @@ export const dimensionsTool = ({ write, destroy }: Actions): Tool =>
             "gridProperties.frozenRowCount": input.rows,
             "gridProperties.frozenColumnCount": input.columns,
           });
-          const { id } = await book.sheet(input.sheet);
+          const sheetId = await gridId(book, input.sheet);
           return book.change({
-            updateSheetProperties: { properties: { sheetId: id, ...update }, fields },
+            updateSheetProperties: { properties: { sheetId, ...update }, fields },
           });
         },
       ),

@@ -10,6 +10,7 @@ import {
   entryCondition,
   operands,
   toCondition,
+  toEntryCondition,
 } from "../spreadsheet/conditions.js";
 import { formatPaths, formatReply } from "../spreadsheet/formats.js";
 import { gridRange } from "../spreadsheet/layout.js";
@@ -92,7 +93,7 @@ export const rulesTool = ({ read, write, destroy }: Actions): Tool =>
         },
         async (input, book) => {
           const rule = {
-            condition: await toCondition(book, input),
+            condition: await toEntryCondition(book, input),
             strict: input.strict,
             inputMessage: input.message,
             showCustomUi: input.condition.startsWith("one_of"),

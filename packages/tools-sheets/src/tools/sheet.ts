@@ -4,7 +4,7 @@ import { type Actions, TOOL_DEFAULTS } from "../actions.js";
 import { color, count, flag, index, sheet, text } from "../fields.js";
 import { spreadsheets } from "../google/request.js";
 import { colorStyle } from "../spreadsheet/color.js";
-import { sheetProperties } from "../spreadsheet/layout.js";
+import { requireGrid, sheetProperties } from "../spreadsheet/layout.js";
 import { patch } from "../spreadsheet/patch.js";
 import { parseReference } from "../spreadsheet/reference.js";
 
@@ -42,6 +42,7 @@ export const sheetTool = ({ read, write, destroy }: Actions): Tool =>
         },
         async (input, book) => {
           const now = await book.sheet(input.sheet);
+          if ((input.rows ?? input.columns ?? input.gridlines) !== undefined) requireGrid(now);
           const { rows = now.rows, columns = now.columns, index: place } = input;
           book.checkCells(
             now.rows * now.columns - Math.min(rows, now.rows) * Math.min(columns, now.columns),

@@ -17,6 +17,9 @@ const spreadsheets = z
   .max(20)
   .meta({ "x-aliases": ["spreadsheetIds"] });
 
+const PREFIX_NOTE =
+  'Drive matches by prefix: "Hello" finds "HelloWorld", and "World" does not. To match anywhere, leave title out and use jq_filter.';
+
 async function describe(book: Spreadsheet): Promise<object> {
   const { properties, sheets, namedRanges } = await book.layout();
   return {
@@ -36,9 +39,11 @@ export const spreadsheetTool = ({ read, write, account }: Actions): Tool =>
     name: "sheets_spreadsheet",
     description: "Find, describe, create and copy spreadsheets.",
     actions: {
-      list: account.read({ title }, (input, session) =>
-        findFiles(session, input.title ? [`name contains ${quoted(input.title)}`] : []),
-      ),
+      list: account.read({ title }, ({ title }, session) => {
+        if (!title) return findFiles(session, []);
+        session.note(PREFIX_NOTE);
+        return findFiles(session, [`name contains ${quoted(title)}`]);
+      }),
 
       get: read({}, (_input, book) => describe(book)),
 
@@ -48,7 +53,7 @@ export const spreadsheetTool = ({ read, write, account }: Actions): Tool =>
       }),
 
       get_url: read({ range: range.optional() }, async (input, book) => {
-        const { sheet, grid } = await book.area(input.range);
+        const { sheet, grid } = await book.place(input.range);
         const cells = formatBounds(grid);
         return { url: `${spreadsheetUrl(book.id)}#gid=${sheet.id}${cells && `&range=${cells}`}` };
       }),

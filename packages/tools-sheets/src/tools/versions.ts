@@ -30,9 +30,10 @@ export const versionsTool = ({ read, write, destroy }: Actions): Tool =>
     name: "sheets_versions",
     description: "Revisions, snapshots (copies in Drive), and export to a local file.",
     actions: {
-      list_revisions: read({}, async (_input, book) =>
-        (await book.list(files`/${book.id}/revisions`, "revisions", revision)).map(describe),
-      ),
+      list_revisions: read({}, async (_input, book) => {
+        book.note("Drive may leave out older revisions of a file that is often edited.");
+        return (await book.list(files`/${book.id}/revisions`, "revisions", revision)).map(describe);
+      }),
 
       get_revision: read({ revision_id }, async (input, book) => {
         const route = files`/${book.id}/revisions/${input.revision_id}`;

@@ -142,7 +142,7 @@ export const DRIVE = [
     {
       sends: [
         `POST ${FILE}/copy`,
-        drives,
+        { ...drives, ignoreDefaultVisibility: "true" },
         {
           name: expect.stringMatching(/^Budget \(\d{4}-/),
           mimeType,

@@ -15,6 +15,7 @@ const file = (got) => has({ id: got.id, title: got.name });
 const firstSheet = {
   id: 0,
   title: "Sheet1",
+  type: "grid",
   index: 0,
   rows: 1000,
   columns: 26,
@@ -122,7 +123,7 @@ export const RECORDED = [
     {
       differs: [
         "q corpora",
-        "matches part of a title, skips the trash, and searches shared drives",
+        "matches the start of a title, skips the trash, and searches shared drives",
       ],
     },
   ],

@@ -1,6 +1,6 @@
 import { grid, OTHER } from "../support/workbook.js";
 
-const plain = { frozen_rows: 0, frozen_columns: 0, hidden: false };
+const plain = { type: "grid", frozen_rows: 0, frozen_columns: 0, hidden: false };
 const sheets = [
   { ...plain, id: 0, title: "Sales", index: 0, rows: 100, columns: 6, frozen_rows: 1 },
   { ...plain, id: 7, title: "Bob's list", index: 1, rows: 20, columns: 4 },
@@ -188,7 +188,16 @@ export const STRUCTURE = [
     {},
     {
       gives: [
-        { protection_id: 31, range: "'Sales'", warning_only: false, editors: ["ann@example.com"] },
+        {
+          protection_id: 31,
+          range: "'Sales'",
+          unprotected: [],
+          warning_only: false,
+          can_edit: false,
+          editors: ["ann@example.com"],
+          groups: [],
+          domain_can_edit: false,
+        },
       ],
     },
   ],

@@ -7,12 +7,7 @@ import { jsonFile, SERVICE_KEY, startGoogle } from "./google.js";
 import { ID } from "./workbook.js";
 
 /** The SDK's client on the toolset, which talks to a stand-in and hardly waits between tries. */
-export async function serve({
-  google: given,
-  requestTimeoutMs = 30_000,
-  schemaStyle,
-  ...options
-} = {}) {
+export async function serve({ google: given, requestTimeoutMs, schemaStyle, ...options } = {}) {
   const google = given ?? (await startGoogle());
   const [root, stateDir] = [scratchFolder(), scratchFolder()];
   const settings = resolveSettings({
@@ -22,7 +17,11 @@ export async function serve({
     ...options,
     endpoint: google.url,
   });
-  const tools = toolsWith({ ...settings, firstBackoffMs: 2, requestTimeoutMs });
+  const tools = toolsWith({
+    ...settings,
+    firstBackoffMs: 2,
+    ...(requestTimeoutMs && { requestTimeoutMs }),
+  });
   return { google, root, ...(await clientOn(tools, ID, { schemaStyle })) };
 }
 
