@@ -63,9 +63,9 @@ export const CELLS = {
     (state) => {
       const dashed = { style: "DASHED" };
       const red = { style: "SOLID", colorStyle: { rgbColor: { red: 1, green: 0, blue: 0 } } };
-      expect(bordersAt(state, 1, 1)).toEqual({ top: dashed, bottom: dashed, right: dashed });
-      expect(bordersAt(state, 1, 2)).toEqual({ left: dashed, bottom: dashed, right: red });
-      expect(bordersAt(state, 3, 1)).toBeUndefined();
+      expect.soft(bordersAt(state, 1, 1)).toEqual({ top: dashed, bottom: dashed, right: dashed });
+      expect.soft(bordersAt(state, 1, 2)).toEqual({ left: dashed, bottom: dashed, right: red });
+      expect.soft(bordersAt(state, 3, 1)).toBeUndefined();
     },
   ],
 
@@ -73,7 +73,7 @@ export const CELLS = {
     ["format.set_text_format", { range: "A2", italic: true }],
     ["cells.set_hyperlink", { range: "A2:A3", url: uri }],
     ["cells.clear_hyperlink", { range: "A1:A2" }],
-    (state) => expect(linksIn(state)).toEqual([undefined, undefined, uri, undefined]),
+    (state) => expect.soft(linksIn(state)).toEqual([undefined, undefined, uri, undefined]),
     ["format.get_format", { range: "A2" }, [{ cell: "'Sales'!A2", italic: true }]],
     ["values.read", { range: "A2:A3" }, [["North"], ["South"]]],
   ],
@@ -94,10 +94,9 @@ export const CELLS = {
       "write over",
     ],
     (state) =>
-      expect(cellAt(salesIn(state), 3, 0).textFormatRuns).toEqual([
-        { format: { bold: true } },
-        { startIndex: 5, format: {} },
-      ]),
+      expect
+        .soft(cellAt(salesIn(state), 3, 0).textFormatRuns)
+        .toEqual([{ format: { bold: true } }, { startIndex: 5, format: {} }]),
   ],
 
   "validation is listed by runs, and cleared from part of one": [

@@ -19,7 +19,7 @@ export const DRIVE = {
   "access is given, changed and taken away, with an email only where one is asked for": [
     ["sharing.share", { email: ANN, role: "reader" }, ann("reader")],
     ["sharing.share", { email: TEAM, role: "writer", group: true, notify: true }, team],
-    (state) => expect(state.emails).toEqual([TEAM]),
+    (state) => expect.soft(state.emails).toEqual([TEAM]),
     ["sharing.update_permission", { permission_id: "p101", role: "commenter" }, ann("commenter")],
     ["sharing.list_permissions", {}, [owner, ann("commenter"), team]],
     ["sharing.remove_permission", { permission_id: "p101" }],
@@ -30,7 +30,7 @@ export const DRIVE = {
     ["sharing.set_link_sharing", { role: "reader" }, link("reader")],
     ["sharing.set_link_sharing", { role: "writer" }, link("writer")],
     ["sharing.list_permissions", {}, [owner, link("writer")]],
-    (state) => expect(state.files[0].permissions[1].allowFileDiscovery).toBe(false),
+    (state) => expect.soft(state.files[0].permissions[1].allowFileDiscovery).toBe(false),
     ["sharing.set_link_sharing", { role: "none" }],
     ["sharing.list_permissions", {}, [owner]],
   ],
@@ -83,7 +83,7 @@ export const DRIVE = {
     ],
     ["versions.delete_snapshot", { snapshot_id: "file101" }, { trashed: "file101" }],
     ["versions.list_snapshots", {}, []],
-    (state) => expect(state.files[2]).toMatchObject({ id: "file101", trashed: true }),
+    (state) => expect.soft(state.files[2]).toMatchObject({ id: "file101", trashed: true }),
   ],
 
   "a search says what it may have missed": [

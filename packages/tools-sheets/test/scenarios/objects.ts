@@ -65,7 +65,7 @@ export const OBJECTS = {
   "a pivot table counts columns from its source's edge, and leaves its sheet when it goes": [
     ["pivot.create", { anchor, source: "B1:C4", rows: ["B"], values: total }, { anchor }],
     (state) =>
-      expect(cellAt(state.books.book1.sheets[1], 1, 2).pivotTable).toMatchObject({
+      expect.soft(cellAt(state.books.book1.sheets[1], 1, 2).pivotTable).toMatchObject({
         rows: [{ sourceColumnOffset: 0 }],
         values: [{ sourceColumnOffset: 1, summarizeFunction: "SUM" }],
       }),

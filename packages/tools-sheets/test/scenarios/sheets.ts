@@ -52,7 +52,7 @@ export const SHEETS = {
     ],
     ["dimensions.resize", { range: "B:C", pixels: 80 }],
     (state) =>
-      expect(salesIn(state).lines).toEqual({
+      expect.soft(salesIn(state).lines).toEqual({
         ROWS: [],
         COLUMNS: [undefined, { pixelSize: 80 }, { pixelSize: 80 }],
       }),
