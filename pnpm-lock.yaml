@@ -720,12 +720,12 @@ importers:
       '@photostructure/sqlite':
         specifier: 1.2.1
         version: 1.2.1
-      '@qdrant/js-client-rest':
-        specifier: ~1.18.0
-        version: 1.18.0(typescript@7.1.2)
       ignore:
         specifier: ^7.0.5
         version: 7.0.18
+      re2js:
+        specifier: ^2.10.0
+        version: 2.10.0
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
@@ -736,6 +736,9 @@ importers:
       '@mcp-sluice/internal':
         specifier: workspace:*
         version: link:../internal
+      '@qdrant/js-client-rest':
+        specifier: ~1.18.0
+        version: 1.18.0(typescript@7.1.2)
 
   packages/tools-sheets:
     dependencies:

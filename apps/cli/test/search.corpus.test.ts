@@ -19,7 +19,7 @@ test("the metric gives a file its gain once", () => {
   expect(ndcgAt10([...Array(10).fill("b"), "a"], ["a"])).toBe(0);
 });
 
-test("default replies score an NDCG@10 of 0.86, each in under 700 tokens", async () => {
+test("default replies score an NDCG@10 of 0.88, each in under 700 tokens", async () => {
   const means = [];
   for (const repository of REPOSITORIES) {
     const { call } = await launch(["--tools", "search", "--root", sourceOf(repository, CACHE)]);
@@ -32,5 +32,5 @@ test("default replies score an NDCG@10 of 0.86, each in under 700 tokens", async
     }
     means.push(mean(scores));
   }
-  expect(mean(means)).toBeGreaterThanOrEqual(0.86);
+  expect(mean(means)).toBeGreaterThanOrEqual(0.88);
 }, 300_000);

@@ -92,14 +92,26 @@ test("the home folder is searched only when it is named", () => {
 
 test("endpoints come from flags or the environment, and keys from the environment", async () => {
   const [endpoint, qdrant] = [await fakeEmbeddings(), await fakeQdrant()];
-  const flags = ["--embedding-url", endpoint.url, "--qdrant-collection", "shop"];
+  const flags = [
+    "--embedding-url",
+    endpoint.url,
+    "--qdrant-collection",
+    "shop",
+    "--embedding-query-prefix",
+    "search_query: ",
+  ];
   const { firstFile } = await start(project({ "a.js": "dog", "b.js": "car" }), flags, {
     SLUICE_EMBEDDING_MODEL: "tiny",
     SLUICE_EMBEDDING_API_KEY: "e-key",
+    SLUICE_EMBEDDING_DOCUMENT_PREFIX: "search_document: ",
     SLUICE_QDRANT_URL: qdrant.url,
     SLUICE_QDRANT_API_KEY: "q-key",
   });
   expect(await firstFile("vehicle")).toBe("b.js");
+  expect(endpoint.inputs.slice(0, 2)).toEqual([
+    "search_query: vehicle",
+    "search_document: a.js\ndog",
+  ]);
   expect([...endpoint.keys, ...qdrant.keys]).toEqual(["Bearer e-key", "q-key"]);
   expect([...qdrant.collections.keys()]).toEqual([expect.stringMatching(/^shop-v1-/)]);
 

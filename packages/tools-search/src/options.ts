@@ -3,6 +3,10 @@ export interface EmbeddingOptions {
   url: string;
   model: string;
   apiKey?: string;
+  /** Put before each query, such as `"search_query: "` for nomic-embed-text. */
+  queryPrefix?: string;
+  /** Put before each chunk, such as `"search_document: "`. A new one embeds everything again. */
+  documentPrefix?: string;
 }
 
 export interface QdrantOptions {

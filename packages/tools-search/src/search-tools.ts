@@ -7,10 +7,14 @@ const SEARCH_INPUT = z.object({
   query: z.string().trim().min(1).max(1000),
   limit: z.int().min(1).max(50).default(10),
   path: z.string().optional().describe("Only this folder or file"),
+  glob: z.string().trim().max(200).optional().describe('Like "*.{ts,tsx}" or "!test"'),
+  language: z.string().trim().optional(),
+  find: z.enum(["definition", "uses"]).optional().describe("Of the symbol in query"),
   full: z.boolean().optional().describe("Whole chunks, up to 50 lines"),
 });
 
 const INDEX_INPUT = z.object({
+  path: z.string().optional().describe("Only this folder or file"),
   force: z.boolean().optional().describe("Read every file again"),
   include: z
     .array(z.string())

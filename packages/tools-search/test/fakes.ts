@@ -51,14 +51,16 @@ const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 export async function fakeQdrant() {
   const collections = new Map<
     string,
-    { size: number; points: Map<string, Schemas["PointStruct"]> }
+    { size: number; points: Map<string, Schemas["PointStruct"]>; indexes: Set<string> }
   >();
-  const fake = { collections, keys: new Set(), isDown: false };
+  const fake = { collections, keys: new Set(), intercept: (_route): unknown => undefined };
   const done: Schemas["UpdateResult"] = { operation_id: 1, status: "completed" };
   const matches = (point: Schemas["PointStruct"], filter?: Schemas["Filter"]) => {
     const holds = (condition) =>
       condition.has_id?.includes(point.id) ??
-      point.payload[condition.key].includes(condition.match.value);
+      (condition.match.any ?? [condition.match.value]).some((value) =>
+        point.payload[condition.key].includes(value),
+      );
     return (filter?.must ?? []).every(holds) && !(filter?.must_not ?? []).some(holds);
   };
   const pointsOf = (name) => [...collections.get(name).points.values()];
@@ -66,8 +68,11 @@ export async function fakeQdrant() {
   const routes = {
     "GET /exists": (name): Schemas["CollectionExistence"] => ({ exists: collections.has(name) }),
     "PUT ": (name, { vectors }: Schemas["CreateCollection"]) =>
-      Boolean(collections.set(name, { size: vectors.size, points: new Map() })),
-    "PUT /index": (_name, _index: Schemas["CreateFieldIndex"]) => done,
+      Boolean(collections.set(name, { size: vectors.size, points: new Map(), indexes: new Set() })),
+    "PUT /index": (name, { field_name }: Schemas["CreateFieldIndex"]) => {
+      collections.get(name).indexes.add(field_name);
+      return done;
+    },
     "PUT /points": (name, { points }: Schemas["PointsList"]) => {
       const collection = collections.get(name);
       for (const point of points) {
@@ -85,6 +90,10 @@ export async function fakeQdrant() {
     },
     "POST /points/query": (name, request: Schemas["QueryRequest"]): Schemas["QueryResponse"] => {
       const { query, filter, offset, limit } = request;
+      // Strict mode, which Qdrant Cloud has on, refuses a filter on a field with no index.
+      for (const { key } of filter?.must ?? []) {
+        if (!collections.get(name).indexes.has(key)) throw new Error(`${key} has no index`);
+      }
       const scoreOf = (vector) => vector.reduce((sum, value, at) => sum + value * query[at], 0);
       const points = pointsOf(name)
         .filter((point) => matches(point, filter))
@@ -96,8 +105,9 @@ export async function fakeQdrant() {
 
   const server = await listen((request, body) => {
     fake.keys.add(request.headers["api-key"]);
-    if (fake.isDown) return [503, {}];
     const [, name, route] = /^\/collections\/([^/?]+)([^?]*)/.exec(request.url) ?? [];
+    const intercepted = fake.intercept(`${request.method} ${route}`);
+    if (intercepted) return intercepted;
     try {
       return [200, { status: "ok", result: routes[`${request.method} ${route}`](name, body) }];
     } catch (error) {

@@ -79,6 +79,7 @@ test.each([
   ["user authentication", "auth()"],
   ["the context", "ctx.done()"],
   ["a rate limit", "ratelimit()"],
+  ["cancelled jobs", "abort()"],
   ["parsing of input", "new Parser()"],
   ["验证密码", "// 处理登录请求并验证用户密码"],
   ["锁", "// 获取文件锁之后写入"],
@@ -111,6 +112,9 @@ test.each([
   ["examples/cart.js", "example"],
   ["docs/cart.md", "docs"],
   ["src/legacy/cart.js", "legacy"],
+  ["src/v1/cart.js", "v1"],
+  ["src/cart_windows.js", "windows"],
+  ["sys/darwin/cart.js", "macOS"],
 ])("%s ranks below the code, unless the query says %j", async (path, word) => {
   const text = "// adds an item to the cart\n";
   const { files } = await serve(project({ [path]: text.repeat(2), "src/cart.js": text }));
@@ -176,6 +180,66 @@ test.each(["js", "java", "rs", "hs", "sql", "md"])(
 test("a file's name counts, even with none of the words in its text", async () => {
   const { files } = await serve(project({ "a.js": "throttle(b)", "throttle/index.js": "let a" }));
   expect((await files("throttle")).sort()).toEqual(["a.js", "throttle/index.js"]);
+});
+
+test.each([
+  ["a/v9/cart.js", "a/v10/cart.js"],
+  ["a/v1/cart.js", "a/cart.js"],
+])("%s is an old version of %s", async (old, current) => {
+  const text = "// adds an item to the cart\n";
+  const { files } = await serve(project({ [old]: text.repeat(2), [current]: text }));
+  expect(await files("cart item")).toEqual([current, old]);
+});
+
+test.each([
+  ["a/v2/cart.js", "a/cart.js"],
+  ["api/v1/cart.js", "lib/cart.js"],
+])("%s is no old version of %s", async (path, other) => {
+  const text = "// adds an item to the cart\n";
+  const { files } = await serve(project({ [path]: text.repeat(2), [other]: text }));
+  expect(await files("cart item")).toEqual([path, other]);
+});
+
+test("a bare declaration ranks below its body, unless its type is asked for", async () => {
+  const { files } = await serve(
+    project({
+      "a.php": "interface Store {\n  /** Saves a row. */\n  function saveRow($row);\n}",
+      "b.php": "class Stores implements Store {\n  function saveRow($row) {\n    return 1;\n  }\n}",
+    }),
+  );
+  for (const query of ["saveRow", "how a row is saved"]) {
+    expect(await files(query)).toEqual(["b.php", "a.php"]);
+  }
+  expect(await files("Store")).toEqual(["a.php", "b.php"]);
+});
+
+test("the word itself ranks above its synonym, which a bare name does not match", async () => {
+  const { files } = await serve(project({ "a.js": "abort(job)", "b.js": "cancel(job)" }));
+  expect(await files("cancel a job")).toEqual(["b.js", "a.js"]);
+  expect(await files("cancel")).toEqual(["b.js"]);
+});
+
+test("a pasted signature finds its own definition among those of that name", async () => {
+  const { search } = await serve(
+    project({
+      "entry.go": "func (e *Entry) With(err error) *Logger {\n\treturn e.With(err, Entry)\n}",
+      "b.go": "func (e *Logger) With(\n\terr error,\n) *Entry {\n\treturn nil\n}",
+    }),
+  );
+  const { results } = await search("func (e *Logger) With(err error) *Entry", { limit: 1 });
+  expect(results).toMatchObject([{ file: "b.go" }]);
+});
+
+test("a file named for one common word does not beat the one with the whole query", async () => {
+  const others = Array.from({ length: 9 }, (_, n) => [`${n}.js`, "send(request)"]);
+  const { files } = await serve(
+    project({
+      ...Object.fromEntries(others),
+      "request.js": "keep(request, socket)",
+      "core.js": `keep(request, socket, idle)\n${"step(a)\n".repeat(9)}`,
+    }),
+  );
+  expect((await files("keep request socket idle"))[0]).toBe("core.js");
 });
 
 test("one large file does not crowd out the others", async () => {

@@ -21,11 +21,11 @@ test("the package exports just its list, and touches nothing before a call", asy
   const { tools } = await serve(project({ "a.js": RETRY }), { stateDir });
   const own = tools.filter(({ name }) => name !== "read_result");
   expect(own.map((tool) => [tool.name, ...Object.keys(tool.inputSchema.properties)])).toEqual([
-    ["search_code", "query", "limit", "path", "full", "output_format"],
-    ["index_code", "force", "include"],
+    ["search_code", "query", "limit", "path", "glob", "language", "find", "full", "output_format"],
+    ["index_code", "path", "force", "include"],
     ["get_status", "jq_filter"],
   ]);
-  expect(tokensOf(JSON.stringify(own))).toBeLessThanOrEqual(400);
+  expect(tokensOf(JSON.stringify(own))).toBeLessThanOrEqual(480);
   expect(existsSync(stateDir)).toBe(false);
 });
 
@@ -74,6 +74,16 @@ test.each([
   const [reply] = texts(await call("search_code", { query: "needle" }));
   expect(decode(reply).results).toHaveLength(10);
   expect(tokensOf(reply)).toBeLessThan(700);
+});
+
+test("a note says when nothing matches well", async () => {
+  const { search } = await serve(project({ "a.js": RETRY, "b.js": "refresh(nextToken(argv))" }));
+  expect(await search("kubernetes oauth token refresh")).toMatchObject({
+    results: [{ file: "b.js" }],
+    note: '[NOTE] Nothing matches well: no file has "kubernetes" or "oauth".',
+  });
+  expect((await search("kubernetes")).note).toContain('no file has "kubernetes".');
+  expect((await search("refresh the stale token")).note).toBe("");
 });
 
 test("a long line is cut around its match", async () => {

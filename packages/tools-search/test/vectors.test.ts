@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { QdrantClient } from "@qdrant/js-client-rest";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "../../../test/helpers.js";
 import { searchTools } from "../src/index.js";
@@ -17,9 +17,10 @@ function liveQdrant() {
   const options = { url: LIVE_QDRANT, apiKey: process.env.SLUICE_TEST_QDRANT_API_KEY };
   const collection = `sluice-test-${randomUUID()}`;
   onTestFinished(async () => {
-    const client = new QdrantClient(options);
-    for (const { name } of (await client.getCollections()).collections) {
-      if (name.startsWith(collection)) await client.deleteCollection(name);
+    const url = `${LIVE_QDRANT}/collections`;
+    const headers = options.apiKey ? { "api-key": options.apiKey } : {};
+    for (const { name } of (await (await fetch(url, { headers })).json()).result.collections) {
+      if (name.startsWith(collection)) await fetch(`${url}/${name}`, { method: "DELETE", headers });
     }
   });
   return { ...options, collection };
@@ -37,6 +38,7 @@ describe.each([
     expect(await search("vehicle")).toMatchObject({ results: [{ file: "a/one.js" }], note: "" });
     expect(await files("a puppy in the weather", { path: "b/two.js" })).toEqual(["b/two.js"]);
     expect((await files("start the puppy")).sort()).toEqual(["a/one.js", "b/two.js"]);
+    expect(await files("the weather", { glob: "t*.js" })).toEqual(["b/three.js"]);
     expect((await status()).mode).toBe("hybrid");
 
     endpoint.inputs.length = 0;
@@ -74,14 +76,109 @@ test("when Qdrant is down search is lexical, and it recovers even if Qdrant lost
   const options = { embedding: endpoint.options, qdrant: { url: qdrant.url } };
   const { search, index } = await serve(project(FILES), options);
   await index();
-  qdrant.isDown = true;
+  qdrant.intercept = () => [503, {}];
   expect(await search("walk")).toMatchObject({
     results: [{ file: "b/two.js" }],
     note: expect.stringContaining("lexical only, since Qdrant failed"),
   });
   qdrant.collections.clear();
-  qdrant.isDown = false;
+  qdrant.intercept = () => undefined;
   expect(await search("puppy")).toMatchObject({ results: [{ file: "b/two.js" }], note: "" });
+});
+
+test("Qdrant's reason is given, and a payload index that failed once is made later", async () => {
+  const [endpoint, qdrant] = [await fakeEmbeddings(), await fakeQdrant()];
+  const options = {
+    embedding: endpoint.options,
+    qdrant: { url: qdrant.url, apiKey: "q-key", collection: "shop" },
+  };
+  const { search } = await serve(project(FILES), options);
+  const refusal = [400, { status: { error: "The disk of q-key is full" } }];
+  qdrant.intercept = (route) => route === "PUT /index" && refusal;
+  const { note } = await search("puppy", { path: "b" });
+  expect(note).toMatch(/Qdrant failed: HTTP 400 The disk of \S+ is full/);
+  expect(note).not.toContain("q-key");
+
+  qdrant.intercept = () => undefined;
+  const found = { results: [{ file: "b/two.js" }], note: "" };
+  expect(await search("puppy", { path: "b" })).toMatchObject(found);
+
+  qdrant.intercept = (route) => route.startsWith("PUT") && [403, { status: { error: "No" } }];
+  const reader = await serve(project(FILES), options);
+  expect(await reader.search("puppy", { path: "b" })).toMatchObject(found);
+});
+
+test("a server that is not Qdrant is named as such", async () => {
+  const [endpoint, qdrant] = [await fakeEmbeddings(), await fakeQdrant()];
+  qdrant.intercept = () => [200, "<html>"];
+  const options = { embedding: endpoint.options, qdrant: { url: qdrant.url } };
+  const { search } = await serve(project(FILES), options);
+  expect((await search("walk")).note).toContain("its reply is not Qdrant's");
+});
+
+test("a glob finds its vectors in Qdrant behind any number of nearer ones", async () => {
+  const [endpoint, qdrant] = [await fakeEmbeddings(), await fakeQdrant()];
+  const crowd = Object.fromEntries(Array.from({ length: 520 }, (_, n) => [`${n}.js`, "car"]));
+  const root = project({ ...crowd, "x.py": "dog", "y.py": "car" });
+  const options = { embedding: endpoint.options, qdrant: { url: qdrant.url } };
+  const { files, index } = await serve(root, options);
+  await index();
+  expect(await files("vehicle", { language: "python" })).toEqual(["y.py"]);
+});
+
+test.each([
+  ["llama.cpp", [500, { error: { code: 500, message: "input is too large to process" } }]],
+  ["Ollama", [400, { error: { message: "the input length exceeds the context length" } }]],
+])("a chunk that is too long for %s is split, and its end still counts", async (_name, refusal) => {
+  const endpoint = await fakeEmbeddings();
+  endpoint.intercept = (input) => input.some(({ length }) => length > 300) && refusal;
+  const root = project({ ...FILES, "a/one.js": `${"go(far, away)\n".repeat(45)}start(car)` });
+  const { search, files } = await serve(root, { embedding: endpoint.options });
+  expect(await search("vehicle")).toMatchObject({ results: [{ file: "a/one.js" }], note: "" });
+  expect(await files("puppy")).toContain("b/two.js");
+});
+
+test("a chunk that is always refused is skipped with a note, until force tries it again", async () => {
+  const endpoint = await fakeEmbeddings();
+  endpoint.intercept = (input) => input.join().includes("start(") && [500, {}];
+  const { search, index, files } = await serve(project(FILES), { embedding: endpoint.options });
+  expect(await search("puppy")).toMatchObject({
+    results: [{ file: "b/two.js" }],
+    note: expect.stringContaining("refused 1 of the chunks"),
+  });
+  endpoint.intercept = () => undefined;
+  expect(await index({ force: true })).toMatchObject({ mode: "hybrid", note: "" });
+  expect(await files("vehicle")).toEqual(["a/one.js"]);
+});
+
+test("an endpoint that breaks while it embeds is not blamed on the chunks", async () => {
+  const endpoint = await fakeEmbeddings();
+  endpoint.intercept = () => endpoint.inputs.length > 0 && [500, { error: "out of memory" }];
+  const { index } = await serve(project(FILES), { embedding: endpoint.options });
+  expect((await index()).note).toMatch(/lexical only.*HTTP 500 out of memory$/);
+});
+
+test("indexing one path keeps the vectors of files that are yet to be read again", async () => {
+  const [root, endpoint] = [project(FILES), await fakeEmbeddings()];
+  const options = { embedding: endpoint.options };
+  const database = new DatabaseSync((await (await serve(root, options)).index()).index_file);
+  database.exec("UPDATE files SET analyzer = 1");
+  database.close();
+
+  endpoint.inputs.length = 0;
+  const { index, files } = await serve(root, options);
+  expect(await index({ path: "a", force: true })).toMatchObject({ files: 1, pending: 2 });
+  expect(await files("puppy")).toEqual(["b/two.js"]);
+  expect(endpoint.inputs.filter((input) => input.includes(".js"))).toEqual([]);
+});
+
+test("prefixes go before every text, and a new one embeds the chunks again", async () => {
+  const [root, endpoint] = [project({ "a.js": "car" }), await fakeEmbeddings()];
+  for (const prefixes of [{}, { queryPrefix: "q: ", documentPrefix: "d: " }]) {
+    const { search } = await serve(root, { embedding: { ...endpoint.options, ...prefixes } });
+    await search("vehicle");
+  }
+  expect(endpoint.inputs).toEqual(["vehicle", "a.js\ncar", "q: vehicle", "d: a.js\ncar"]);
 });
 
 test.each([
@@ -122,7 +219,7 @@ test("a search does not wait for slow embedding", async () => {
   });
 });
 
-test("text is cut to what the endpoint takes, and secrets never reach it", async () => {
+test("text is split to what the endpoint takes, and secrets never reach it", async () => {
   const endpoint = await fakeEmbeddings();
   endpoint.intercept = (input) => (input.join("").length > 400 ? [413, {}] : undefined);
   const token = `ghp_${"a1".repeat(18)}`;

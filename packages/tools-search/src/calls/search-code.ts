@@ -1,23 +1,14 @@
 import { type Reply, reply, type ToolContext } from "@mcp-sluice/kit";
 import type { Project } from "../project.js";
-import { parseQuery, type Query } from "../rank/query.js";
-import { rank, type Selection } from "../rank/rank.js";
-import { type ReadHit, type Row, snippets, wholeChunks } from "../rank/results.js";
-import { gatherSignals, type Signals } from "../rank/signals.js";
+import { type Row, snippets, wholeChunks } from "../rank/results.js";
 import type { SearchInput } from "../search-tools.js";
-import { chunkReader } from "../store/indexed-file.js";
-import { indexPathOf, isWithin } from "../tree/paths.js";
+import { type Scope, scopeOf } from "../tree/scope.js";
+import { type Found, findBySymbol, findByWords, symbolQueryOf } from "./find.js";
 import { notesOn } from "./notes.js";
 import { createWaiter, type Waiter } from "./waiting.js";
 
 // Words give a good answer already, so a search does not wait long for vectors.
 const EMBEDDING_PATIENCE_MS = 5000;
-
-interface Found {
-  hits: ReadHit[];
-  worth: Signals["worth"];
-  hasChanged: boolean;
-}
 
 export async function searchCode(
   project: Project,
@@ -25,53 +16,38 @@ export async function searchCode(
   context: ToolContext,
 ): Promise<Reply<{ results: Row[] }>> {
   const { root, index } = project;
-  const scope = input.path ? await indexPathOf(root, input.path) : "";
+  const scope = await scopeOf(root, input);
+  const symbolQuery = symbolQueryOf(input);
   const wait = createWaiter(project, context);
   let isCurrent = await wait(index.refresh());
-  const nearness = isCurrent ? await nearnessTo(input.query, scope, project, wait) : undefined;
 
-  const query = parseQuery(input.query);
-  const selection = { limit: input.limit, scope, nearness: nearness ?? new Map() };
-  let found = find(project, query, selection);
+  const find = async (): Promise<Found> => {
+    const bySymbol = symbolQuery && (await findBySymbol(project, input, scope, symbolQuery));
+    // A query such as "where is caching used" only looked like a question about a symbol.
+    if (bySymbol && (input.find || bySymbol.hits.length > 0)) return bySymbol;
+    const nearness = isCurrent ? await nearnessTo(input.query, scope, project, wait) : undefined;
+    return findByWords(project, input, scope, nearness ?? new Map());
+  };
+  let found = await find();
   if (found.hasChanged && isCurrent) {
     index.doubt();
     isCurrent = await wait(index.refresh());
-    found = find(project, query, selection);
+    found = await find();
   }
-  const { hits, worth, hasChanged } = found;
+  const { hits, query, worth, hasChanged } = found;
   const results = input.full ? wholeChunks(hits, query) : snippets(hits, query, worth);
 
-  const notes = notesOn(project, isCurrent);
+  const notes = notesOn(project, isCurrent, scope);
   if (hasChanged) notes.push("Files changed during the search. Search again.");
-  if (
-    scope &&
-    isCurrent &&
-    !index.corpus.documents.some(({ file }) => isWithin(scope, file.path))
-  ) {
-    notes.push(`Nothing in ${scope} is indexed. If git ignores it, use index_code's include.`);
-  } else if (hits.length === 0 && query.concepts.length === 0) {
-    notes.push("The query has no word or identifier. Use grep for punctuation.");
-  }
+  if (found.note) notes.push(found.note);
   // Rows stay data, so that jq, the budget and the other encodings work on them.
   return reply({ results }, { notes });
-}
-
-/** The code is read from the files. A chunk that has changed since the scan is left out. */
-function find({ root, index: { corpus } }: Project, query: Query, selection: Selection): Found {
-  const signals = gatherSignals(corpus, query);
-  const read = chunkReader(root);
-  const ranked = rank(corpus, query, signals, selection);
-  const hits = ranked.flatMap((hit) => {
-    const lines = read(hit.path, hit.chunk);
-    return lines ? { ...hit, lines } : [];
-  });
-  return { hits, worth: signals.worth, hasChanged: hits.length < ranked.length };
 }
 
 /** Undefined with no endpoint, or with one that fails, which the notes then say. */
 async function nearnessTo(
   text: string,
-  scope: string,
+  scope: Scope,
   { index, semantic }: Project,
   wait: Waiter,
 ): Promise<Map<string, number> | undefined> {
@@ -79,7 +55,7 @@ async function nearnessTo(
   try {
     const vector = await semantic.embedQuery(text);
     await wait(
-      semantic.sync(() => index.corpus, vector.length),
+      semantic.sync(() => index.corpus, vector.length, "unshared"),
       EMBEDDING_PATIENCE_MS,
     );
     return await semantic.nearness(vector, index.corpus, scope);

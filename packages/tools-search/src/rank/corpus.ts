@@ -2,6 +2,7 @@ import { type IndexedFile, nameOf } from "../store/indexed-file.js";
 import { mayHave } from "../store/postings.js";
 import { partsOf, type Term, wordsOf } from "../text/terms.js";
 import { type Role, rolesOf } from "./roles.js";
+import { oldVersions } from "./versions.js";
 
 /** The searchable files, with their chunks numbered in one run, so that scores fit flat arrays. */
 export interface Corpus {
@@ -32,6 +33,7 @@ export function buildCorpus(indexed: Iterable<IndexedFile>): Corpus {
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   const lengths = files.flatMap(({ chunks }) => chunks.map(({ length }) => length));
   const total = Math.max(1, sum(lengths));
+  const versionRoles = oldVersions(files.map(({ path }) => path));
 
   let chunkCount = 0;
   const documents = files.map((file, id) => {
@@ -40,7 +42,7 @@ export function buildCorpus(indexed: Iterable<IndexedFile>): Corpus {
     const length = (sum(lengths.slice(firstChunk, chunkCount)) * files.length) / total;
     const name = nameOf(file.path);
     const nameLength = Math.max(1, wordsOf(name).flatMap(partsOf).length);
-    const roles = rolesOf(file);
+    const roles = rolesOf(file).concat(versionRoles.get(file.path) ?? []);
     return { file, id, firstChunk, length, roles, name: name.toLowerCase(), nameLength };
   });
   const chunkLengths = Float32Array.from(lengths, (length) => (length * chunkCount) / total);

@@ -1,12 +1,16 @@
 import { exactTermOf, partsOf, type Term, termOf, wordsOf } from "../text/terms.js";
-import { isStopWord, otherSpellings } from "./vocabulary.js";
+import { nameInSignature } from "./intent.js";
+import { isStopWord, otherSpellings, synonymsOf } from "./vocabulary.js";
 
 const MAX_WORDS = 32;
 export const OTHER_SPELLING = 0.5;
+const SYNONYM = 0.3;
 const JOINED_WORDS = 0.5;
 
 /** One thing that a query asks for. */
 export interface Concept {
+  /** Absent for words that were joined. */
+  word?: string;
   /** How the word starts, to find it in a name such as `bytecache`. Absent for a short one. */
   root?: string;
   weight: number;
@@ -23,7 +27,7 @@ interface Identifier {
 export interface Query {
   concepts: Concept[];
   identifiers: Identifier[];
-  /** The whole query is one name, such as `Router` or `http::Client`. */
+  /** The whole query is one name, such as `Router` or `http::Client`, or one signature. */
   isName: boolean;
   /** Its words and their parts, in lower case. */
   words: string[];
@@ -33,13 +37,23 @@ export function parseQuery(text: string): Query {
   const written = wordsOf(text).slice(0, MAX_WORDS);
   const telling = written.filter((word) => !isStopWord(word) && !/^[a-z]$/.test(word));
   const isName = !/\s/.test(text.trim());
+  const defined = nameInSignature(text);
   const kept = telling.length > 0 && !isName ? telling : written;
 
   const concepts = new Map<Term, Concept>();
-  const add = (term: Term, weight: number, others: Term[] = [], root?: string): void => {
+  const add = (term: Term, weight: number, others: Term[] = [], word?: string): void => {
     if (weight <= (concepts.get(term)?.weight ?? 0)) return;
-    const spellings = new Map(others.map((other) => [other, OTHER_SPELLING]));
-    concepts.set(term, { root, weight, spellings: spellings.set(term, 1) });
+    const synonyms = isName || !word ? [] : synonymsOf(term);
+    const spellings = new Map<Term, number>([
+      ...synonyms.map((other) => [other, SYNONYM] as const),
+      ...others.map((other) => [other, OTHER_SPELLING] as const),
+    ]);
+    concepts.set(term, {
+      word,
+      root: word && rootOf(word),
+      weight,
+      spellings: spellings.set(term, 1),
+    });
   };
   for (const word of kept) {
     const parts = partsOf(word);
@@ -47,7 +61,7 @@ export function parseQuery(text: string): Query {
     for (const part of parts) {
       if (part.length === 1 && parts.length > 1) continue;
       const others = isName ? [] : otherSpellings(part).map((other) => termOf(other));
-      add(termOf(part), parts.length > 1 ? 0.5 : 1, others, rootOf(part));
+      add(termOf(part), parts.length > 1 ? 0.5 : 1, others, part);
     }
   }
   // "rate limit" also finds rateLimit and ratelimit.
@@ -59,11 +73,11 @@ export function parseQuery(text: string): Query {
 
   return {
     concepts: [...concepts.values()],
-    identifiers: namesIn(text, isName).map((name) => ({
+    identifiers: (defined ? [defined] : identifiersIn(text, isName)).map((name) => ({
       exact: exactTermOf(name),
       loose: termOf(...wordsOf(name).flatMap(partsOf)),
     })),
-    isName,
+    isName: isName || defined !== undefined,
     words: [...kept.flatMap(partsOf), ...kept.map((word) => word.toLowerCase())],
   };
 }
@@ -72,8 +86,12 @@ function rootOf(word: string): string | undefined {
   return word.length < 4 ? undefined : word.replace(/(?<=.{4})(?:ing|ed|es|s|e)$/, "");
 }
 
-function namesIn(text: string, isName: boolean): string[] {
-  const names = text.match(/[\p{L}_$][\p{L}\p{M}\p{N}_$]*(?:-\p{L}+)*/gu) ?? [];
+export function namesIn(text: string): string[] {
+  return text.match(/[\p{L}_$][\p{L}\p{M}\p{N}_$]*(?:-\p{L}+)*/gu) ?? [];
+}
+
+function identifiersIn(text: string, isName: boolean): string[] {
+  const names = namesIn(text);
   if (isName) return names.slice(-1);
   const looksLikeCode = (name: string, index: number): boolean =>
     /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|_/u.test(name) ||

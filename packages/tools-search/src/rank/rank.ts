@@ -1,8 +1,8 @@
 import type { Chunk } from "../store/indexed-file.js";
-import { isWithin } from "../tree/paths.js";
+import type { Scope } from "../tree/scope.js";
 import type { Corpus, Document } from "./corpus.js";
 import type { Query } from "./query.js";
-import { roleWeigher, TESTS } from "./roles.js";
+import { BARE, type Role, roleWeigher, TESTS } from "./roles.js";
 import type { Signals } from "./signals.js";
 
 // Each signal runs from 0 to 1. A query that is one name wants its definition, not its meaning.
@@ -11,6 +11,8 @@ const CHUNK_WEIGHTS = {
   phrase: { text: 1, definition: 0.5, nearness: 2 },
   name: { text: 1, definition: 2, nearness: 0.5 },
 };
+// A small file named for one common word of a long query must not beat the file that has them all.
+const WORTH_OF_A_FULL_PATH = 0.3;
 // Of two files that match alike, the larger is more often the real thing and not a wrapper.
 const SIZE_EXPONENT = 0.1;
 const MAX_SIZE = 10;
@@ -22,10 +24,9 @@ export interface Hit {
   score: number;
 }
 
-export interface Selection {
+interface Selection {
   limit: number;
-  /** The file or folder to search, or "" for all. */
-  scope: string;
+  scope: Scope;
   /** From 0 to 1, by chunk key: how near its vector is to the query's. */
   nearness: ReadonlyMap<string, number>;
 }
@@ -57,13 +58,13 @@ export function rank(corpus: Corpus, query: Query, signals: Signals, selection: 
   const candidates: Candidate[] = [];
   for (const document of corpus.documents) {
     const shared = fileScore(document, signals);
-    if ((shared === 0 && nearness.size === 0) || !isWithin(scope, document.file.path)) continue;
+    if ((shared === 0 && nearness.size === 0) || !scope.has(document.file.path)) continue;
     let own = 0;
     for (let index = 0; index < document.file.chunks.length; index++) {
       own = Math.max(own, ownScore(document, index));
     }
     const size = (1 + Math.min(document.length, MAX_SIZE)) ** SIZE_EXPONENT;
-    const prior = size * weigh(document.roles);
+    const prior = size * weigh(rolesFor(document, signals));
     if (shared + own === 0) continue;
     candidates.push({ document, shared, own, prior, score: prior * (shared + own) });
   }
@@ -84,13 +85,20 @@ export function rank(corpus: Corpus, query: Query, signals: Signals, selection: 
   return best(hits, limit);
 }
 
+/** A type has no body anywhere else, so the file that declares the one asked for is not bare. */
+function rolesFor({ file, firstChunk, roles }: Document, { definition }: Signals): Role[] {
+  const isWanted = file.isBare && file.chunks.some((_, at) => definition.get(firstChunk + at) >= 1);
+  return isWanted ? roles.filter((role) => role !== BARE) : roles;
+}
+
 function fileScore({ id, nameLength }: Document, signals: Signals): number {
   // "cache" says more of cache.ts than of disk-cache-entry.ts.
   const covered = Math.min(1, signals.namedWords.get(id) / nameLength);
+  const path = signals.path.share(id, WORTH_OF_A_FULL_PATH * signals.foundWorth);
   return (
     FILE_WEIGHTS.text * signals.fileText.share(id) +
     FILE_WEIGHTS.names * signals.fileNames.share(id) +
-    (FILE_WEIGHTS.path * signals.path.share(id) * (1 + covered)) / 2
+    (FILE_WEIGHTS.path * path * (1 + covered)) / 2
   );
 }
 

@@ -8,6 +8,10 @@ export interface Role {
   askedBy?: RegExp;
 }
 
+interface FileRole extends Role {
+  has: (file: IndexedFile) => boolean;
+}
+
 const pathMatches =
   (...patterns: RegExp[]) =>
   ({ path }: IndexedFile): boolean =>
@@ -15,10 +19,25 @@ const pathMatches =
 
 export const TESTS: Role = {
   weight: 0.3,
-  askedBy: /^(?:test(?:s|ed|ing)?|specs?|fixtures?|mocks?)$/,
+  askedBy: /^(?:test(?:s|ed|ing)?|specs?|fixtures?|mock(?:s|ed|ing)?)$/,
 };
 
-const ROLES: (Role & { has: (file: IndexedFile) => boolean })[] = [
+export const BARE: FileRole = {
+  has: ({ isBare }) => isBare,
+  weight: 0.7,
+  askedBy: /^(?:interfaces?|declarations?|types?|constants?)$/,
+};
+
+// The names in a path that tie a file to a platform, and the other words for it in a query.
+const PLATFORMS = [
+  ["windows|win(?:32|64)?", "window"],
+  ["darwin|macos|osx|(?:free|net|open)?bsd", "mac|apple"],
+  ["linux", "unix|posix"],
+  ["solaris|aix|plan9|dragonfly", "unix"],
+  ["wasm|wasi", "webassembly|browser"],
+];
+
+const ROLES: FileRole[] = [
   {
     has: pathMatches(
       /(?:^|\/)(?:(?:unit|[^/]+[._-])?tests?|test[_-]?(?:data|suite)|__\w+__|fixtures?|mocks?|e2e)\//i,
@@ -64,6 +83,12 @@ const ROLES: (Role & { has: (file: IndexedFile) => boolean })[] = [
     askedBy: /^(?:ya?ml|toml|settings?|workflow|dependencies|html)$/,
   },
   { has: pathMatches(/\.d\.[cm]?ts$|\.pyi$/), weight: 0.7 },
+  BARE,
+  ...PLATFORMS.map(([names, words]) => ({
+    has: pathMatches(new RegExp(`(?:^|[/_.-])(?:${names})[/_.-]`, "i")),
+    weight: 0.8,
+    askedBy: new RegExp(`^(?:${names}|${words})$`),
+  })),
   { has: ({ isGenerated }) => isGenerated, weight: 0.5, askedBy: /^generated$/ },
 ];
 

@@ -29,6 +29,10 @@ export interface Signals {
   namedWords: Tally;
   /** For each concept, its weight times its rarity. */
   worth: Map<Concept, number>;
+  /** The concepts that no file has. */
+  absent: Set<Concept>;
+  /** The worth of the words that some file has. */
+  foundWorth: number;
 }
 
 /** How often one concept occurs, by chunk or by file. */
@@ -45,6 +49,8 @@ export function gatherSignals(corpus: Corpus, query: Query): Signals {
     path: byFile(),
     namedWords: byFile(),
     worth: new Map(),
+    absent: new Set(),
+    foundWorth: 0,
   };
   const names = query.identifiers.flatMap(({ exact, loose }) => [exact, loose]);
   const words = query.concepts.flatMap(({ spellings }) => [...spellings.keys()]);
@@ -96,8 +102,12 @@ function countOccurrences(
 
 function addConcept(signals: Signals, corpus: Corpus, concept: Concept, found: Occurrences): void {
   const { documents, chunkLengths } = corpus;
-  const worth = concept.weight * rarity(found.chunks.ids.length, chunkLengths.length);
+  // A chunk with only a synonym counts in part, so a common synonym leaves a rare word rare.
+  const spread = found.chunks.ids.reduce((sum, id) => sum + Math.min(1, found.chunks.get(id)), 0);
+  const worth = concept.weight * rarity(spread, chunkLengths.length);
   signals.worth.set(concept, worth);
+  if (found.chunks.ids.length + found.path.ids.length === 0) signals.absent.add(concept);
+  else if (concept.word) signals.foundWorth += worth;
 
   for (const chunk of found.chunks.ids) {
     const share = saturate(found.chunks.get(chunk), chunkLengths[chunk] ?? 1, SATURATION);

@@ -22,7 +22,7 @@ export function snippetCutter(
   worth: ReadonlyMap<Concept, number>,
 ): SnippetCutter {
   const family = familyOf(path);
-  const matches = lines.map((line) => conceptsIn(line, query));
+  const matches = lines.map((line) => conceptsIn(line, query.concepts));
   const names = lines.map((line) => definitionIn(line, family)?.name);
   const worthOf = (concepts: Concept[]): number =>
     [...new Set(concepts)].reduce((sum, concept) => sum + (worth.get(concept) ?? 0), 0);
@@ -33,7 +33,12 @@ export function snippetCutter(
     if (name === undefined) return isImport(line) ? score / 4 : score;
     const isWanted = query.identifiers.some(({ exact }) => exact === exactTermOf(name));
     // With no word to go by, as for a match by meaning, the first definition is shown.
-    return Number.EPSILON + score + worthOf(conceptsIn(name, query)) + (isWanted ? fullWorth : 0);
+    return (
+      Number.EPSILON +
+      score +
+      worthOf(conceptsIn(name, query.concepts)) +
+      (isWanted ? fullWorth : 0)
+    );
   });
   const anchor = scores.indexOf(Math.max(...scores));
 
@@ -65,7 +70,7 @@ export function cutLine(line: string, width: number, { words }: Query): string {
   return `${from > 0 ? "…" : ""}${line.slice(from, to)}${to < line.length ? "…" : ""}`;
 }
 
-function conceptsIn(text: string, { concepts }: Query): Concept[] {
+export function conceptsIn(text: string, concepts: Concept[]): Concept[] {
   const terms = wordsOf(text).flatMap(termsOf);
   return concepts.filter(({ spellings }) => terms.some((term) => spellings.has(term)));
 }

@@ -13,9 +13,9 @@ export class Tally {
     return this.amounts[id] ?? 0;
   }
 
-  /** From 0 to 1: the amount over the largest one. */
-  share(id: number): number {
-    return this.most > 0 ? this.get(id) / this.most : 0;
+  /** From 0 to 1: the amount over the largest one, or over `floor` if that is larger. */
+  share(id: number, floor = 0): number {
+    return this.most > 0 ? this.get(id) / Math.max(this.most, floor) : 0;
   }
 
   add(id: number, amount: number): void {

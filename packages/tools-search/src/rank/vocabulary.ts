@@ -1,4 +1,5 @@
 // English as people ask in it, and as programmers shorten it.
+import { type Term, termOf } from "../text/terms.js";
 
 const STOP_WORDS = new Set(
   `a an and are as at be been but by can could did do does for from has have how i if in into is it
@@ -20,11 +21,40 @@ const SHORT_FORMS = `application:app argument:arg asynchronous:async attribute:a
   .split(/\s+/)
   .map((pair) => pair.split(":"));
 
+// Words that programmers use for one another. They are compared by their stems, so a word whose stem
+// means something else ("setting", "tokenize") has no place here.
+const SYNONYMS = `abort,cancel,interrupt add,append,insert,push allow,permit,accept array,list,slice
+  attribute,property,field,key authenticate,login,signin backoff,delay begin,start,launch
+  build,create,construct,make cache,memoize,remember,reuse call,invoke callback,handler,listener,hook
+  check,validate,verify choose,select,pick,decide clean,cleanup,purge,prune clone,copy
+  close,shutdown,dispose color,colour combine,merge,join compare,equal,diff
+  compress,gzip,deflate,zip config,configuration,option,preference convert,coerce,cast,transform
+  crash,panic,fatal credential,password,secret decode,deserialize,unmarshal,parse
+  decompress,inflate,unzip,gunzip default,fallback delete,remove,drop,discard,unlink
+  directory,folder disable,suppress,skip,ignore dispatch,route display,show,render,print
+  download,fetch duplicate,unique,dedupe emit,fire,trigger,notify encode,serialize,marshal,stringify,dump
+  encrypt,cipher error,exception,failure escape,quote,sanitize execute,run exit,quit,kill
+  expire,ttl,timeout,deadline find,search,lookup,locate hash,digest,checksum hide,mask,redact
+  initialize,setup,bootstrap item,element,entry iterate,loop,walk,traverse,visit length,size,count
+  limit,throttle,cap load,read lock,mutex,semaphore log,trace middleware,interceptor,plugin
+  parallel,concurrent parameter,argument pause,suspend,sleep,wait prompt,ask,question
+  queue,backlog raise,throw refuse,reject,forbid,deny reload,restart,refresh retry,again,attempt
+  save,store,persist,write send,transmit sort,order stop,halt
+  subscribe,watch,observe,listen temporary,temp terminal,console,tty translate,i18n
+  trim,strip truncate,shorten update,modify,change,edit url,uri
+  linux,unix,posix macos,darwin,osx,bsd windows,win32,win`
+  .split(/\s+/)
+  .map((group) => group.split(",").map((word) => termOf(word)));
+
 const SHORTEST_START = 4;
 const LONGEST_START = 7;
 
 export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word.toLowerCase());
+}
+
+export function synonymsOf(term: Term): Term[] {
+  return SYNONYMS.filter((group) => group.includes(term)).flat();
 }
 
 /** What code may have for a word: `auth` for "authentication", `ctx` for "context", and back. */

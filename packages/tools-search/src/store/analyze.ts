@@ -2,7 +2,7 @@ import { pace } from "@mcp-sluice/internal/process";
 import { inlineTests, linesIn } from "../text/blocks.js";
 import { cutIntoChunks } from "../text/chunks.js";
 import { type Definition, findDefinitions } from "../text/definitions.js";
-import { familyOf, isImport, kindOf } from "../text/languages.js";
+import { familyOf, isImport, kindOf, onlyDeclares } from "../text/languages.js";
 import { exactTermOf, partsOf, type Term, termOf, termsOf, wordsOf } from "../text/terms.js";
 import type { Source } from "../tree/read-source.js";
 import { skipByContent } from "../tree/skip.js";
@@ -14,7 +14,10 @@ const GENERATED = /@generated|\bDO NOT EDIT\b|\b(?:auto-?|automatically )generat
 /** What the index keeps of one file. It holds none of the text. */
 export async function analyze(path: string, source: Source): Promise<IndexedFile> {
   const { stamp, text } = source;
-  const empty = withPostings({ path, stamp, isGenerated: false, chunks: [] }, new Float64Array());
+  const empty = withPostings(
+    { path, stamp, isGenerated: false, isBare: false, chunks: [] },
+    new Float64Array(),
+  );
   const skipped = source.skipped ?? skipByContent(path, text);
   if (skipped) return { ...empty, skipped };
 
@@ -55,7 +58,11 @@ export async function analyze(path: string, source: Source): Promise<IndexedFile
   }
 
   const isGenerated = isCode && GENERATED.test(text.slice(0, 400));
-  return withPostings({ path, stamp, isGenerated, chunks }, new Float64Array(postings).sort());
+  const isBare = onlyDeclares(lines, familyOf(path));
+  return withPostings(
+    { path, stamp, isGenerated, isBare, chunks },
+    new Float64Array(postings).sort(),
+  );
 }
 
 type Counts = Map<Term, number>;

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { pace } from "@mcp-sluice/internal/process";
 import { buildCorpus, type Corpus } from "../rank/corpus.js";
 import { forgetWords } from "../text/terms.js";
+import { isWithin } from "../tree/paths.js";
 import { readSource } from "../tree/read-source.js";
 import type { Scanner } from "../tree/scanner.js";
 import { addSkip, type SkipCounts } from "../tree/skip.js";
@@ -85,27 +86,25 @@ export class CodeIndex {
 
   /** Takes in every change made before this call. Calls that come together share one scan. */
   refresh(): Promise<Update> {
-    this.waitingRefresh ??= this.inTurn(async () => {
+    this.waitingRefresh ??= this.inTurn(() => {
       this.waitingRefresh = undefined;
-      const { changed, gone } = await this.differences();
-      const update = { read: changed.length, removed: gone.length };
-      if (update.read + update.removed === 0) return update;
-
-      for (const path of gone) this.files.delete(path);
-      this.builtCorpus = undefined;
-      deleteFiles(this.database, gone);
-      await this.inBatches(changed, (batch) => this.read(batch));
-      this.lastUpdate = update;
-      return update;
+      return this.update("");
     });
     return this.waitingRefresh;
   }
 
+  /** Takes in the changes to one file or folder, or to the root for "". */
+  refreshWithin(scope: string): Promise<Update> {
+    return this.inTurn(() => this.update(scope));
+  }
+
   /** Reads every file again. Rows are replaced in place, and searches go on between batches. */
-  async rebuild(): Promise<Update> {
+  async rebuild(scope: string): Promise<Update> {
     const before = await this.inTurn(async () => new Set(this.files.values()));
-    const { read, removed } = await this.refresh();
-    const rest = [...this.files.values()].filter((file) => before.has(file));
+    const { read, removed } = await this.refreshWithin(scope);
+    const rest = [...this.files.values()].filter(
+      (file) => before.has(file) && isWithin(scope, file.path),
+    );
     const paths = rest.map(({ path }) => path);
     await this.inBatches(paths, (batch) => this.inTurn(() => this.read(batch)));
     this.lastUpdate = { read: read + rest.length, removed };
@@ -124,6 +123,21 @@ export class CodeIndex {
     const result = this.queue.then(work, work);
     this.queue = result.catch(() => {});
     return result;
+  }
+
+  private async update(scope: string): Promise<Update> {
+    const differences = await this.differences();
+    const changed = differences.changed.filter((path) => isWithin(scope, path));
+    const gone = differences.gone.filter((path) => isWithin(scope, path));
+    const update = { read: changed.length, removed: gone.length };
+    if (update.read + update.removed === 0) return update;
+
+    for (const path of gone) this.files.delete(path);
+    this.builtCorpus = undefined;
+    deleteFiles(this.database, gone);
+    await this.inBatches(changed, (batch) => this.read(batch));
+    this.lastUpdate = update;
+    return update;
   }
 
   private async differences(): Promise<Differences> {

@@ -23,6 +23,8 @@ export interface IndexedFile {
   /** Kept for a skipped file too, so that it is not read again. */
   skipped?: SkipReason;
   isGenerated: boolean;
+  /** It declares things and does nothing, as a header or an interface does. */
+  isBare: boolean;
   chunks: Chunk[];
   postings: Float64Array;
   /** Made from the postings, and not saved. */
@@ -33,8 +35,17 @@ export function withPostings(
   file: Omit<IndexedFile, "postings" | "filter">,
   postings: Float64Array,
 ): IndexedFile {
-  const { path, stamp, skipped, isGenerated, chunks } = file;
-  return { path, stamp, skipped, isGenerated, chunks, postings, filter: filterOf(postings) };
+  const { path, stamp, skipped, isGenerated, isBare, chunks } = file;
+  return {
+    path,
+    stamp,
+    skipped,
+    isGenerated,
+    isBare,
+    chunks,
+    postings,
+    filter: filterOf(postings),
+  };
 }
 
 export function keyOf(path: string, lines: readonly string[]): string {

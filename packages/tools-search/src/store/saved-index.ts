@@ -6,7 +6,7 @@ import { bufferOf, bytesOf, type Database } from "./database.js";
 import { type IndexedFile, withPostings } from "./indexed-file.js";
 
 /** Raise this when a change to chunks, terms or definitions means that files must be read again. */
-const ANALYZER_VERSION = 3;
+const ANALYZER_VERSION = 4;
 
 interface FileRow {
   path: string;
@@ -26,10 +26,10 @@ export async function loadFiles(database: Database): Promise<Map<string, Indexed
 }
 
 export function saveFiles(database: Database, files: readonly IndexedFile[]): void {
-  const rows = files.map(({ path, stamp, skipped, isGenerated, chunks, postings }) => [
+  const rows = files.map(({ path, stamp, skipped, isGenerated, isBare, chunks, postings }) => [
     path,
     ANALYZER_VERSION,
-    JSON.stringify({ stamp, skipped, isGenerated, chunks }),
+    JSON.stringify({ stamp, skipped, isGenerated, isBare, chunks }),
     bytesOf(postings),
   ]);
   // The driver binds an empty array as NULL.

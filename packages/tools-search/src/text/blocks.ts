@@ -24,6 +24,23 @@ export function docBlocks(lines: readonly string[]): Span[] {
   return blocksOf(lines, opens, closes);
 }
 
+/** Python's strings in triple quotes that start a line. */
+export function docstrings(path: string, lines: readonly string[]): Span[] {
+  if (!/\.py[ix]?$/.test(path)) return [];
+  const spans: Span[] = [];
+  let open: { quotes: string; start: number; isDoc: boolean } | undefined;
+  for (const [line, text] of lines.entries()) {
+    for (const { 0: quotes, index } of text.matchAll(/"""|'''/g)) {
+      if (!open) open = { quotes, start: line, isDoc: /^\s*r?$/.test(text.slice(0, index)) };
+      else if (quotes === open.quotes) {
+        if (open.isDoc) spans.push({ start: open.start, end: line + 1 });
+        open = undefined;
+      }
+    }
+  }
+  return spans;
+}
+
 /** For each of `count` lines, 1 if it lies in one of the spans. */
 export function linesIn(spans: readonly Span[], count: number): Uint8Array {
   const marks = new Uint8Array(count);

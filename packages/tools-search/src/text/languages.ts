@@ -12,38 +12,66 @@ export type Family =
   | "prose"
   | "data";
 
-const EXTENSIONS: Record<Family, string> = {
-  c:
-    "c h cc cpp cxx c++ cppm ixx hh hpp hxx h++ inl ipp tpp tcc ino cu cuh m mm java cs csx dart " +
-    "groovy gradle d vala glsl hlsl",
-  script: "js jsx mjs cjs ts tsx mts cts vue svelte astro",
-  keyword:
-    "py pyi pyx rb rake go rs php kt kts scala sc swift lua pl pm r jl ex exs zig nim cr v sol " +
-    "ml mli fs fsx gd tcl vim ps1 psm1 vb pas f90 proto graphql gql thrift prisma tf bzl gleam " +
-    "gemspec ru sbt luau",
-  shell: "sh bash zsh ksh fish bats mk cmake",
-  haskell: "hs hsc lhs elm purs",
-  erlang: "erl hrl",
-  lisp: "clj cljs cljc el lisp scm rkt",
-  sql: "sql",
-  style: "css scss sass less",
-  prose: "md mdx markdown rst adoc asciidoc txt org tex",
-  data: "",
+// Each language is its name, a colon, and its extensions.
+const LANGUAGES: Record<Family, string> = {
+  c: `c:c,h c++:cc,cpp,cxx,c++,cppm,ixx,h,hh,hpp,hxx,h++,inl,ipp,tpp,tcc,ino cuda:cu,cuh
+    objective-c:m,mm,h java:java c#:cs,csx dart:dart groovy:groovy,gradle d:d vala:vala
+    glsl:glsl hlsl:hlsl`,
+  script: "javascript:js,jsx,mjs,cjs typescript:ts,tsx,mts,cts vue:vue svelte:svelte astro:astro",
+  keyword: `python:py,pyi,pyx ruby:rb,rake,gemspec,ru go:go rust:rs php:php kotlin:kt,kts
+    scala:scala,sc,sbt swift:swift lua:lua,luau perl:pl,pm r:r julia:jl elixir:ex,exs zig:zig
+    nim:nim crystal:cr v:v solidity:sol ocaml:ml,mli f#:fs,fsx gdscript:gd tcl:tcl vim:vim
+    powershell:ps1,psm1 vb:vb pascal:pas fortran:f90 protobuf:proto graphql:graphql,gql
+    thrift:thrift prisma:prisma terraform:tf starlark:bzl gleam:gleam`,
+  shell: "shell:sh,bash,zsh,ksh,fish,bats make:mk cmake:cmake",
+  haskell: "haskell:hs,hsc,lhs elm:elm purescript:purs",
+  erlang: "erlang:erl,hrl",
+  lisp: "clojure:clj,cljs,cljc lisp:el,lisp scheme:scm,rkt",
+  sql: "sql:sql",
+  style: "css:css,scss,sass,less",
+  prose: "markdown:md,mdx,markdown rst:rst asciidoc:adoc,asciidoc text:txt org:org tex:tex",
+  data: "json:json,jsonc,json5 yaml:yaml,yml toml:toml xml:xml html:html,htm",
 };
 
-const FAMILIES = new Map(
-  // `Object.entries` widens the keys to strings.
-  (Object.entries(EXTENSIONS) as [Family, string][]).flatMap(([family, extensions]) =>
-    extensions.split(" ").map((extension) => [extension, family] as const),
-  ),
+const OTHER_NAMES = new Map([
+  ["golang", "go"],
+  ["csharp", "c#"],
+  ["fsharp", "f#"],
+  ["objc", "objective-c"],
+]);
+
+// `Object.entries` widens the keys to strings.
+const ALL = (Object.entries(LANGUAGES) as [Family, string][]).flatMap(([family, entries]) =>
+  entries.split(/\s+/).map((entry) => {
+    const [name = "", ...extensions] = entry.split(/[:,]/);
+    return { name, family, extensions };
+  }),
 );
+const FAMILIES = new Map(
+  ALL.flatMap(({ family, extensions }) => extensions.map((each) => [each, family] as const)),
+);
+
+export const LANGUAGE_NAMES = ALL.map(({ name }) => name).sort();
+
+/** The extensions of a language, which is given by its name or by one of them. */
+export function extensionsOf(language: string): string[] | undefined {
+  const given = language.toLowerCase().replace(/^\./, "");
+  const wanted = OTHER_NAMES.get(given) ?? given;
+  const named = ALL.find(({ name }) => name === wanted);
+  return (named ?? ALL.find(({ extensions }) => extensions.includes(wanted)))?.extensions;
+}
+
+/** In lower case, and "" for a file that has none. */
+export function extensionOf(path: string): string {
+  return /\.([^./]*)$/.exec(path)?.[1]?.toLowerCase() ?? "";
+}
 
 export function familyOf(path: string): Family {
   const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
   if (/^(?:readme|licen[cs]e|changelog|changes|news|notice|copying)$/.test(name)) return "prose";
   // A file with no extension is most often a script, a Makefile or the like.
   if (!name.includes(".")) return "shell";
-  return FAMILIES.get(name.slice(name.lastIndexOf(".") + 1)) ?? "data";
+  return FAMILIES.get(extensionOf(name)) ?? "data";
 }
 
 export function kindOf(path: string): "code" | "prose" | "data" {
@@ -56,14 +84,29 @@ const COMMENT =
 const ANNOTATION = /^\s*(?:@\w|\[[A-Z]|template\s*<)/;
 const IMPORT =
   /^\s*(?:import\b|from\s+\S+\s+import\b|(?:pub\s+)?use\s+[\w\\]+[\\:;]|using\s+[\w.]+;|#\s*(?:include|import)\b|require(?:_relative|_once)?\b|(?:export\s.*|\})\s*from\s+["']|alias\s+[A-Z][\w.]*(?:$|[,{])|(?:pub\s+)?(?:const|var|let|local)\s.*=\s*(?:require|@import)\b)/;
+const WITH_STATEMENTS: Family[] = ["c", "script", "keyword"];
+// A keyword of control, or else an assignment or a call inside a block.
+const STATEMENT =
+  /^\s*(?:return|if|else|for|while|throw|raise|match|switch|case|let)\b|^\s+(?:\S+ [:+]?= |[\w$.>:-]+\(.*\);?$)/;
 
 export function isComment(line: string): boolean {
   return COMMENT.test(line);
 }
 
+/** `isComment` also takes in code such as `#[derive(A)]`, `#private()` and `--count`. */
+export function isSurelyComment(line: string): boolean {
+  return /^\s*(?:\/\/|\/\*(?!.*\*\/\s*\S)|(?:\*|#+|--|;;+)(?:\s|$))/.test(line);
+}
+
 /** A comment or an annotation, which belongs to the definition below it. */
 export function isPreamble(line: string): boolean {
   return isComment(line) || ANNOTATION.test(line);
+}
+
+/** Whether code only declares things, as a header, an interface or a list of exports does. */
+export function onlyDeclares(lines: readonly string[], family: Family): boolean {
+  if (!WITH_STATEMENTS.includes(family) || lines.some((line) => STATEMENT.test(line))) return false;
+  return lines.some((line) => line.trim() !== "" && !isComment(line));
 }
 
 export function isImport(line: string): boolean {

@@ -1,7 +1,6 @@
 import { pace } from "@mcp-sluice/internal/process";
 import { best } from "../rank/rank.js";
 import { bufferOf, bytesOf, type Database } from "../store/database.js";
-import { isWithin } from "../tree/paths.js";
 import type { Neighbour, VectorStore } from "./vector-store.js";
 
 /** Vectors in the project's SQLite file, searched exactly, in memory. */
@@ -28,11 +27,11 @@ export async function openEmbeddedStore(
       database.write("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows);
     },
 
-    async nearest(target, { count, scope, current }) {
+    async nearest(target, { count, current }) {
       const neighbours: Neighbour[] = [];
-      for (const [key, path] of current) {
+      for (const key of current.keys()) {
         const vector = vectors.get(key);
-        if (!vector || !isWithin(scope, path)) continue;
+        if (!vector) continue;
         neighbours.push({ key, score: dot(vector, target) });
         if (neighbours.length % 1000 === 0) await pace();
       }

@@ -1,78 +1,104 @@
-import { cutToBytes, cutToCharacters, MASK, maskSecrets } from "@mcp-sluice/internal/text";
+import { characterBoundary, cutToCharacters, maskSecrets } from "@mcp-sluice/internal/text";
 import { retry } from "@mcp-sluice/reliability";
 import { z } from "zod";
 import type { EmbeddingOptions } from "../options.js";
-import { EmbeddingError, mayBeTooLarge, reasonOf } from "./errors.js";
+import { EmbeddingError, reasonOf, statusOf } from "./errors.js";
+import { requestJson } from "./http.js";
 
+const QUERY_TIMEOUT_MS = 10_000;
+const BATCH_TIMEOUT_MS = 120_000;
 const MAX_CHARACTERS = 2500;
-const SHORTEST_CUT = 200;
+const SHORTEST_SPLIT = 200;
+// For a text that is too long, Ollama answers 400 and llama.cpp 500.
+const MAY_BE_THE_TEXT = [400, 413, 422, 500];
+
+/** Any endpoint that works can embed this. */
+export const PLAIN_TEXT = "How long is a vector?";
 
 const REPLY = z.object({
   data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
 });
 
-/** Vectors of length 1, one for each text, from an OpenAI-compatible `/embeddings` route. */
-export async function embed(
+export async function embedQuery(options: EmbeddingOptions, text: string): Promise<Float32Array> {
+  const input = [(options.queryPrefix ?? "") + maskSecrets(text)];
+  const signal = AbortSignal.timeout(QUERY_TIMEOUT_MS);
+  const request = (): Promise<Float32Array[]> => requestVectors(options, input, signal);
+  const [vector] = await retry(request, { idempotent: true, signal }).catch(fail);
+  return vector ?? new Float32Array();
+}
+
+/**
+ * A vector for each text, or undefined for one that the endpoint refuses in any length. Endpoints
+ * do not say how much they take, so whatever is refused is halved and sent again.
+ */
+export async function embedDocuments(
   options: EmbeddingOptions,
   texts: readonly string[],
-  timeoutMs: number,
-): Promise<Float32Array[]> {
-  // Endpoints do not say how much they take, and one long chunk must not hold up all the others.
-  const embedOrHalve = async (input: string[]): Promise<Float32Array[]> => {
-    try {
-      return await requestVectors(options, input, timeoutMs);
-    } catch (error) {
-      const [first = ""] = input;
-      if (!mayBeTooLarge(error) || (input.length === 1 && first.length < SHORTEST_CUT)) throw error;
-      if (input.length === 1) {
-        return embedOrHalve([cutToBytes(first, Buffer.byteLength(first) >> 1)]);
-      }
-      const firstHalf = await embedOrHalve(input.slice(0, input.length >> 1));
-      return [...firstHalf, ...(await embedOrHalve(input.slice(input.length >> 1)))];
+): Promise<(Float32Array | undefined)[]> {
+  const attempt = (batch: string[]): Promise<Float32Array[] | undefined> => {
+    const input = batch.map((text) => (options.documentPrefix ?? "") + text);
+    const signal = AbortSignal.timeout(BATCH_TIMEOUT_MS);
+    const request = (): Promise<Float32Array[] | undefined> =>
+      requestVectors(options, input, signal).catch((error: unknown) => {
+        if (!MAY_BE_THE_TEXT.includes(statusOf(error))) throw error;
+        return undefined;
+      });
+    return retry(request, { idempotent: true, signal }).catch(fail);
+  };
+
+  const embedOrHalve = async (batch: string[]): Promise<(Float32Array | undefined)[]> => {
+    const vectors = await attempt(batch);
+    if (vectors) return vectors;
+    if (batch.length > 1) {
+      const firstHalf = await embedOrHalve(batch.slice(0, batch.length >> 1));
+      return [...firstHalf, ...(await embedOrHalve(batch.slice(batch.length >> 1)))];
     }
+    const [text = ""] = batch;
+    if (text.length >= SHORTEST_SPLIT) return [meanOf(await embedOrHalve(halvesOf(text)))];
+    // This throws if the endpoint is at fault, so a text is given up only while others work.
+    await embedQuery(options, PLAIN_TEXT);
+    return (await attempt(batch)) ?? [undefined];
   };
   return embedOrHalve(texts.map((text) => cutToCharacters(maskSecrets(text), MAX_CHARACTERS)));
 }
 
+/** Vectors of length 1, one for each text, from an OpenAI-compatible `/embeddings` route. */
 async function requestVectors(
   { url, model, apiKey }: EmbeddingOptions,
   input: string[],
-  timeoutMs: number,
+  signal: AbortSignal,
 ): Promise<Float32Array[]> {
   const route = new URL(url);
   route.pathname = `${route.pathname.replace(/\/(?:embeddings\/?)?$/, "") || "/v1"}/embeddings`;
-  const signal = AbortSignal.timeout(timeoutMs);
-
-  const request = async (): Promise<unknown> => {
-    const response = await fetch(route, {
-      method: "POST",
-      headers: {
-        "content-type": "application/json",
-        ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-      },
-      body: JSON.stringify({ model, input }),
-      // The code goes to the address that was given, and nowhere else.
-      redirect: "error",
-      signal,
-    });
-    if (response.ok) return response.json().catch(() => undefined);
-    const { status, headers } = response;
-    const body = maskSecrets(await response.text());
-    throw Object.assign(new Error(`HTTP ${status} ${body}`.trim()), { status, headers });
-  };
-  const reply = await retry(request, { idempotent: true, signal }).catch((cause: unknown) => {
-    // Some endpoints repeat the key that they refuse.
-    const reason = apiKey ? reasonOf(cause).replaceAll(apiKey, MASK) : reasonOf(cause);
-    throw new EmbeddingError(cutToCharacters(reason, 160), { cause });
+  const reply = await requestJson(route, {
+    method: "POST",
+    body: { model, input },
+    key: apiKey,
+    headersFor: (key) => ({ authorization: `Bearer ${key}` }),
+    signal,
   });
-  const { data } = REPLY.safeParse(reply);
+  const rows = REPLY.safeParse(reply).data?.data ?? [];
+  if (rows.length !== input.length) throw new Error("its reply is not one vector for each text");
+  return rows
+    .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
+    .map(({ embedding }) => normalized(embedding));
+}
 
-  const rows = data?.data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0)) ?? [];
-  if (rows.length !== input.length) {
-    throw new EmbeddingError("its reply is not one vector for each text");
-  }
-  return rows.map(({ embedding }) => {
-    const length = Math.hypot(...embedding) || 1;
-    return Float32Array.from(embedding, (value) => value / length);
-  });
+function fail(cause: unknown): never {
+  throw new EmbeddingError(reasonOf(cause), { cause });
+}
+
+function halvesOf(text: string): string[] {
+  const middle = characterBoundary(text, text.length >> 1);
+  return [text.slice(0, middle), text.slice(middle)];
+}
+
+function meanOf([first, second]: (Float32Array | undefined)[]): Float32Array | undefined {
+  if (!first || !second) return first ?? second;
+  return normalized(Array.from(first, (value, index) => value + (second[index] ?? 0)));
+}
+
+function normalized(values: number[]): Float32Array {
+  const length = Math.hypot(...values) || 1;
+  return Float32Array.from(values, (value) => value / length);
 }

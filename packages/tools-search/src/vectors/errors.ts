@@ -1,5 +1,6 @@
 import { errorMessage } from "@mcp-sluice/internal/errors";
 import { isRecord } from "@mcp-sluice/internal/json";
+import { HttpError } from "./http.js";
 
 export class EmbeddingError extends Error {
   override name = "EmbeddingError";
@@ -13,9 +14,9 @@ export function isTimeout(error: unknown): boolean {
   return isRecord(error) && (error.name === "TimeoutError" || isTimeout(error.cause));
 }
 
-export function mayBeTooLarge(error: unknown): boolean {
-  const cause = isRecord(error) ? error.cause : undefined;
-  return isRecord(cause) && [400, 413, 422].includes(Number(cause.status));
+/** The HTTP status, or 0 if there was no reply. */
+export function statusOf(error: unknown): number {
+  return error instanceof HttpError ? error.status : 0;
 }
 
 /** `fetch` says only "fetch failed", and keeps the reason in its cause. */

@@ -1,20 +1,20 @@
-import { QdrantClient } from "@qdrant/js-client-rest";
 import type { QdrantOptions } from "../options.js";
 import { foldersAbove } from "../tree/paths.js";
+import { statusOf } from "./errors.js";
+import { type Collection, collectionAt } from "./qdrant-client.js";
 import type { Neighbour, VectorStore } from "./vector-store.js";
 
-const TIMEOUT_MS = 10_000;
 const IDS_A_REQUEST = 1000;
 const MAX_PAGES = 5;
 
 /** A point's id is its chunk's key, and its payload lists the file's path and the folders above. */
 export async function openQdrantStore(
   options: QdrantOptions,
-  collection: string,
+  name: string,
   dimensions: number,
 ): Promise<VectorStore> {
-  const client = connect(options);
-  await ensureCollection(client, collection, dimensions);
+  const collection = collectionAt(options, name);
+  await prepare(collection, dimensions);
   const stored = new Set<string>();
 
   return {
@@ -24,14 +24,13 @@ export async function openQdrantStore(
     async missing(keys) {
       for (const batch of inBatches(keys.filter((key) => !stored.has(key)))) {
         const request = { ids: batch.map(idOf), with_payload: false, with_vector: false };
-        for (const { id } of await client.retrieve(collection, request)) stored.add(keyOf(id));
+        for (const { id } of await collection.retrieve(request)) stored.add(keyOf(id));
       }
       return keys.filter((key) => !stored.has(key));
     },
 
     async put(points) {
-      await client.upsert(collection, {
-        wait: true,
+      await collection.upsert({
         points: points.map(({ key, path, vector }) => ({
           id: idOf(key),
           vector: [...vector],
@@ -41,14 +40,16 @@ export async function openQdrantStore(
       for (const { key } of points) stored.add(key);
     },
 
-    async nearest(vector, { count, scope, current }) {
-      const filter = scope ? { must: [{ key: "within", match: { value: scope } }] } : undefined;
+    async nearest(vector, { count, within, current }) {
+      const [value, ...others] = within;
+      const match = others.length > 0 ? { any: within } : { value };
+      const filter = value ? { must: [{ key: "within", match }] } : undefined;
       const limit = count * 2;
       const found: Neighbour[] = [];
       // Old versions and other branches' chunks are passed over.
       for (let page = 0; page < MAX_PAGES && found.length < count; page++) {
         const request = { query: [...vector], filter, limit, offset: page * limit };
-        const { points } = await client.query(collection, request);
+        const { points } = await collection.query(request);
         const neighbours = points.map(({ id, score }) => ({ key: keyOf(id), score }));
         found.push(...neighbours.filter(({ key }) => current.has(key)));
         if (points.length < limit) break;
@@ -58,35 +59,27 @@ export async function openQdrantStore(
 
     async keepOnly(keys) {
       const filter = { must_not: [{ has_id: [...keys].map(idOf) }] };
-      await client.delete(collection, { wait: true, filter });
+      await collection.delete({ filter });
       stored.clear();
     },
   };
 }
 
-function connect({ url, apiKey }: QdrantOptions): QdrantClient {
-  const { origin, pathname, port, protocol } = new URL(url);
-  return new QdrantClient({
-    url: origin,
-    // Left to itself, the client takes an address with no port to mean 6333.
-    port: Number(port) || (protocol === "https:" ? 443 : 80),
-    prefix: pathname.replace(/\/$/, "") || undefined,
-    apiKey,
-    timeout: TIMEOUT_MS,
-    checkCompatibility: false,
-  });
-}
-
-async function ensureCollection(client: QdrantClient, name: string, size: number): Promise<void> {
-  const exists = async (): Promise<boolean> => (await client.collectionExists(name)).exists;
-  if (await exists()) return;
+async function prepare(collection: Collection, size: number): Promise<void> {
+  const exists = async (): Promise<boolean> => (await collection.exists()).exists;
   try {
-    await client.createCollection(name, { vectors: { size, distance: "Cosine" } });
+    if (!(await exists())) await collection.create({ vectors: { size, distance: "Cosine" } });
   } catch (error) {
-    // Another machine was first.
-    if (!(await exists())) throw error;
+    // Another machine may have been first.
+    if (statusOf(error) === 0 || !(await exists())) throw error;
   }
-  await client.createPayloadIndex(name, { field_name: "within", field_schema: "keyword" });
+  try {
+    // Whoever made the collection may have failed to make this, and making it twice does no harm.
+    await collection.createIndex({ field_name: "within", field_schema: "keyword" });
+  } catch (error) {
+    // A read-only key can still search what others have stored.
+    if (statusOf(error) !== 403) throw error;
+  }
 }
 
 function idOf(key: string): string {

@@ -7,15 +7,19 @@ import type { Corpus } from "../rank/corpus.js";
 import type { Progress } from "../store/code-index.js";
 import type { Database } from "../store/database.js";
 import { chunkReader } from "../store/indexed-file.js";
+import type { Scope } from "../tree/scope.js";
 import { openEmbeddedStore } from "./embedded-store.js";
-import { embed } from "./embedder.js";
+import { embedDocuments, embedQuery } from "./embedder.js";
 import { EmbeddingError, isTimeout, reasonOf } from "./errors.js";
+import { openQdrantStore } from "./qdrant-store.js";
 import type { VectorStore } from "./vector-store.js";
 
-const QUERY_TIMEOUT_MS = 10_000;
-const BATCH_TIMEOUT_MS = 120_000;
 const CHUNKS_A_REQUEST = 32;
 const NEIGHBOURS = 50;
+const MAX_FILES_IN_FILTER = 1000;
+
+/** Which stores drop the vectors of chunks that are not in the index. */
+export type Pruning = "none" | "unshared" | "all";
 
 /** The vectors of a project's chunks. Every method may reject: the caller goes on without them. */
 export class SemanticIndex {
@@ -23,6 +27,8 @@ export class SemanticIndex {
   progress: Progress | undefined;
   /** Why the last attempt failed, if it did. */
   problem: string | undefined;
+  /** The keys of the chunks that the endpoint would not embed, at the last attempt. */
+  refused = new Set<string>();
 
   private opened: { dimensions: number; store: Promise<VectorStore> } | undefined;
   private synced: Corpus | undefined;
@@ -41,23 +47,25 @@ export class SemanticIndex {
   /** A query's vector. Its length also tells which store the model's vectors are in. */
   embedQuery(text: string): Promise<Float32Array> {
     return this.noting(async () => {
-      const request = (): Promise<Float32Array[]> =>
-        embed(this.embedding, [text], QUERY_TIMEOUT_MS);
-      const [vector = new Float32Array()] = await this.breaker.run(request);
+      const vector = await this.breaker.run(() => embedQuery(this.embedding, text));
       this.problem = undefined;
       return vector;
     });
   }
 
-  /** Embeds the chunks that have no vector yet. `prune` drops unused ones from a shared store too. */
-  sync(latest: () => Corpus, dimensions: number, prune = false): Promise<void> {
+  /** Embeds the chunks that have no vector yet. Only a full pruning retries the refused ones. */
+  sync(latest: () => Corpus, dimensions: number, pruning: Pruning): Promise<void> {
     const work = async (): Promise<void> => {
       const [corpus, store] = [latest(), await this.store(dimensions)];
-      if (corpus === this.synced && !prune) return;
+      if (corpus === this.synced && pruning !== "all") return;
       const keys = [...this.chunksOf(corpus).keys()];
-      if (prune || !store.isShared) await store.keepOnly(new Set(keys));
-      await this.embedChunks(corpus, new Set(await store.missing(keys)), store);
-      this.synced = corpus;
+      if (pruning === "all" || (pruning === "unshared" && !store.isShared)) {
+        await store.keepOnly(new Set(keys));
+      }
+      this.refused = new Set(pruning === "all" ? [] : keys.filter((key) => this.refused.has(key)));
+      const missing = await store.missing(keys.filter((key) => !this.refused.has(key)));
+      await this.embedChunks(corpus, new Set(missing), store);
+      if (pruning !== "none") this.synced = corpus;
     };
     const result = this.queue.then(() => this.noting(work));
     this.queue = result.catch(() => {});
@@ -65,11 +73,14 @@ export class SemanticIndex {
   }
 
   /** From 0 to 1, by chunk key. Models differ in their range of cosines, so it is stretched. */
-  nearness(vector: Float32Array, corpus: Corpus, scope: string): Promise<Map<string, number>> {
+  nearness(vector: Float32Array, corpus: Corpus, scope: Scope): Promise<Map<string, number>> {
     return this.noting(async () => {
       const store = await this.store(vector.length);
-      const options = { count: NEIGHBOURS, scope, current: this.chunksOf(corpus) };
-      const neighbours = await store.nearest(vector, options);
+      const current = new Map([...this.chunksOf(corpus)].filter(([, path]) => scope.has(path)));
+      const files = scope.isFiltered ? [...new Set(current.values())] : [];
+      const isListed = files.length > 0 && files.length <= MAX_FILES_IN_FILTER;
+      const within = isListed ? files : [scope.path].filter(Boolean);
+      const neighbours = await store.nearest(vector, { count: NEIGHBOURS, within, current });
       const top = neighbours[0]?.score ?? 0;
       const last = neighbours.at(-1)?.score ?? 0;
       const floor = last < top ? last : 0;
@@ -95,13 +106,16 @@ export class SemanticIndex {
           });
         if (batch.length === 0) continue;
         const texts = batch.map(({ text }) => text);
-        const vectors = await embed(this.embedding, texts, BATCH_TIMEOUT_MS);
-        if (vectors.some(({ length }) => length !== store.dimensions)) {
+        const vectors = await embedDocuments(this.embedding, texts);
+        const points = batch.flatMap(({ key, path }, index) => {
+          const vector = vectors[index];
+          if (!vector) this.refused.add(key);
+          return vector ? { key, path, vector } : [];
+        });
+        if (points.some(({ vector }) => vector.length !== store.dimensions)) {
           throw new EmbeddingError("its vectors differ in length");
         }
-        await store.put(
-          batch.map((item, index) => ({ ...item, vector: vectors[index] ?? new Float32Array() })),
-        );
+        if (points.length > 0) await store.put(points);
       }
     } finally {
       this.progress = undefined;
@@ -117,9 +131,10 @@ export class SemanticIndex {
   }
 
   private async openStore(dimensions: number): Promise<VectorStore> {
-    const space = `${this.embedding.model}:${dimensions}`;
+    const { model, documentPrefix } = this.embedding;
+    // A prefix changes every vector, so those made with another one must not be used.
+    const space = `${model}:${dimensions}${documentPrefix ? `:${documentPrefix}` : ""}`;
     if (!this.qdrant) return openEmbeddedStore(this.database, space, dimensions);
-    const { openQdrantStore } = await import("./qdrant-store.js");
     const name = this.qdrant.collection ?? `sluice-${basename(this.root).replace(/[^\w-]/g, "_")}`;
     const suffix = createHash("sha256").update(space).digest("hex").slice(0, 8);
     return openQdrantStore(this.qdrant, `${name}-v1-${suffix}`, dimensions);

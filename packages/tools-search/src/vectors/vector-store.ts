@@ -13,9 +13,9 @@ export interface Neighbour {
 
 interface NearestOptions {
   count: number;
-  /** The file or folder to search, or "" for all. */
-  scope: string;
-  /** The path of each chunk that exists now, by key. A store may hold others too. */
+  /** Files or folders that hold all of `current`, for a store that can filter by them. */
+  within: string[];
+  /** The path of each chunk to search, by key. A store may hold others too. */
   current: ReadonlyMap<string, string>;
 }
 
