@@ -102,8 +102,8 @@ export function createSluice(options: SluiceOptions = {}): Sluice {
 
       if (earlier) return;
       storeOfServer.set(server, readable);
-      add(readResultTool().name, readTool, async (args, { signal }) => ({
-        answer: await answerFromStore(args, { ...output, signal }),
+      add(readResultTool().name, readTool, async (args, { signal, clientName }) => ({
+        answer: await answerFromStore(args, { ...output, signal, clientName }),
       }));
     },
   };

@@ -1,6 +1,7 @@
 // The SDK, reached through its shape alone, so that 1.x and 2.x both fit.
 import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
-import { toResult } from "@mcp-sluice/output/private";
+import { clientNameIn } from "@mcp-sluice/internal/mcp";
+import { forClient, toResult } from "@mcp-sluice/output/private";
 import type { advertise } from "@mcp-sluice/schemas";
 import type { Attachment } from "./reply.js";
 import type { Runner } from "./run-call.js";
@@ -34,12 +35,12 @@ export interface ToolHost {
 
 export function addTool(server: ToolHost, name: string, config: HostConfig, run: Runner): void {
   const registered = server.registerTool(name, config, async (args, hostContext) => {
-    const { context, close } = openContext(hostContext);
+    const { context, close } = openContext(hostContext, server);
     const { answer, attachments = [] } = await run(args, context).finally(close);
     const result: ToolResult = toResult(answer);
     // The data stays the first block, and the notice the last.
     result.content.splice(1, 0, ...attachments);
-    return result;
+    return forClient(result, context);
   });
   // SDK 1.x lists the protocol's default here, at nine tokens a tool.
   if (isRecord(registered) && fieldsOf(registered.execution).taskSupport === "forbidden") {
@@ -48,7 +49,10 @@ export function addTool(server: ToolHost, name: string, config: HostConfig, run:
 }
 
 /** A handler's context from the SDK's. After `close`, progress is dropped, as the protocol asks. */
-function openContext(hostContext: unknown): { context: ToolContext; close: () => void } {
+function openContext(
+  hostContext: unknown,
+  server: ToolHost,
+): { context: ToolContext; close: () => void } {
   const outer = isRecord(hostContext) ? hostContext : {};
   const request = isRecord(outer.mcpReq) ? outer.mcpReq : outer;
   const signal =
@@ -68,5 +72,15 @@ function openContext(hostContext: unknown): { context: ToolContext; close: () =>
   const close = (): void => {
     reported = Infinity;
   };
-  return { context: { signal, progress, needsAllRows: false, meta, host: hostContext }, close };
+  // SDK 2.x moves the protocol's own keys from `_meta` to `envelope`.
+  const clientName = clientNameIn(fieldsOf(request.envelope ?? meta), clientInfoOf(server));
+  return {
+    context: { signal, progress, needsAllRows: false, clientName, meta, host: hostContext },
+    close,
+  };
+}
+
+function clientInfoOf(host: ToolHost): unknown {
+  const server = fieldsOf(fieldsOf(host).server);
+  return typeof server.getClientVersion === "function" ? server.getClientVersion() : undefined;
 }

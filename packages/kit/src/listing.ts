@@ -1,5 +1,6 @@
 import { BOUNDED_META } from "@mcp-sluice/internal/mcp";
 import { describeOutputParams, type OutputOptions, readResultTool } from "@mcp-sluice/output";
+import { READ_TOOL_META } from "@mcp-sluice/output/private";
 import { advertise, responseEnvelope, type SchemaStyle, toJsonSchema } from "@mcp-sluice/schemas";
 import { z } from "zod";
 import type { HostConfig } from "./host.js";
@@ -33,14 +34,15 @@ export function describeTool(tool: Tool, style: SchemaStyle, output: OutputOptio
 }
 
 export function describeReadTool(style: SchemaStyle, output: OutputOptions): HostConfig {
-  const { description, inputSchema, annotations } = readResultTool(output);
+  const { title, description, inputSchema, annotations } = readResultTool(output);
   const outputSchema = output.structured ? describeResponse(style) : undefined;
   return {
+    title,
     description,
     inputSchema: advertise(inputSchema),
     outputSchema,
     annotations,
-    _meta: BOUNDED_META,
+    _meta: READ_TOOL_META,
   };
 }
 

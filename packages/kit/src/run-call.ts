@@ -48,10 +48,10 @@ export function createRunner(tool: Tool, runtime: Runtime): Runner {
   };
 
   return async (args, context) => {
-    const { signal } = context;
+    const { signal, clientName } = context;
     const { own, output } = splitArguments(tool, args);
     // On Node 20, Object.assign copies an object several times faster than a spread that adds keys.
-    const options: OutputOptions = Object.assign({ signal }, defaults);
+    const options: OutputOptions = Object.assign({ signal, clientName }, defaults);
     const call: Call = { tool: tool.name, action: undefined, args: own, readOnly: true, signal };
 
     try {

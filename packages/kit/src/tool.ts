@@ -14,6 +14,8 @@ export interface ToolContext {
    * tool whose rows are costly may stop well past those that it shows, and say so in a note.
    */
   needsAllRows: boolean;
+  /** The name that the client gives itself, if it has. */
+  clientName?: string;
   /** The request's `_meta`. */
   meta: Readonly<Record<string, unknown>>;
   /** The SDK's own context, for `authInfo`, elicitation and the like. Its type depends on the SDK. */

@@ -42,7 +42,7 @@ test("a halt refuses writes, queued ones too, and the failed tool, but no other 
   expect(texts(await call("notes", { action: "list" }))).toEqual(["none"]);
   expect(errorOf(await call("broken")).code).toBe("WORKFLOW_HALTED");
   const refusal = errorOf(await call("notes", { action: "save", max_output_bytes: 512 }));
-  expect(refusal.suggestion).toMatch(/sluice failures resolve [\da-f]{10}$/);
+  expect(refusal.suggestion).toMatch(/sluice failures resolve [\da-f]{10} --root \S+$/);
   expect(save).not.toHaveBeenCalled();
 
   await sluice.failures.resolve({ all: true });

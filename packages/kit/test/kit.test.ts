@@ -53,7 +53,7 @@ describe.each([
       ["find", { readOnlyHint: true }, undefined],
       ["notes", { readOnlyHint: false, destructiveHint: true }, undefined],
       ["save", { readOnlyHint: false, destructiveHint: false }, undefined],
-      ["read_result", { readOnlyHint: true }, undefined],
+      ["read_result", { readOnlyHint: true, openWorldHint: false }, undefined],
     ]);
     expect(JSON.stringify(tools)).not.toMatch(/oneOf|anyOf|"const"|\$ref|\$schema/);
     expect(Object.keys(tools[1].inputSchema.properties)).toEqual([

@@ -2,6 +2,7 @@ import { fieldsOf } from "@mcp-sluice/internal/json";
 import { type Answer, toResult } from "./core/answer.js";
 import { checkBudgetOptions } from "./core/budget.js";
 import type { Request } from "./core/content.js";
+import { forClient } from "./core/for-client.js";
 import type { OutputOptions, OutputResult } from "./core/options.js";
 import { type Args, type OutputParams, parseParams } from "./core/params.js";
 import { afterSuccess, fitError } from "./filter-error.js";
@@ -24,9 +25,9 @@ export async function filterOutput(
   try {
     checked = parseParams(params, options);
   } catch (error) {
-    return toResult(await answerFailure(error, data, params, options));
+    return forClient(toResult(await answerFailure(error, data, params, options)), options);
   }
-  return toResult(await answerWith(data, checked, options));
+  return forClient(toResult(await answerWith(data, checked, options)), options);
 }
 
 /** What Sluice's own callers know of a call beyond its parameters. */

@@ -1,5 +1,5 @@
 // How the output parameters and `read_result` appear in tools/list.
-import { READ_TOOL_NAME } from "@mcp-sluice/internal/mcp";
+import { BOUNDED_META, READ_TOOL_NAME } from "@mcp-sluice/internal/mcp";
 import type { OutputOptions } from "./core/options.js";
 import {
   describeParams,
@@ -24,15 +24,22 @@ export function describeOutputParams(
   return describeParams(names === "all" ? OUTPUT_PARAMS : names, options);
 }
 
+export const READ_TOOL_META = {
+  ...BOUNDED_META,
+  "anthropic/searchHint": "next page, rest of a large or cut output",
+};
+
 /** The `tools/list` entry of `read_result`. */
 export function readResultTool(options: OutputOptions = {}): {
   name: string;
+  title: string;
   description: string;
   inputSchema: { type: "object"; properties: Record<string, ParamSchema>; required: string[] };
-  annotations: { readOnlyHint: true };
+  annotations: { readOnlyHint: true; openWorldHint: false };
 } {
   return {
     name: options.readToolName ?? READ_TOOL_NAME,
+    title: "Read more",
     description:
       "Page, search or filter a truncated result by its id, without running its tool again.",
     inputSchema: {
@@ -40,6 +47,6 @@ export function readResultTool(options: OutputOptions = {}): {
       properties: describeParams(READ_PARAMS, { ...options, maxMessageLength: 0 }),
       required: ["id"],
     },
-    annotations: { readOnlyHint: true },
+    annotations: { readOnlyHint: true, openWorldHint: false },
   };
 }

@@ -6,3 +6,5 @@ export { answerWith, wantsOf } from "./filter-output.js";
 export { splitNotice } from "./page/render.js";
 export { answerFromStore } from "./read-result.js";
 export { outputStage } from "./transport/output-stage.js";
+export { forClient } from "./core/for-client.js";
+export { READ_TOOL_META } from "./listing.js";

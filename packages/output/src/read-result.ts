@@ -3,6 +3,7 @@ import { CLIENT_ADDED_ARGUMENT } from "@mcp-sluice/internal/mcp";
 import { cutToCharacters, suggestName } from "@mcp-sluice/internal/text";
 import { type Answer, toResult } from "./core/answer.js";
 import type { Request } from "./core/content.js";
+import { forClient } from "./core/for-client.js";
 import type { OutputOptions, OutputResult } from "./core/options.js";
 import { type Args, anyGiven, parseParams, READ_PARAMS, type ReadParams } from "./core/params.js";
 import { splitPartId } from "./core/parts.js";
@@ -18,7 +19,7 @@ export async function readResult(
   args: ReadResultArgs | Args,
   options: OutputOptions = {},
 ): Promise<OutputResult> {
-  return toResult(await answerFromStore(args, options));
+  return forClient(toResult(await answerFromStore(args, options)), options);
 }
 
 export function answerFromStore(args: Args, options: OutputOptions): Promise<Answer> {

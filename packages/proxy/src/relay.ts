@@ -28,7 +28,7 @@ export interface RelayOptions extends ProxyOptions {
 
 export interface RelaySummary {
   calls: number;
-  /** By estimate, and after what was read back. */
+  /** By estimate, of what the client would have shown, and after what was read back. */
   tokensSaved: number;
 }
 
@@ -50,9 +50,9 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
   const summary: RelaySummary = { calls: 0, tokensSaved: 0 };
   const wrapped = interceptTools(client, {
     ...proxyLayer(proxy),
-    onAnswered(fromServer, toClient) {
+    onAnswered(fromServer, toClient, { name }) {
       summary.calls++;
-      summary.tokensSaved += tokensSaved(fromServer, toClient);
+      summary.tokensSaved += tokensSaved(fromServer, toClient, name);
     },
   });
   const complain = (error: unknown): void => log(`sluice: ${errorMessage(error)}`);

@@ -18,6 +18,8 @@ interface ProxyFlags extends UpstreamFlags, RootFlag {
   maxBytes?: number;
   maxTokens?: number;
   format?: Format;
+  readToolName?: string;
+  singleBlock?: boolean;
   timeoutMs?: number;
   resetTimeoutOnProgress?: boolean;
   concurrency?: number;
@@ -40,6 +42,8 @@ export function addProxyOptions(command: Command): Command {
     .option("--max-bytes <n>", "the budget of a result (default: 51200)", atLeast(512))
     .option("--max-tokens <n>", "the same in estimated tokens (default: 8000)", atLeast(100))
     .option("--format <name>", "write every JSON result in this format", parseFormat)
+    .option("--read-tool-name <name>", "another name for read_result, as for a second proxy")
+    .option("--single-block", "join data and notice, for a client that shows only the first block")
     .option("--timeout-ms <n>", "how long a call may take (default: no limit)", atLeast(1))
     .option("--reset-timeout-on-progress", "each report of progress starts --timeout-ms anew")
     .option("--concurrency <n>", "how many calls may run at once (default: no limit)", atLeast(1));

@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 
 /**
  * A checkout's own git folder, and the one that it shares. They differ in a linked worktree.
@@ -18,4 +18,19 @@ function textOf(path: string): string {
   } catch {
     return "";
   }
+}
+
+/** The top of the checkout that holds this folder, if one does. */
+export function checkoutOf(start: string): string | undefined {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+/** The real path of the git folder that all worktrees of this folder's repository share. */
+export function repositoryOf(folder: string): string | undefined {
+  const checkout = checkoutOf(folder);
+  const common = checkout && gitFolders(checkout).common;
+  return common && existsSync(common) ? realpathSync(common) : common;
 }

@@ -1,5 +1,5 @@
 export { writeFileAtomic } from "./atomic-write.js";
 export { confine } from "./confine.js";
 export { decodeText, encodingOf, isBinary } from "./decode.js";
-export { gitFolders } from "./git-folders.js";
+export { checkoutOf, gitFolders, repositoryOf } from "./git-folders.js";
 export { openTextFile, type TextFile } from "./text-file.js";

@@ -6,15 +6,28 @@ import { metaOf } from "./messages.js";
 export const CLIENT_ADDED_ARGUMENT = "wait_for_previous";
 
 export interface Client {
+  name: string | undefined;
   /** It shows views of MCP Apps, which get a tool's `structuredContent` in place of the model. */
   showsApps: boolean;
 }
 
 /** A client describes itself in `initialize`, or from revision 2026-07-28 on in every request. */
 export function clientOf(request: Fields, initializeParams: Fields): Client {
-  const capabilities =
-    metaOf(request)["io.modelcontextprotocol/clientCapabilities"] ?? initializeParams.capabilities;
-  return { showsApps: "io.modelcontextprotocol/ui" in fieldsOf(fieldsOf(capabilities).extensions) };
+  const { extensions } = capabilitiesOf(request, initializeParams);
+  return {
+    name: clientNameIn(metaOf(request), initializeParams.clientInfo),
+    showsApps: "io.modelcontextprotocol/ui" in fieldsOf(extensions),
+  };
+}
+
+export function capabilitiesOf(request: Fields, initializeParams: Fields): Fields {
+  const own = metaOf(request)["io.modelcontextprotocol/clientCapabilities"];
+  return fieldsOf(own ?? initializeParams.capabilities);
+}
+
+export function clientNameIn(meta: Fields, infoFromHandshake: unknown): string | undefined {
+  const { name } = fieldsOf(meta["io.modelcontextprotocol/clientInfo"] ?? infoFromHandshake);
+  return typeof name === "string" ? name : undefined;
 }
 
 /** The signal in a handler's context of SDK 1.x or 2.x, in `{ signal }`, or a bare one. */

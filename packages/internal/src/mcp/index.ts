@@ -7,17 +7,26 @@ export {
   type Tools,
   toolsOf,
 } from "./catalog.js";
-export { CLIENT_ADDED_ARGUMENT, type Client, signalIn } from "./client.js";
+export {
+  CLIENT_ADDED_ARGUMENT,
+  type Client,
+  capabilitiesOf,
+  clientNameIn,
+  signalIn,
+} from "./client.js";
 export { readErrorResult } from "./error-result.js";
-export type { Transport } from "./intercept.js";
+export { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
 export { interceptTools, type ToolLayer } from "./intercept-tools.js";
+export { knownClient } from "./known-clients.js";
 export {
   cancellation,
   cancelledId,
   errorFor,
   isRequest,
   isResponse,
+  metaOf,
   RPC_ERROR,
+  resultFor,
   revisionOf,
 } from "./messages.js";
 export {

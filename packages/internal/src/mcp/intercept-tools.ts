@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { errorMessage } from "../errors/thrown.js";
 import { type Fields, fieldsOf, isRecord } from "../json/fields.js";
 import { type ListedTool, listAllPages, readListedTool, type Tools, toolsOf } from "./catalog.js";
-import { clientOf } from "./client.js";
+import { type Client, clientOf } from "./client.js";
 import { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
 import { cancelledId, errorFor, isRequest, metaOf, RPC_ERROR } from "./messages.js";
 import { type Response, trackServerRequests } from "./server-requests.js";
@@ -27,7 +27,7 @@ export interface ToolLayer {
   /** Tools for which this is false are in no listing. */
   serves?: (name: string, tool: ListedTool | undefined) => boolean;
   /** Hears of each call that was answered: what the server said, and what the client got. */
-  onAnswered?: (fromServer: ToolReply | undefined, toClient: ToolReply) => void;
+  onAnswered?: (fromServer: ToolReply | undefined, toClient: ToolReply, client: Client) => void;
 }
 
 /** One request of the client's. `extra` is what the transport said of it, such as who sent it. */
@@ -111,10 +111,11 @@ function createInterceptor(link: Link, { stages, serves, onAnswered }: ToolLayer
       (next, stage) => (call) => stage.call(call, next),
       askServer,
     );
+    const client = clientOf(request, initializeParams);
     const reply = await run({
       name: String(params.name),
       args: params.arguments,
-      client: clientOf(request, initializeParams),
+      client,
       signal,
       tools: () => currentTools(exchange),
       knownTools: () => knownTools,
@@ -122,7 +123,7 @@ function createInterceptor(link: Link, { stages, serves, onAnswered }: ToolLayer
 
     if (reply.kind === "task") tasks.set(reply.taskId, reply.finish);
     if (tasks.size > MAX_TASKS) tasks.delete(tasks.keys().next().value);
-    if (!signal.aborted) onAnswered?.(original?.reply, reply);
+    if (!signal.aborted) onAnswered?.(original?.reply, reply, client);
     // The server's own message is sent if it can be, since the relay then keeps its very bytes.
     if (reply === original?.reply && !hasNotes(reply)) return original;
     return { message: writeToolReply(request, reply), sendOptions: original?.sendOptions };

@@ -8,6 +8,7 @@ export {
   readProjectConfig,
   stateFolder,
 } from "./config.js";
+export { setSluiceCommand, shellLine, sluiceCommand } from "./own-command.js";
 export {
   addRoadmapEntry,
   BLOCKER_LINE,

@@ -1,4 +1,6 @@
 import { estimateTokens } from "@mcp-sluice/formatters";
+import { knownClient } from "@mcp-sluice/internal/mcp";
+import { countLines } from "./lines.js";
 import type { OutputOptions } from "./options.js";
 
 const DEFAULT_BUDGET: Budget = { bytes: 51_200, tokens: 8000 };
@@ -11,9 +13,14 @@ export const MIN_TOKENS = 100;
 // The estimate charges at least this little for a character, which bounds the text worth trying.
 const MAX_BYTES_PER_TOKEN = 17;
 
+// Blocks that are joined have a line end between each two.
+const JOINTS = 8;
+
 export interface Budget {
   bytes: number;
   tokens: number;
+  /** Set for a client that counts lines. */
+  lines?: number;
   /** The author's own count of tokens, in place of the estimate. */
   count?: (text: string) => number;
 }
@@ -48,10 +55,15 @@ export function budgetOf(params: CallersLimits, options: OutputOptions): Budget 
   const [bytes, tokens] = hasOwnBudget(params)
     ? [params.max_output_bytes, params.max_output_tokens]
     : [options.maxBytes, options.maxTokens];
-  const given = bytes === undefined && tokens === undefined ? DEFAULT_BUDGET : { bytes, tokens };
+  const given: Partial<Budget> =
+    bytes === undefined && tokens === undefined
+      ? { ...DEFAULT_BUDGET, ...knownClient(options.clientName).page }
+      : { bytes, tokens };
   return {
-    bytes: Math.min(given.bytes ?? Infinity, ceilingOf(options)),
+    bytes:
+      Math.min(given.bytes ?? Infinity, ceilingOf(options)) - (options.singleBlock ? JOINTS : 0),
     tokens: given.tokens ?? Infinity,
+    lines: given.lines,
     count: options.countTokens,
   };
 }
@@ -60,7 +72,7 @@ export function scale(budget: Budget, factor: number): Budget {
   // Infinity times zero is not a number.
   if (factor === 0) return { bytes: 0, tokens: 0, count: budget.count };
   const [bytes, tokens] = [Math.floor(budget.bytes * factor), Math.floor(budget.tokens * factor)];
-  return { bytes, tokens, count: budget.count };
+  return { bytes, tokens, lines: budget.lines && budget.lines * factor, count: budget.count };
 }
 
 /** What is left of a budget after these lines. */
@@ -69,6 +81,7 @@ export function less(budget: Budget, lines: readonly string[]): Budget {
   return {
     bytes: Math.max(0, budget.bytes - Buffer.byteLength(text)),
     tokens: Math.max(0, budget.tokens - tokensIn(budget, [text])),
+    lines: budget.lines && Math.max(1, budget.lines - countLines(text)),
     count: budget.count,
   };
 }
@@ -82,14 +95,19 @@ export function isWithin(budget: Budget, given: string | readonly string[]): boo
   const texts = typeof given === "string" ? [given] : given;
   const units = totalOf(texts, (text) => text.length);
   if (units > mostBytes(budget)) return false;
-  // A UTF-16 unit takes at most three bytes and a token at least one, so short text fits for sure.
-  return units * 3 <= Math.min(budget.bytes, budget.tokens) || fullness(budget, texts) <= 1;
+  return surelyFits(budget, units) || fullness(budget, texts) <= 1;
+}
+
+/** A UTF-16 unit takes at most three bytes and a token at least one, so short text fits for sure. */
+export function surelyFits({ bytes, tokens, lines = Infinity }: Budget, units: number): boolean {
+  return units * 3 <= Math.min(bytes, tokens) && units <= lines;
 }
 
 /** The share of the budget that the texts take, by the limit that they come nearer to. */
 export function fullness(budget: Budget, texts: readonly string[]): number {
   const bytes = totalOf(texts, (text) => Buffer.byteLength(text));
-  return Math.max(bytes / budget.bytes, tokensIn(budget, texts) / budget.tokens);
+  const lines = budget.lines ? totalOf(texts, countLines) / budget.lines : 0;
+  return Math.max(bytes / budget.bytes, tokensIn(budget, texts) / budget.tokens, lines);
 }
 
 function tokensIn({ tokens, count = estimateTokens }: Budget, texts: readonly string[]): number {

@@ -38,6 +38,10 @@ export interface OutputOptions {
   owner?: string;
   /** The name that notices give to the paging tool. Default: `read_result`. */
   readToolName?: string;
+  /** The client's `clientInfo.name`. For a known one, the default page is one that it shows whole. */
+  clientName?: string;
+  /** Joins the data and the notice into one text block, for clients that show only the first. */
+  singleBlock?: boolean;
   /** Throws a failed filter's `ToolError`, for callers that have no tool call to protect. */
   throwErrors?: boolean;
   signal?: AbortSignal;

@@ -45,8 +45,7 @@ const OUTPUT = {
   max_message_length: {
     ...integer(0),
     changesResult: true,
-    describeDefault: (_, { maxMessageLength = 0 }) =>
-      `Cuts strings. Default ${maxMessageLength}; 0 is off`,
+    describeDefault: (_, { maxMessageLength = 0 }) => `Default ${maxMessageLength}; 0 is off`,
   },
   content_summary: { ...flag("Only ids and previews"), changesResult: true, derivesAnswer: true },
   max_output_bytes: {

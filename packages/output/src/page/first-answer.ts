@@ -9,6 +9,7 @@ import {
   less,
   mostBytes,
   scale,
+  surelyFits,
 } from "../core/budget.js";
 import type { Request } from "../core/content.js";
 import { findRows, withRows } from "../core/rows.js";
@@ -60,6 +61,7 @@ export async function planFirstAnswer(
   const wished = isShort ? scale(budget, share) : scale(given, 1 / 8);
   const left = less(budget, [...notes, ...beside]);
   const room = {
+    ...wished,
     bytes: Math.min(wished.bytes, left.bytes - LEAST_BESIDE_MAP.bytes),
     tokens: Math.min(
       wished.tokens,
@@ -88,7 +90,7 @@ function exceeds(
   const visible = found ? withRows(value, found.path, found.rows.slice(0, showRows)) : value;
   const shown = shortenStrings(visible, maxMessageLength);
   const size = sizeOf(shown, limit);
-  if (size * 3 <= Math.min(budget.bytes, budget.tokens)) return false;
+  if (surelyFits(budget, size)) return false;
   return (
     size > limit + 2 || !isWithin(budget, typeof shown === "string" ? shown : stringifyJson(shown))
   );

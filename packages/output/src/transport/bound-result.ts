@@ -4,6 +4,7 @@ import type { FinalReply } from "@mcp-sluice/internal/mcp";
 import { callText, toResult } from "../core/answer.js";
 import { budgetOf, isWithin } from "../core/budget.js";
 import type { Request } from "../core/content.js";
+import { forClient } from "../core/for-client.js";
 import type { OutputOptions } from "../core/options.js";
 import { anyGiven, LIMIT_PARAMS, type OutputParams, parseParams } from "../core/params.js";
 import { afterSuccess, fitError } from "../filter-error.js";
@@ -30,8 +31,15 @@ interface Bounds extends Pick<Request, "wants"> {
 /** The reply within budget. One that is already, and of which nothing was asked, is returned itself. */
 export async function boundReply(reply: FinalReply, bounds: Bounds): Promise<FinalReply> {
   if (reply.kind === "result") {
-    const result = await boundResult(reply.result, reply.notes ?? [], bounds);
-    return result === reply.result ? reply : { kind: "result", result };
+    const bounded = await boundResult(reply.result, reply.notes ?? [], bounds);
+    const isWhole = bounded === reply.result;
+    // Blocks of the server's own that fit are not joined.
+    const result = forClient(bounded, {
+      ...bounds.options,
+      ...(isWhole && { singleBlock: false }),
+    });
+    if (!isWhole) return { kind: "result", result };
+    return result === reply.result ? reply : { ...reply, result };
   }
   // Clients show a protocol error to the model too, and only a result can carry a notice.
   const { code, message, data } = reply.error;
@@ -39,7 +47,10 @@ export async function boundReply(reply: FinalReply, bounds: Bounds): Promise<Fin
   const text = `MCP error ${String(code)}: ${String(message)}${details}`;
   if (isWithin(budgetOf(bounds.params, bounds.options), text)) return reply;
   const asResult = { isError: true, content: [{ type: "text", text }] };
-  return { kind: "result", result: await boundResult(asResult, [], bounds) };
+  return {
+    kind: "result",
+    result: forClient(await boundResult(asResult, [], bounds), bounds.options),
+  };
 }
 
 async function boundResult(

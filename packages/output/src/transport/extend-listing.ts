@@ -1,18 +1,23 @@
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import {
   BOUNDED_META,
+  knownClient,
   type ListedTool,
   READ_TOOL_NAME,
   readListedTool,
   type Tools,
   toolsOf,
 } from "@mcp-sluice/internal/mcp";
-import { describeOutputParams, readResultTool } from "../listing.js";
+import type { OutputOptions } from "../core/options.js";
+import { describeOutputParams, READ_TOOL_META, readResultTool } from "../listing.js";
 import type { OutputControlOptions } from "./options.js";
 
 /** The name for our paging tool, which gives way to a tool of the server's own. */
-export function readToolNameIn(tools: Tools): string {
-  return tools.get(READ_TOOL_NAME)?.bounded === false ? `sluice_${READ_TOOL_NAME}` : READ_TOOL_NAME;
+export function readToolNameIn(
+  tools: Tools,
+  { readToolName = READ_TOOL_NAME }: OutputControlOptions,
+): string {
+  return tools.get(readToolName)?.bounded === false ? `sluice_${readToolName}` : readToolName;
 }
 
 /** One page of tools/list, with the output parameters on each tool and `read_result` at the end. */
@@ -20,9 +25,15 @@ export function extendListing(
   page: Fields,
   allTools: Tools,
   isLeftAlone: (name: string, tool: ListedTool) => boolean,
-  options: OutputControlOptions,
+  options: OutputControlOptions & Pick<OutputOptions, "clientName">,
 ): Fields {
-  const params = Object.entries(describeOutputParams(options.listParams, options));
+  const forScripts = knownClient(options.clientName).runsScripts
+    ? (["output_format"] as const)
+    : [];
+  const params = Object.entries({
+    ...describeOutputParams(options.listParams, options),
+    ...describeOutputParams(forScripts),
+  });
   const tools = toolsOf(page).map((listed): Fields => {
     const known = readListedTool(listed);
     if (isLeftAlone(String(listed.name), known)) return listed;
@@ -34,12 +45,12 @@ export function extendListing(
     const _meta = { ...fieldsOf(tool._meta), ...BOUNDED_META };
     return { ...tool, inputSchema: { type: "object", ...schema, properties }, _meta };
   });
-  const readToolName = readToolNameIn(allTools);
+  const readToolName = readToolNameIn(allTools, options);
   // An empty cursor is a real one for some servers, and the end of the list for others.
   const isLast =
     page.nextCursor === "" ? tools.at(-1)?.name === [...allTools.keys()].at(-1) : !page.nextCursor;
   if (isLast && !allTools.has(readToolName)) {
-    tools.push({ ...readResultTool({ ...options, readToolName }), _meta: BOUNDED_META });
+    tools.push({ ...readResultTool({ ...options, readToolName }), _meta: READ_TOOL_META });
   }
   return { ...page, tools };
 }

@@ -12,6 +12,8 @@ export interface OutputControlOptions
     | "maxMessageLength"
     | "store"
     | "owner"
+    | "readToolName"
+    | "singleBlock"
   > {
   /** The parameters to list on each tool. All are accepted, listed or not. */
   listParams?: readonly OutputParam[] | "all";

@@ -1,10 +1,12 @@
 // Output control as a stage round the calls of an existing server.
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import {
   type Client,
   interceptTools,
   type ListedTool,
   type Next,
+  READ_TOOL_NAME,
   type ToolCall,
   type ToolReply,
   type ToolStage,
@@ -13,6 +15,7 @@ import {
 import { matchesAny } from "@mcp-sluice/internal/text";
 import { type Answer, toResult } from "../core/answer.js";
 import { checkBudgetOptions } from "../core/budget.js";
+import { forClient } from "../core/for-client.js";
 import type { OutputOptions } from "../core/options.js";
 import { OUTPUT_PARAMS, type OutputParams } from "../core/params.js";
 import { splitPartId } from "../core/parts.js";
@@ -37,6 +40,11 @@ export function withOutputControl<T extends Transport>(
 
 export function outputStage(options: OutputControlOptions): ToolStage {
   checkBudgetOptions(options);
+  if (!/^[\w-]{1,64}$/.test(options.readToolName ?? READ_TOOL_NAME)) {
+    throw new ToolError("VALIDATION_ERROR", `"${options.readToolName}" cannot be a tool's name.`, {
+      suggestion: "Use up to 64 letters, digits, - and _.",
+    });
+  }
   const isPassed = matchesAny(options.pass ?? []);
   // What a view of MCP Apps asks for goes to that view, and never to a model.
   const isLeftAlone = (name: string, tool: ListedTool | undefined, client: Client): boolean =>
@@ -44,20 +52,32 @@ export function outputStage(options: OutputControlOptions): ToolStage {
 
   return {
     list: (page, { tools, client }) =>
-      extendListing(page, tools, (name, tool) => isLeftAlone(name, tool, client), options),
+      extendListing(page, tools, (name, tool) => isLeftAlone(name, tool, client), {
+        ...options,
+        clientName: client.name,
+      }),
 
     async call(call, next) {
       const { name, args, signal } = call;
       const knownTools = call.knownTools();
       // A stored result needs nothing of the server, which may be down.
-      const readsOurs = name === readToolNameIn(knownTools) && (await isStored(args, options));
+      const readsOurs =
+        name === readToolNameIn(knownTools, options) && (await isStored(args, options));
       const tools = readsOurs ? knownTools : await call.tools();
       const tool = tools.get(name);
-      const settings: OutputOptions = { ...options, signal, readToolName: readToolNameIn(tools) };
+      const settings: OutputOptions = {
+        ...options,
+        signal,
+        clientName: call.client.name,
+        readToolName: readToolNameIn(tools, options),
+      };
       // Beside kit tools there is one read_result for two stores, and the id says which is meant.
       if (name === settings.readToolName && (readsOurs || !tool)) {
         const structured = tool?.hasOutputSchema;
-        return replyWith(await answerFromStore(fieldsOf(args), { ...settings, structured }));
+        return replyWith(
+          await answerFromStore(fieldsOf(args), { ...settings, structured }),
+          settings,
+        );
       }
       return isLeftAlone(name, tool, call.client)
         ? next(call)
@@ -79,7 +99,7 @@ async function callBounded(
   try {
     params = await checkOutputParams(ours, options);
   } catch (error) {
-    return replyWith(fitError(asToolError(error), ours, options));
+    return replyWith(fitError(asToolError(error), ours, options), options);
   }
   const reply = await next(Object.keys(ours).length > 0 ? { ...call, args: theirs } : call);
   const feedsView = call.client.showsApps && tool?.app === "view";
@@ -118,6 +138,6 @@ async function isStored(args: unknown, options: OutputOptions): Promise<boolean>
   return stored !== undefined && stored.kind !== "partial";
 }
 
-function replyWith(answer: Answer): ToolReply {
-  return { kind: "result", result: toResult(answer) };
+function replyWith(answer: Answer, options: OutputOptions): ToolReply {
+  return { kind: "result", result: forClient(toResult(answer), options) };
 }

@@ -1,0 +1,23 @@
+// What is known of each client, by the name that it gives itself. test/clients holds it to account.
+
+interface KnownClient {
+  /** The largest result that it shows whole, with room for what it puts round one. */
+  page?: { bytes: number; lines?: number };
+  /** How much of a longer result it shows. */
+  shownOfLonger?: number;
+  /** It parses a first text that is JSON, and fails the call unless that or `structuredContent` is an object. */
+  needsObject?: boolean;
+  /** Its model calls tools from scripts, which must be able to ask for JSON. */
+  runsScripts?: boolean;
+}
+
+const KNOWN_CLIENTS = new Map<string | undefined, KnownClient>([
+  ["claude-code", { page: { bytes: 48_000 }, shownOfLonger: 2000 }],
+  ["codex-mcp-client", { page: { bytes: 36_000 }, shownOfLonger: 40_000, runsScripts: true }],
+  ["gemini-cli-mcp-client", { page: { bytes: 36_000 }, shownOfLonger: 40_000, needsObject: true }],
+  ["opencode", { page: { bytes: 48_000, lines: 1950 }, shownOfLonger: 51_200 }],
+]);
+
+export function knownClient(name: string | undefined): KnownClient {
+  return KNOWN_CLIENTS.get(name) ?? {};
+}
