@@ -1,37 +1,16 @@
 #!/usr/bin/env node
-import { Command } from "commander";
-import manifest from "../package.json" with { type: "json" };
-import { addCommands } from "./commands.js";
-import { reportError } from "./exit.js";
+import { setSluiceCommand } from "@mcp-sluice/internal/project";
+import { OWN_PATH } from "./own-path.js";
 
-const EXAMPLES = `
-Examples:
-  sluice config claude-code            # set up a client
-  sluice proxy -- npx -y some-server   # bound another server's results
-  sluice help <command>`;
+setSluiceCommand([process.execPath, OWN_PATH]);
 
-const program = new Command("sluice")
-  .description("MCP tool results that fit, schemas that work, and failures told apart.")
-  .version(manifest.version)
-  .addHelpText("after", EXAMPLES)
-  .enablePositionalOptions()
-  .exitOverride();
-
-// `sluice ... | head` closes the pipe once it has seen enough.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") process.exitCode = reportError(error);
-  process.exit();
-});
-
-// Options alone mean `serve`. A mistyped command must not start a server that waits in silence.
 const args = process.argv.slice(2);
-const [first = "--"] = args;
-const meansServe = first.startsWith("-") && !["-h", "--help", "-V", "--version"].includes(first);
-if (meansServe) args.unshift("serve");
+const [command, agent, ...others] = args;
+const isAgent = agent === "claude" || agent === "codex" || agent === "gemini";
 
-try {
-  await addCommands(program, args[0]);
-  await program.parseAsync(args, { from: "user" });
-} catch (error) {
-  process.exitCode = reportError(error);
+// An agent runs its hook twice for every tool call, so that does without the parser of arguments.
+if (command === "hook" && isAgent && others.length === 0 && !(await import("node:tty")).isatty(0)) {
+  await (await import("./answer-event.js")).answerEvent(agent);
+} else {
+  await (await import("./program.js")).runProgram(args);
 }

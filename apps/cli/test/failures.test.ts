@@ -7,9 +7,10 @@ test("a halt is listed, enforced by both installed hooks, shown and resolved", a
   const repo = project();
   const run = (...args) => sluice(args, { cwd: repo.root });
   expect(run("hook", "install").stdout).toMatch(
-    /^git hook installed: .*\nClaude Code hooks installed: /,
+    /^(git hook installed: .*\n){2}Claude Code hooks installed: .*\nCodex .*\nGemini CLI /,
   );
-  const [{ command }] = JSON.parse(repo.read(".claude/settings.json")).hooks.PreToolUse[0].hooks;
+  const [{ command, args: words }] = JSON.parse(repo.read(".claude/settings.local.json")).hooks
+    .PreToolUse[0].hooks;
   const event = {
     hook_event_name: "PreToolUse",
     cwd: repo.root,
@@ -17,7 +18,7 @@ test("a halt is listed, enforced by both installed hooks, shown and resolved", a
     tool_input: { command: "ls" },
   };
   const runHook = () =>
-    spawnSync("/bin/sh", ["-c", command], { input: JSON.stringify(event), encoding: "utf8" });
+    spawnSync(command, words, { input: JSON.stringify(event), encoding: "utf8" });
   expect(runHook()).toMatchObject({ status: 0, stdout: "" });
 
   await repo.halt({ tool: "query_tools", step: "2 types" });
@@ -52,6 +53,6 @@ test("a halt is listed, enforced by both installed hooks, shown and resolved", a
   ]);
   expect(run("failures", "list", "--all").stdout).toContain("resolved");
   expect(run("hook", "uninstall").stdout).toMatch(
-    /^git hook removed: .*\nClaude Code hooks removed: /,
+    /^(git hook removed: .*\n){2}Claude Code hooks removed: /,
   );
 });

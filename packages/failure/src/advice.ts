@@ -1,3 +1,4 @@
+import { shellLine, sluiceCommand } from "@mcp-sluice/internal/project";
 import type { Incident } from "./handler-types.js";
 import type { FailureKind } from "./kinds.js";
 
@@ -13,7 +14,10 @@ export const RECOMMENDED_FIX: Record<FailureKind, string> = {
   bad_response: "Compare the reply with what the caller expects. Their versions may differ.",
 };
 
-export function resolveCommand(incidents: Pick<Incident, "id">[]): string {
-  const [only, ...others] = incidents;
-  return `sluice failures resolve ${only && others.length === 0 ? only.id : "--all"}`;
+/** A line that works in any folder of this machine. */
+export function resolveCommand(incidents: Pick<Incident, "id" | "root">[]): string {
+  const [first, ...others] = incidents;
+  const which = first && others.length === 0 ? first.id : "--all";
+  const where = first ? ["--root", first.root] : [];
+  return `${sluiceCommand()} failures resolve ${shellLine([which, ...where])}`;
 }

@@ -20,7 +20,6 @@ export function noticeText(incident: Incident, problems: string[]): string {
   ].join("\n");
 }
 
-// Short enough to come through the smallest budget whole.
 export function nextStep(incidents: Incident[]): string {
   return `Stop and tell the user; do not work round it. After a repair, a person runs: ${resolveCommand(incidents)}`;
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { confine, openTextFile } from "@mcp-sluice/internal/fs";
 import { PLANS_FOLDER } from "@mcp-sluice/internal/project";
 import { codeBlock, escapeMarkdown } from "@mcp-sluice/internal/text";
-import { IMPACT, RECOMMENDED_FIX, resolveCommand } from "./advice.js";
+import { IMPACT, RECOMMENDED_FIX } from "./advice.js";
 import type { Incident } from "./handler-types.js";
 import { labelOf } from "./incident.js";
 
@@ -59,7 +59,7 @@ function planText(incident: Incident): string {
       "1. Reproduce the failure outside the workflow.",
       `2. ${RECOMMENDED_FIX[incident.kind]}`,
       "3. Add a test or a check that would have caught the cause.",
-      `4. Ask a person to run \`${resolveCommand([incident])}\`.`,
+      `4. Ask a person to run \`sluice failures resolve ${incident.id}\`.`,
     ].join("\n"),
     "## Success criteria",
     list(["The same call succeeds.", "The workflow runs to its end with no new incident."]),

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { claudeHook } from "../src/hooks/index.js";
+import { agentHook, claudeHook } from "../src/hooks/index.js";
 import { project } from "./project.js";
 
 const send = ({ root }, hook_event_name, fields = {}) =>
@@ -115,4 +115,41 @@ test.each([
   expect((await repo.handler().status()).incidents).toMatchObject([
     { tool: "mcp__cortex__x", message: "No reply", status },
   ]);
+});
+
+test.each([
+  { prompt: "<task-notification>\n<status>completed</status>" },
+  { prompt: "Check the build", source: "loop_wakeup" },
+  { prompt: "Check the build", source: "system" },
+])("%j is nobody's typing, and unlocks nothing", async (fields) => {
+  const repo = project();
+  await repo.halt();
+  await send(repo, "UserPromptSubmit", fields);
+  expect(decision(await use(repo, "Read", {}))).toBe("deny");
+});
+
+test.each([
+  ["Bash", "gh pr merge 7 --squash", "deny"],
+  ["Bash", "gh api -X PUT repos/o/r/pulls/7/merge", "deny"],
+  ["PowerShell", '& "C:\\Program Files\\Git\\cmd\\GIT.EXE" commit -m x', "deny"],
+  ["Bash", "gh pr view 7", undefined],
+  ["mcp__github__merge_pull_request", undefined, "deny"],
+  ["mcp__gitlab__accept_merge_request", undefined, "deny"],
+  ["mcp__git__git_merge", undefined, "deny"],
+  ["mcp__github__get_commit", undefined, undefined],
+  ["mcp__sluice__merge_work", undefined, undefined],
+])("during a repair, %s %s gets: %s", async (tool, command, expected) => {
+  const repo = project();
+  await repo.halt();
+  await send(repo, "UserPromptSubmit");
+  expect(decision(await use(repo, tool, { command }))).toBe(expected);
+});
+
+test("Codex is denied but never told to stop, and Gemini CLI is answered in its own form", async () => {
+  const { root, halt } = project();
+  await halt();
+  const codex = await agentHook("codex", { hook_event_name: "PreToolUse" }, { root });
+  expect([decision(codex), codex.continue]).toEqual(["deny", undefined]);
+  const gemini = await agentHook("gemini", { hook_event_name: "BeforeTool" }, { root });
+  expect(gemini).toMatchObject({ decision: "deny", continue: false });
 });

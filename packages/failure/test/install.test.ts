@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../test/helpers.js";
-import { installHooks, uninstallHooks } from "../src/hooks/index.js";
+import { installHooks, missingHooks, uninstallHooks } from "../src/hooks/index.js";
 import { project } from "./project.js";
 
 const HOOK = ".git/hooks/prepare-commit-msg";
-const SETTINGS = ".claude/settings.json";
+const SETTINGS = ".claude/settings.local.json";
 const changed = (changes) => changes.map((change) => change.changed);
 
 test("the git hook refuses a commit during a halt, even with --no-verify, and logs it", async () => {
@@ -53,8 +53,8 @@ test.each([
     const { root, write, read, commit, git, halt, path } = project();
     write(HOOK, script, 0o755);
     const before = readdirSync(path(".git/hooks"));
-    expect(changed(await installHooks({ root }))).toEqual([true, true]);
-    expect(changed(await installHooks({ root }))).toEqual([false, false]);
+    expect(changed(await installHooks({ root }))).toEqual([true, true, true]);
+    expect(changed(await installHooks({ root }))).toEqual([false, false, false]);
 
     expect(commit().status).toBe(0);
     expect(git("log", "-1", "--format=%B").stdout).toContain(addition);
@@ -122,10 +122,10 @@ test("settings keep what they held, and a moved sluice replaces its old entry", 
   await installHooks({ root, sluice: ["node", "/it's here/cli/dist/index.js"] });
 
   const { hooks } = JSON.parse(read(SETTINGS).trim());
-  const command = "node '/it'\\''s here/cli/dist/index.js' hook claude";
+  const args = ["/it's here/cli/dist/index.js", "hook", "claude"];
   expect(hooks.PreToolUse).toEqual([
     theirs,
-    { matcher: "*", hooks: [{ type: "command", command }] },
+    { matcher: "*", hooks: [{ type: "command", command: "node", args }] },
   ]);
   expect(Object.keys(hooks)).toEqual([
     "PreToolUse",
@@ -143,4 +143,62 @@ test("broken settings are refused before anything is written", async () => {
   write(SETTINGS, '{\n  "model": oops\n}');
   await expect(installHooks({ root })).rejects.toThrow("line 2, column 12");
   expect(existsSync(path(HOOK))).toBe(false);
+});
+
+test("a patch is refused during a halt too", async () => {
+  const { root, write, git, commit, halt } = project();
+  await installHooks({ root });
+  write("a.txt", "a\n");
+  git("add", "a.txt");
+  commit();
+  write(".git/a.patch", git("format-patch", "-1", "--stdout").stdout);
+  git("reset", "--hard", "HEAD~1");
+  await halt();
+  expect(git("am", ".git/a.patch").stderr).toContain("WORKFLOW_HALTED");
+});
+
+test.each([installHooks, uninstallHooks])(
+  "hooks that stand in the shared settings are taken out",
+  async (change) => {
+    const { root, write, read } = project();
+    const hooks = [
+      { type: "command", command: "/usr/bin/node /opt/sluice/apps/cli/dist/index.js hook claude" },
+    ];
+    write(
+      ".claude/settings.json",
+      JSON.stringify({ model: "x", hooks: { PostToolBatch: [{ hooks }] } }),
+    );
+    expect(await missingHooks({ root })).toEqual(["The git hook prepare-commit-msg is missing."]);
+    await change({ root });
+    expect([JSON.parse(read(".claude/settings.json")), await missingHooks({ root })]).toEqual([
+      { model: "x" },
+      [],
+    ]);
+  },
+);
+
+test("every agent's hooks stay out of git, and are missed when they go", async () => {
+  const { root, git, path, write } = project();
+  write("sluice.js", "");
+  await installHooks({ root, agents: ["claude", "codex", "gemini"], sluice: [path("sluice.js")] });
+  expect([git("status", "--short").stdout, await missingHooks({ root })]).toEqual([
+    "?? sluice.js\n",
+    [],
+  ]);
+  for (const gone of [".codex/hooks.json", HOOK, "sluice.js"]) rmSync(path(gone));
+  expect(await missingHooks({ root })).toEqual([
+    "The Codex hooks are missing.",
+    "The git hook prepare-commit-msg is missing.",
+    `The hooks run ${path("sluice.js")}, which is gone.`,
+  ]);
+});
+
+test("another agent's settings that cannot be read are left alone, and said to be", async () => {
+  const { root, write, read } = project({ git: false });
+  write(".gemini/settings.json", "// Ours\n{}");
+  expect(await installHooks({ root, agents: ["claude", "gemini"] })).toMatchObject([
+    { hook: "claude", changed: true },
+    { hook: "gemini", changed: false, problem: expect.stringContaining("line 1") },
+  ]);
+  expect(read(".gemini/settings.json")).toBe("// Ours\n{}");
 });

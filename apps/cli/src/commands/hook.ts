@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
-import { text } from "node:stream/consumers";
-import type { HookChange } from "@mcp-sluice/failure/hooks";
-import { tryParse } from "@mcp-sluice/internal/json";
-import type { Command } from "commander";
+import type { AgentName, HookChange } from "@mcp-sluice/failure/hooks";
+import { type Command, Option } from "commander";
 import { gateRoot, runGate } from "../commit-gate.js";
 import { usageError } from "../exit.js";
 import { OWN_PATH } from "../own-path.js";
 import { printData, printNotice } from "../print.js";
 import { addRootOption, type RootFlag } from "../project-options.js";
+
+const AGENT_NAMES: AgentName[] = ["claude", "codex", "gemini"];
+const LABELS = { claude: "Claude Code", codex: "Codex", gemini: "Gemini CLI" };
 
 const loadHooks = (): Promise<typeof import("@mcp-sluice/failure/hooks")> =>
   import("@mcp-sluice/failure/hooks");
@@ -15,12 +16,15 @@ const loadHooks = (): Promise<typeof import("@mcp-sluice/failure/hooks")> =>
 export function addHookCommand(program: Command): void {
   const hook = program
     .command("hook")
-    .description("make git and Claude Code obey a halt")
+    .description("make git and coding agents obey a halt")
     .addHelpText("after", "\nExample:\n  sluice hook install");
   addRootOption(hook.command("install"))
-    .description("add the git hook and the Claude Code hooks, keeping those already there")
+    .description("add hooks to git, Claude Code, Codex and Gemini CLI, keeping those already there")
     .addHelpText("after", "\nExample:\n  sluice hook install --root ~/code/shop")
     .option("--checks", "also make a plain git commit check what is staged")
+    .addOption(
+      new Option("--agent <names...>", "only these agents (default: all)").choices(AGENT_NAMES),
+    )
     .action(installHooks);
   addRootOption(hook.command("uninstall"))
     .description("remove them again")
@@ -30,20 +34,26 @@ export function addHookCommand(program: Command): void {
     .description("check what is staged, as git's pre-commit hook")
     .addHelpText("after", "\nExample:\n  sluice hook pre-commit")
     .action(preCommit);
-  addRootOption(hook.command("claude"))
-    .description("answer one Claude Code hook event from stdin")
-    .addHelpText("after", "\nExample:\n  sluice hook claude < event.json")
-    .action(answerEvent);
+  for (const name of AGENT_NAMES) {
+    addRootOption(hook.command(name))
+      .description(`answer one ${LABELS[name]} hook event from stdin`)
+      .addHelpText("after", `\nExample:\n  sluice hook ${name} < event.json`)
+      .action((flags: RootFlag) => answer(name, flags));
+  }
 }
 
 export async function installHooks({
   root,
   checks,
-}: RootFlag & { checks?: boolean }): Promise<void> {
+  agent: agents = AGENT_NAMES,
+}: RootFlag & { checks?: boolean; agent?: AgentName[] }): Promise<void> {
   // Absolute paths, since a hook's PATH is not the shell's, and a missing command blocks nothing.
   const sluice = [process.execPath, OWN_PATH];
-  const changes = await (await loadHooks()).installHooks({ root, sluice, checks });
+  const changes = await (await loadHooks()).installHooks({ root, sluice, checks, agents });
   report(changes, "installed", "already installed");
+  if (changes.some(({ hook, changed }) => hook === "codex" && changed)) {
+    printNotice("sluice: Codex runs new hooks only after you have trusted them, with /hooks.");
+  }
   if (!changes.some(({ hook }) => hook === "git")) {
     printNotice(
       "sluice: this is no git repository, so there is no git hook. Install again after git init.",
@@ -68,24 +78,20 @@ async function preCommit({ root }: RootFlag): Promise<void> {
   await runGate((options) => checkBeforeCommit({ ...options, root: gateRoot(root ?? ".") }));
 }
 
-async function answerEvent({ root }: RootFlag): Promise<void> {
+async function answer(agent: AgentName, { root }: RootFlag): Promise<void> {
   if (process.stdin.isTTY) {
     throw usageError(
       "This command reads a hook event on stdin.",
       "`sluice hook install` sets it up.",
     );
   }
-  const input = (await text(process.stdin)).trim();
-  // An event that cannot be read must still be denied during a halt, so it is not an error.
-  const event = tryParse(input);
-  const output = await (await loadHooks()).claudeHook(event, { root });
-  if (Object.keys(output).length > 0) printData(JSON.stringify(output));
+  await (await import("../answer-event.js")).answerEvent(agent, root);
 }
 
 function report(changes: HookChange[], done: string, unchanged: string): void {
-  for (const { hook, path, changed } of changes) {
-    printData(
-      `${hook === "git" ? "git hook" : "Claude Code hooks"} ${changed ? done : unchanged}: ${path}`,
-    );
+  for (const { hook, path, changed, problem } of changes) {
+    const label = hook === "git" ? "git hook" : `${LABELS[hook]} hooks`;
+    if (problem) printNotice(`sluice: no ${label}: ${problem}`);
+    else printData(`${label} ${changed ? done : unchanged}: ${path}`);
   }
 }

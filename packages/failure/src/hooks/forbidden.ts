@@ -28,10 +28,18 @@ const PERSONS_REVIEW_COMMANDS = new Set([
 ]);
 
 const GUARDED =
-  /\.git\/(?:sluice|hooks)\b|\.sluice\/state|sluice\/halts|prepare-commit-msg|hookspath|\.claude\/settings|disableallhooks/i;
-const READING_TOOLS = new Set(["Read", "Grep", "Glob", "LS"]);
-const COMMITTING_TOOL =
-  /^mcp__.*__(?:\w*git_(?:commit|push)|run_commit_procedure|create_commit|commit|push_files)$/;
+  /\.git\/(?:sluice|hooks)\b|\.sluice\/state|sluice\/halts|prepare-commit-msg|hookspath|\.(?:claude|gemini)\/settings|\.codex\/(?:hooks|config)|disableallhooks/i;
+const READING_TOOLS = new Set(["Read", "Grep", "Glob", "LS", "read_file", "grep_search", "glob"]);
+const COMMITTING_TOOLS = [
+  /\w*git_(?:commit|push|merge|pull|rebase|revert|cherry_pick)/,
+  /run_commit_procedure|create_commit|create_or_update_file|update_pull_request_branch/,
+  // A review's `merge_work` only marks work as final.
+  /(?:commit|push|merge(?!_work$))(?:_\w+)?/,
+  /\w*(?:accept|merge)_(?:merge|pull)_request/,
+];
+const COMMITTING_TOOL = new RegExp(
+  `^mcp__.*__(?:${COMMITTING_TOOLS.map(({ source }) => source).join("|")})$`,
+);
 
 /** Whether this use of a tool would review in a person's name. That is denied at all times. */
 export function actsAsPerson(input: unknown): boolean {
@@ -76,7 +84,10 @@ function forbiddenCommand(command: string): string | undefined {
 
 function startsCommit(program: string, args: string[]): boolean {
   if (SLUICE.test(program)) return args[0] === "commit";
-  if (!/(?:^|\/)git(?:\.exe)?$/.test(program)) return false;
+  if (/(?:^|\/)(?:gh|glab)(?:\.exe)?$/i.test(program)) {
+    return args.some((word) => /(?:^|\/)merges?$/.test(word));
+  }
+  if (!/(?:^|\/)git(?:\.exe)?$/i.test(program)) return false;
   const subcommand = args.find(
     (word, index) => !word.startsWith("-") && !GIT_OPTIONS_WITH_VALUE.has(args[index - 1] ?? ""),
   );
@@ -89,7 +100,8 @@ function simpleCommands(command: string): string[][] {
   const asArguments = joined.replace(/"[^"]*"|'[^']*'/g, (quoted) =>
     quoted.replace(/[\s;&|()]/g, "_"),
   );
-  return [joined, asArguments]
+  // A backslash escapes in a POSIX shell, and divides a path on Windows.
+  return [joined, asArguments, asArguments.replaceAll("\\", "/")]
     .flatMap((text) => text.replace(/["'\\]/g, "").split(/[;&|\n()`{}]/))
     .map((part) => part.trim().split(/\s+/));
 }

@@ -1,10 +1,10 @@
 // Adds a marked block to one of git's hooks, and takes it out again.
-import { execFile } from "node:child_process";
 import { chmod, lstat, mkdir, readFile, rename, rm } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
-import { promisify } from "node:util";
+import { join } from "node:path";
 import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
+import { shellLine } from "@mcp-sluice/internal/project";
+import { setExcluded } from "./git.js";
 
 export interface GitHook {
   name: string;
@@ -12,7 +12,7 @@ export interface GitHook {
 }
 
 // It runs in a subshell, so that it can stand inside anyone's script and leave no trace.
-const GUARD = `# >>> sluice >>>
+const guard = (command: string): string => `# >>> sluice >>>
 # Refuses a commit while the project is halted. "sluice hook uninstall" removes this block.
 (
   set +efu
@@ -37,7 +37,7 @@ const GUARD = `# >>> sluice >>>
   [ -z "$ids" ] && exit 0
   echo "WORKFLOW_HALTED: a broken tool has halted this project, so nothing was committed." >&2
   for id in $ids; do
-    echo "After a repair, a person runs: sluice failures resolve $id" >&2
+    printf '%s %s\\n' ${shellLine([`After a repair, a person runs: ${command} failures resolve`])} "$id" >&2
   done
   exit 1
 ) || exit 1
@@ -45,9 +45,21 @@ const GUARD = `# >>> sluice >>>
 `;
 
 // `--no-verify` skips pre-commit and commit-msg, but not this hook.
-export const HALT_HOOK: GitHook = { name: "prepare-commit-msg", block: GUARD };
-
+export const HALT_HOOK_NAME = "prepare-commit-msg";
+// `git am` and `git rebase --apply` run this one in its place.
+export const PATCH_HOOK_NAME = "pre-applypatch";
 export const CHECKS_HOOK_NAME = "pre-commit";
+
+// Scripts are handled as Latin-1, and a command's paths may be any Unicode.
+const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
+
+/** `command` is the line of shell that starts the CLI. */
+export function haltHooks(command: string): GitHook[] {
+  return [HALT_HOOK_NAME, PATCH_HOOK_NAME].map((name) => ({
+    name,
+    block: asBytes(guard(command)),
+  }));
+}
 
 /** `command` is a line of shell. */
 export function checksHook(command: string): GitHook {
@@ -56,8 +68,7 @@ export function checksHook(command: string): GitHook {
 ${command} || exit 1
 # <<< sluice <<<
 `;
-  // Scripts are handled as Latin-1, and the command's paths may be any Unicode.
-  return { name: CHECKS_HOOK_NAME, block: Buffer.from(block).toString("latin1") };
+  return { name: CHECKS_HOOK_NAME, block: asBytes(block) };
 }
 
 const OUR_BLOCK = /^# >>> sluice >>>\r?\n[\s\S]*?^# <<< sluice <<<\r?\n/m;
@@ -91,7 +102,7 @@ export async function installGitHook(
     return save(SHEBANG + block);
   }
 
-  const isActive = process.platform === "win32" || (mode & 0o100) !== 0;
+  const isActive = isExecutable(mode);
   if (OUR_BLOCK.test(script)) {
     const current = script.replace(OUR_BLOCK, () => block);
     if (current !== script) return save(current, mode | 0o100);
@@ -115,6 +126,15 @@ export async function installGitHook(
   return save(SHEBANG + block + runKept(name));
 }
 
+export async function hasGitHook(folder: string, name: string): Promise<boolean> {
+  const { script, mode = 0 } = await readHook(folder, name);
+  return OUR_BLOCK.test(script) && isExecutable(mode);
+}
+
+function isExecutable(mode: number): boolean {
+  return process.platform === "win32" || (mode & 0o100) !== 0;
+}
+
 export async function uninstallGitHook(
   folder: string,
   name: string,
@@ -130,33 +150,6 @@ export async function uninstallGitHook(
   }
   await setExcluded(folder, name, false);
   return { path, changed: true };
-}
-
-/**
- * Git runs hooks from one folder only, and `core.hooksPath` may name one that the team commits, as
- * husky 8 does. A hook that we make there is listed in `info/exclude`, so it stays in this clone.
- */
-async function setExcluded(folder: string, name: string, isExcluded: boolean): Promise<void> {
-  const args = [
-    "rev-parse",
-    "--is-inside-work-tree",
-    "--show-prefix",
-    "--git-path",
-    "info/exclude",
-  ];
-  // A shared hooks folder may be in no repository.
-  const answer = await promisify(execFile)("git", args, { cwd: folder }).catch(() => undefined);
-  const [isInside, prefix = "", file = ""] = answer?.stdout.split("\n") ?? [];
-  if (isInside !== "true") return;
-
-  const pattern = `/${prefix}${name}`.replace(/[\\*?[]/g, "\\$&");
-  const entry = Buffer.from(`# Added by "sluice hook install".\n${pattern}\n`).toString("latin1");
-  const path = resolve(folder, file);
-  const text = (await readFile(path, "latin1").catch(ifMissing)) ?? "";
-  if (text.includes(entry) === isExcluded) return;
-  const next = isExcluded ? entry + text : text.replace(entry, "");
-  await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, Buffer.from(next, "latin1"));
 }
 
 /** Latin-1 carries any bytes through unchanged. A link is never edited, so it has no script. */

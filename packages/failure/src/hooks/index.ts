@@ -1,2 +1,4 @@
-export { type ClaudeHookOutput, claudeHook } from "./claude-hook.js";
+export { agentHook, type ClaudeHookOutput, claudeHook } from "./agent-hook.js";
+export type { AgentName } from "./agents.js";
 export { type HookChange, type HookOptions, installHooks, uninstallHooks } from "./install.js";
+export { missingHooks } from "./missing.js";

@@ -1,18 +1,20 @@
-import { execFile } from "node:child_process";
-import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
-import { promisify } from "node:util";
+import { existsSync } from "node:fs";
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
-import { projectRoot } from "@mcp-sluice/internal/project";
+import { projectRoot, shellLine } from "@mcp-sluice/internal/project";
 import { locate } from "../state/locations.js";
-import { editClaudeSettings } from "./claude-settings.js";
+import { editAgentSettings, type SettingsEdit } from "./agent-settings.js";
+import { AGENT_NAMES, type AgentName } from "./agents.js";
+import { git, hookFolders } from "./git.js";
 import {
   CHECKS_HOOK_NAME,
   checksHook,
-  HALT_HOOK,
+  HALT_HOOK_NAME,
+  haltHooks,
   installGitHook,
+  PATCH_HOOK_NAME,
   uninstallGitHook,
 } from "./git-hook.js";
+import { recordHooks } from "./missing.js";
 
 export interface HookOptions {
   /** The project. Default: `CLAUDE_PROJECT_DIR`, then the working directory. */
@@ -21,90 +23,102 @@ export interface HookOptions {
   sluice?: string[];
   /** Also makes a plain `git commit` check what is staged. */
   checks?: boolean;
+  /** The agents to give hooks. Default: `["claude"]`. */
+  agents?: readonly AgentName[];
 }
 
 export interface HookChange {
-  hook: "git" | "claude";
+  hook: "git" | AgentName;
   path: string;
   /** False when it was as wanted already. */
   changed: boolean;
+  /** Why these settings were left alone. */
+  problem?: string;
 }
 
-/** Adds the git hook, if the project is in a repository, and the Claude Code hooks. */
-export function installHooks({
+/** Adds the git hooks, if the project is in a repository, and the agents' hooks. */
+export async function installHooks({
   root,
   sluice = ["sluice"],
   checks = false,
+  agents = ["claude"],
 }: HookOptions = {}): Promise<HookChange[]> {
-  const project = projectRoot(root);
-  const start = sluice.map(quote).join(" ");
-  return apply(project, `${start} hook claude`, async (folder) => {
-    const guard = await installGitHook(folder, HALT_HOOK);
-    if (!checks) return [guard];
+  const project = existingRoot(root);
+  // Whatever can be refused is refused before the first write.
+  const edits = await planEdits(project, agents, sluice);
+  const folders = await hookFolders(project);
+  const gitHooks = folders.length > 0 ? haltHooks(shellLine(sluice)) : [];
+  if (checks && folders.length > 0) {
     // Git runs a hook at the top of whichever worktree is committing.
     const prefix = `./${await git(project, "rev-parse", "--show-prefix")}`;
-    const hook = checksHook(`${start} hook pre-commit --root ${quote(prefix)}`);
-    return [guard, await installGitHook(folder, hook)];
-  });
+    gitHooks.push(checksHook(shellLine([...sluice, "hook", "pre-commit", "--root", prefix])));
+  }
+
+  const changes: HookChange[] = [];
+  for (const folder of folders) {
+    for (const hook of gitHooks) {
+      changes.push({ hook: "git", ...(await installGitHook(folder, hook)) });
+    }
+  }
+  changes.push(...(await saveAll(edits)));
+  const saved = edits.filter(({ problem }) => !problem).map(({ hook }) => hook);
+  const hooks = [...gitHooks.map(({ name }) => name), ...saved];
+  await recordHooks(locate({ root: project }).root, { hooks, sluice });
+  return changes;
 }
 
 /** Removes them all, and leaves everything else as it was. */
-export function uninstallHooks({ root }: Pick<HookOptions, "root"> = {}): Promise<HookChange[]> {
-  return apply(projectRoot(root), undefined, async (folder) => {
-    const guard = await uninstallGitHook(folder, HALT_HOOK.name);
-    const checks = await uninstallGitHook(folder, CHECKS_HOOK_NAME);
-    return checks.changed ? [guard, checks] : [guard];
-  });
-}
-
-async function apply(
-  root: string,
-  command: string | undefined,
-  editGitHooks: (folder: string) => Promise<Omit<HookChange, "hook">[]>,
-): Promise<HookChange[]> {
-  if (!existsSync(root)) throw new ToolError("HOOK_ERROR", `There is no folder ${root}.`);
-  // Whatever can be refused is refused before the first write.
-  const { save, ...settings } = await editClaudeSettings(root, command);
+export async function uninstallHooks({
+  root,
+}: Pick<HookOptions, "root"> = {}): Promise<HookChange[]> {
+  const project = existingRoot(root);
+  const edits = await planEdits(project, AGENT_NAMES, undefined);
   const changes: HookChange[] = [];
-  for (const folder of await hookFolders(root)) {
-    for (const change of await editGitHooks(folder)) changes.push({ hook: "git", ...change });
-  }
-  await save();
-  return [...changes, { hook: "claude", ...settings }];
-}
-
-/** Usually one. With a relative `core.hooksPath`, each worktree has its own. */
-async function hookFolders(root: string): Promise<string[]> {
-  const inRepository = locate({ root }).controlFolders().length > 1;
-  if (!inRepository) return [];
-  const listing = await git(root, "worktree", "list", "--porcelain");
-  const worktrees = [...listing.matchAll(/^worktree (.+)$/gm)].map((match) => match[1] ?? "");
-
-  const folders = new Set<string>();
-  const top = await git(root, "rev-parse", "--show-toplevel");
-  for (const worktree of [top, ...worktrees.filter((path) => existsSync(resolve(path, ".git")))]) {
-    const folder = resolve(worktree, await git(worktree, "rev-parse", "--git-path", "hooks"));
-    if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
-      throw new ToolError("HOOK_ERROR", `core.hooksPath is ${folder}, which is not a folder.`, {
-        suggestion: "Unset it, or point it at a folder.",
-      });
+  for (const folder of await hookFolders(project)) {
+    for (const name of [HALT_HOOK_NAME, PATCH_HOOK_NAME, CHECKS_HOOK_NAME]) {
+      const change = await uninstallGitHook(folder, name);
+      if (change.changed || name === HALT_HOOK_NAME) changes.push({ hook: "git", ...change });
     }
-    folders.add(folder);
   }
-  return [...folders];
+  changes.push(
+    ...(await saveAll(edits)).filter(({ hook, changed }) => changed || hook === "claude"),
+  );
+  await recordHooks(locate({ root: project }).root);
+  return changes;
 }
 
-async function git(cwd: string, ...args: string[]): Promise<string> {
-  try {
-    return (await promisify(execFile)("git", args, { cwd })).stdout.trim();
-  } catch (error) {
-    throw new ToolError("HOOK_ERROR", `git could not find its hooks: ${errorMessage(error)}`, {
-      suggestion: "Check that git is installed and can read this repository.",
-    });
-  }
+function existingRoot(root: string | undefined): string {
+  const project = projectRoot(root);
+  if (!existsSync(project)) throw new ToolError("HOOK_ERROR", `There is no folder ${project}.`);
+  return project;
 }
 
-/** Claude Code runs a hook's command in a POSIX shell, on Windows too. */
-function quote(word: string): string {
-  return /^[\w./@:=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+type AgentEdit = SettingsEdit & Pick<HookChange, "hook" | "problem">;
+
+/** Only the first agent's settings can fail the whole. Another's may be of an agent that nobody uses. */
+function planEdits(
+  root: string,
+  agents: readonly AgentName[],
+  sluice: string[] | undefined,
+): Promise<AgentEdit[]> {
+  const plan = async (hook: AgentName, index: number): Promise<AgentEdit> => {
+    try {
+      return { hook, ...(await editAgentSettings(root, hook, sluice)) };
+    } catch (error) {
+      if (index === 0) throw error;
+      return {
+        hook,
+        path: root,
+        changed: false,
+        problem: errorMessage(error),
+        save: async () => {},
+      };
+    }
+  };
+  return Promise.all(agents.map(plan));
+}
+
+async function saveAll(edits: AgentEdit[]): Promise<HookChange[]> {
+  for (const { save } of edits) await save();
+  return edits.map(({ save: _save, ...change }) => change);
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { gitFolders } from "@mcp-sluice/internal/fs";
+import { join } from "node:path";
+import { repositoryOf } from "@mcp-sluice/internal/fs";
 import { projectRoot, stateFolder } from "@mcp-sluice/internal/project";
 import type { FailureOptions } from "../handler-types.js";
 
@@ -23,7 +23,7 @@ export function locate(options: FailureOptions): Locations {
   // `git init` may come later, so not finding one is remembered only briefly.
   const gitFolder = (): string | undefined => {
     if (common === undefined && performance.now() - lookedAt > LOOK_AGAIN_MS) {
-      common = findCommonDirectory(root);
+      common = repositoryOf(root);
       lookedAt = performance.now();
     }
     return common;
@@ -43,13 +43,6 @@ export function locate(options: FailureOptions): Locations {
       return join(options.stateDir ?? stateFolder(), "incidents", project);
     },
   };
-}
-
-function findCommonDirectory(start: string): string | undefined {
-  for (let folder = start; ; folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return realOrSame(gitFolders(folder).common);
-    if (dirname(folder) === folder) return undefined;
-  }
 }
 
 function realOrSame(path: string): string {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { isRecord } from "@mcp-sluice/internal/json";
+import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import { projectRoot } from "@mcp-sluice/internal/project";
 import { resolveCommand } from "../advice.js";
 import type { FailureOptions, Incident } from "../handler-types.js";
@@ -9,11 +9,17 @@ import { noticeText } from "../notice.js";
 import { describeHalt, findHalts, type Halt, sideFile } from "../state/halts.js";
 import { locate } from "../state/locations.js";
 import { logViolation } from "../state/violations.js";
+import { AGENTS, type AgentName } from "./agents.js";
 import { actsAsPerson, forbiddenUse } from "./forbidden.js";
-import { reportWatched } from "./watched.js";
 
 const ONLY_A_PERSON =
   "Only a person may run this command. Ask the user to, or give your own verdict with submit_review.";
+
+// An agent sends its own notices, such as the end of a background task, as prompts in a tag.
+const NOTICE = /^\s*<[a-z]+[-_][\w-]+[\s>]/;
+const PERSONS_SOURCES = new Set(["", "user", "sdk"]);
+
+type HookSettings = Pick<FailureOptions, "root" | "stateDir">;
 
 /** What the hook prints. An empty object leaves the decision to Claude Code's own permissions. */
 export interface ClaudeHookOutput {
@@ -22,70 +28,77 @@ export interface ClaudeHookOutput {
   hookSpecificOutput?: Record<string, string>;
 }
 
+/** Answers one Claude Code hook event. */
+export function claudeHook(input: unknown, options: HookSettings = {}): Promise<ClaudeHookOutput> {
+  return agentHook("claude", input, options);
+}
+
 /**
- * Answers one Claude Code hook event. A halt stops each session until its person has prompted
+ * Answers one hook event of an agent. A halt stops each session until its person has prompted
  * again; after that the agent may repair the tool, but not commit or lift the halt. Halt or
  * not, it may not review in a person's name.
  */
-export async function claudeHook(
+export async function agentHook(
+  name: AgentName,
   input: unknown,
-  options: Pick<FailureOptions, "root" | "stateDir"> = {},
-): Promise<ClaudeHookOutput> {
-  const fields = isRecord(input) ? input : {};
-  const text = (name: string): string => (typeof fields[name] === "string" ? fields[name] : "");
+  options: HookSettings = {},
+): Promise<Fields> {
+  const agent = AGENTS[name];
+  const fields = fieldsOf(input);
+  const text = (key: string): string => (typeof fields[key] === "string" ? fields[key] : "");
   const root = projectRoot(options.root || process.env.CLAUDE_PROJECT_DIR || text("cwd"));
   const event = text("hook_event_name");
-  const tool = text("tool_name");
-  const withContext = (additionalContext: string | undefined): ClaudeHookOutput =>
+  // An event that cannot be read is treated as a tool use.
+  const moment = event === "" ? "before tool" : agent.events[event]?.moment;
+  const tool = toolNameIn(fields);
+  const withContext = (additionalContext: string | undefined): Fields =>
     additionalContext ? { hookSpecificOutput: { hookEventName: event, additionalContext } } : {};
 
-  if (event === "PostToolUseFailure") {
+  if (moment === "tool failed") {
     if (fields.is_interrupt === true) return {};
+    const { reportWatched } = await import("./watched.js");
     const failed = { tool, input: fields.tool_input, error: text("error") };
     return withContext(await reportWatched(failed, { ...options, root }));
   }
 
   const halts = findHalts(locate({ root }));
-  // An event that cannot be read is treated as a tool use.
-  const isToolUse = event === "PreToolUse" || event === "";
+  const isToolUse = moment === "before tool";
   const asPerson = isToolUse && actsAsPerson(fields.tool_input) ? ONLY_A_PERSON : undefined;
-  if (halts.length === 0) return asPerson ? denial(asPerson) : {};
+  if (halts.length === 0) return asPerson ? agent.denial(asPerson) : {};
   const incidents = await Promise.all(halts.map((halt) => describeHalt(halt, root)));
   const summary = summarize(incidents);
   const session = createHash("sha256").update(text("session_id")).digest("hex").slice(0, 16);
   const promptMark = (halt: Halt): string => sideFile(halt, `prompted-${session}`);
 
-  if (event === "UserPromptSubmit") {
+  if (moment === "prompt") {
+    const isTyped = PERSONS_SOURCES.has(text("source")) && !NOTICE.test(text("prompt"));
+    if (!isTyped) return withContext(summary);
     await Promise.allSettled(halts.map((halt) => writeFile(promptMark(halt), "1\n")));
     return withContext(
       `${summary}\nYou may read and edit to repair the tool. Do not commit or run that command.`,
     );
   }
   const prompted = halts.every((halt) => existsSync(promptMark(halt)));
-  const stop = prompted ? {} : { continue: false as const, stopReason: summary };
-  if (event === "PostToolBatch") return stop;
-  if (!isToolUse) return {};
+  const stop = prompted || !agent.canStop ? {} : { continue: false, stopReason: summary };
+  if (!isToolUse) return moment === "after tools" ? stop : {};
 
   const isRetry = incidents.some((incident) => incident.tool === tool);
   const forbidden = isRetry
     ? "It is the tool that failed."
     : (asPerson ?? forbiddenUse(tool, fields.tool_input));
   if (prompted && !forbidden) return {};
-  await logViolation(halts, "Claude Code hook", describeUse(tool, fields.tool_input));
+  await logViolation(halts, `${agent.label} hook`, describeUse(tool, fields.tool_input));
   return {
     ...stop,
-    ...denial(`WORKFLOW_HALTED. ${forbidden ?? "Wait for the user."}\n${summary}`),
+    ...agent.denial(`WORKFLOW_HALTED. ${forbidden ?? "Wait for the user."}\n${summary}`),
   };
 }
 
-function denial(permissionDecisionReason: string): ClaudeHookOutput {
-  return {
-    hookSpecificOutput: {
-      hookEventName: "PreToolUse",
-      permissionDecision: "deny",
-      permissionDecisionReason,
-    },
-  };
+/** An MCP tool is named as Claude Code names it, since Gemini CLI's own form is ambiguous. */
+function toolNameIn({ tool_name, mcp_context }: Fields): string {
+  const { server_name: server, tool_name: tool } = fieldsOf(mcp_context);
+  if (typeof server === "string" && typeof tool === "string") return `mcp__${server}__${tool}`;
+  return typeof tool_name === "string" ? tool_name : "";
 }
 
 function summarize(incidents: Incident[]): string {
@@ -99,7 +112,7 @@ function summarize(incidents: Incident[]): string {
 }
 
 function describeUse(tool: string, input: unknown): string {
-  const { command, file_path } = isRecord(input) ? input : {};
+  const { command, file_path } = fieldsOf(input);
   const detail = command ?? file_path;
   return typeof detail === "string" ? `${tool}: ${detail}` : tool;
 }
