@@ -27,6 +27,7 @@ export function addServerOptions(command: Command): Command {
       atLeast(1),
     )
     .option("--concurrency <n>", "how many calls may run at once (default: 10)", atLeast(1))
+    .option("--allow-other-repository", "commit even while the client works in another repository")
     .option("--structured", "answer with structuredContent and list an outputSchema")
     .addOption(
       new Option("--schema-style <style>", "how unions are listed (default: flat)").choices([

@@ -3,6 +3,17 @@ import type { Command } from "commander";
 import { usageError } from "./exit.js";
 import { collect } from "./flag-values.js";
 
+// Some clients would put the secret itself in place of `${NAME}`. None knows `{{NAME}}`.
+const VARIABLE = /\$\{(\w+)\}|\{\{(\w+)\}\}/g;
+
+/** A header with its variables in the form that no client expands, and their names. */
+export function protectVariables(header: string): { header: string; names: string[] } {
+  const names = [...header.matchAll(VARIABLE)].map(
+    ([, braced, doubled]) => braced ?? doubled ?? "",
+  );
+  return { header: header.replace(VARIABLE, "{{$1$2}}"), names };
+}
+
 export interface UpstreamFlags {
   url?: string;
   header?: string[];
@@ -15,7 +26,7 @@ export function addUpstreamOptions(command: Command): Command {
     .option("--url <url>", "a Streamable HTTP server, in place of a command")
     .option(
       "--header <name: value>",
-      "a header for --url; ${NAME} is read from the environment",
+      "a header for --url; ${NAME} or {{NAME}} is read from the environment",
       collect,
     );
 }
@@ -47,7 +58,8 @@ function parseHeader(text: string): [string, string] {
   const value = text
     .slice(colon + 1)
     .trim()
-    .replace(/\$\{(\w+)\}/g, (_, variable: string) => {
+    .replace(VARIABLE, (_, braced?: string, doubled?: string) => {
+      const variable = braced ?? doubled ?? "";
       const found = process.env[variable];
       if (found === undefined) throw usageError(`${variable} is not set.`, "A --header needs it.");
       return found;

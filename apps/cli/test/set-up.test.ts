@@ -33,7 +33,8 @@ describe("sluice config", () => {
     );
     const entry = serversIn(stdout).sluice;
     expect([entry.command, entry.args[0]].every(isAbsolute)).toBe(true);
-    expect(entry.args).toEqual(expect.arrayContaining(["--root", cwd, 'O"Neil \\ é']));
+    expect(entry.args).toContain('O"Neil \\ é');
+    expect(entry.args.includes(cwd)).toBe(client === "vscode");
     const names = (await launchEntry(entry)).tools.map((tool) => tool.name);
     expect(names).toContain("submit_review");
     expect(names).not.toContain("submit_work");
@@ -70,6 +71,11 @@ describe("sluice config", () => {
     expect((await launchEntry(entry)).tools.map((tool) => tool.name)).toContain("search_code");
   });
 
+  test("Gemini CLI gets a name that its policies can read, and the variables asked for", () => {
+    const { stdout } = sluice(["config", "gemini", "--name", "my_files", "--env", "API_KEY"]);
+    expect(JSON.parse(stdout).mcpServers["my-files"].env.API_KEY).toBe("${API_KEY}");
+  });
+
   test("options that the server would refuse are refused", () => {
     expect(sluice(["config", "codex", "--embedding-url", "http://127.0.0.1:1"])).toMatchObject({
       status: 1,
@@ -90,7 +96,11 @@ describe("sluice config", () => {
       ],
       { env },
     );
-    expect(stdout).toContain("Bearer ${TOKEN}");
+    expect(stdout).toContain("Bearer {{TOKEN}}");
+    expect(parseToml(stdout).mcp_servers.sluice).toMatchObject({
+      env_vars: ["TOKEN", "SLUICE_DATABASE_URL"],
+      tool_timeout_sec: 3600,
+    });
     expect(stderr).toContain("SLUICE_DATABASE_URL");
     expect(stdout + stderr).not.toContain("hidden");
   });
@@ -98,6 +108,7 @@ describe("sluice config", () => {
   test.each([
     [["emacs"], "claude-code"],
     [["cursor", "--role", "boss"], "worker"],
+    [["cursor", "--env", "KEY=value"], "without its value"],
     [["cursor", "--", "no-such-program"], "no-such-program"],
   ])("%j is wrong usage", (args, hint) => {
     expect(sluice(["config", ...args])).toMatchObject({

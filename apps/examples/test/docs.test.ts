@@ -16,10 +16,14 @@ const PAGES = [
 
 test("all code in the docs is the code of an example", () => {
   const blocks = PAGES.flatMap((page) => [
-    ...read(new URL(page, root)).matchAll(/(?:<!-- example: (.+) -->\n)?```(?:ts|js)\n([^]*?)```/g),
+    ...read(new URL(page, root)).matchAll(
+      /(?:<!-- example: (.+) -->\n|<!-- run by: (.+) -->\n)?```(?:ts|js)\n([^]*?)```/g,
+    ),
   ]);
   expect(blocks.length).toBeGreaterThan(15);
-  for (const [, name, code] of blocks) {
+  for (const [, name, runner, code] of blocks) {
+    // A script for a client's own sandbox cannot be compiled, so a test runs it from its page.
+    if (runner && read(new URL(runner, root)).includes("/docs/")) continue;
     expect(name, code).toBeDefined();
     const source = read(new URL(`../src/${name}.ts`, import.meta.url));
     expect(code, name).toBe(source.replace(/^import .* "\.\/app\.js";\n/m, ""));

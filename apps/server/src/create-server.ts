@@ -1,57 +1,75 @@
 import { projectRoot } from "@mcp-sluice/internal/project";
-import type { SluiceOptions, Tool } from "@mcp-sluice/kit";
+import type { Sluice, SluiceOptions, Tool, ToolHost } from "@mcp-sluice/kit";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import manifest from "../package.json" with { type: "json" };
+import { serveNewerRevision } from "./layers/newer-revision.js";
 import { answerForRetired } from "./retired-tools.js";
+import { routingHost } from "./right-project.js";
 import { openResultStore } from "./state.js";
+import { instructionsFor } from "./tool-guide.js";
 import { loadCommitPrompts } from "./toolsets/commit.js";
 import { announceSubmissions, denyOtherRole } from "./toolsets/review-connection.js";
 import { DEFAULT_TOOLSETS, loadToolsets, type Project, type ToolsetName } from "./toolsets.js";
 
 export interface ServerOptions
-  extends Omit<Project, "root" | "rootIsImplicit" | "clientName">,
+  extends Omit<Project, "root" | "rootIsImplicit" | "unnamedClient">,
     Pick<SluiceOptions, "structured" | "schemaStyle" | "onFailure" | "notify" | "onCall"> {
-  /** The project. Default: `CLAUDE_PROJECT_DIR`, then the working directory. */
+  /** The project. Default: the client's workspace, `CLAUDE_PROJECT_DIR`, then the working directory. */
   root?: string;
+  /** Commit even while the client works in another repository than the root's. */
+  allowOtherRepository?: boolean;
   /** Default: all but `sheets`. */
   toolsets?: readonly ToolsetName[];
 }
 
 /** The bundled server, not yet connected to a transport. */
 export async function createServer(options: ServerOptions = {}): Promise<McpServer> {
-  const clientName = (): string | undefined => server.server.getClientVersion()?.name;
-  const toolsets = options.toolsets ?? DEFAULT_TOOLSETS;
+  const { toolsets = DEFAULT_TOOLSETS, allowOtherRepository = false } = options;
+  const toolsAt = (root: string | undefined): Promise<Tool[]> =>
+    loadToolsets(toolsets, projectOf({ ...options, root }, "unknown-client"));
   // Loaded only now, so that `serveStdio` has claimed stdout before any of them can print.
-  const [newServer, tools] = await Promise.all([
-    serverMaker({ ...options, toolsets }),
-    loadToolsets(toolsets, projectOf(options, clientName)),
+  const [newServer, sluice, tools] = await Promise.all([
+    serverMaker(toolsets),
+    sluiceFor(options),
+    toolsAt(options.root),
   ]);
-  const server = newServer(tools);
-  if (toolsets.some((name) => name === "review")) {
-    await denyOtherRole(server, options.role);
-    await announceSubmissions(server, options.role);
-  }
-  return server;
-}
+  const register = async (host: ToolHost, root: string): Promise<void> =>
+    (await sluiceFor({ ...options, root })).register(host, await toolsAt(root));
 
-export function projectOf(options: ServerOptions, clientName: Project["clientName"]): Project {
-  return { ...options, root: projectRoot(options.root), rootIsImplicit: !options.root, clientName };
-}
-
-/** The servers that it makes share one limiter, one store and one failure handler. */
-export async function serverMaker(
-  options: ServerOptions,
-): Promise<(tools: Tool[], owner?: string) => McpServer> {
-  const [sdk, { createSluice }, prompts] = await Promise.all([
-    import("@modelcontextprotocol/sdk/server/mcp.js"),
-    import("@mcp-sluice/kit"),
-    options.toolsets?.includes("commit") ? loadCommitPrompts() : [],
-  ]);
-  const sluice = createSluice({
-    ...options,
-    root: projectRoot(options.root),
-    store: openResultStore(),
+  return newServer(tools, options.role, async (server) => {
+    const root = projectRoot(options.root);
+    const projects = { root, follows: !options.root, allowOtherRepository, register };
+    sluice.register(routingHost(server, projects), tools);
+    if (toolsets.some((name) => name === "review")) await announceSubmissions(server, options.role);
   });
+}
+
+export function projectOf(options: ServerOptions, unnamedClient: string): Project {
+  const root = projectRoot(options.root);
+  return { ...options, root, rootIsImplicit: !options.root, unnamedClient };
+}
+
+/** It holds one project's limiter and failure handler, which any number of servers may share. */
+export async function sluiceFor(options: ServerOptions): Promise<Sluice> {
+  const { createSluice } = await import("@mcp-sluice/kit");
+  return createSluice({ ...options, root: projectRoot(options.root), store: openResultStore() });
+}
+
+/** `setUp` registers the tools. All else about a server is the same on stdio and on HTTP. */
+type NewServer = (
+  tools: Tool[],
+  role: Project["role"],
+  setUp: (server: McpServer) => unknown,
+) => Promise<McpServer>;
+
+export async function serverMaker(toolsets: readonly ToolsetName[]): Promise<NewServer> {
+  const [sdk, prompts] = await Promise.all([
+    import("@modelcontextprotocol/sdk/server/mcp.js"),
+    toolsets.includes("commit") ? loadCommitPrompts() : [],
+  ]);
+  const serverInfo = { name: "sluice", version: manifest.version };
+  const instructions = instructionsFor(toolsets);
+  const capabilities = { tools: {}, ...(prompts.length > 0 && { prompts: {} }) };
   // Only elicitation uses it, which no tool does, and the SDK's own is slow to set up.
   const jsonSchemaValidator = {
     getValidator(): never {
@@ -59,14 +77,13 @@ export async function serverMaker(
     },
   };
 
-  return (tools, owner) => {
-    const server = new sdk.McpServer(
-      { name: "sluice", version: manifest.version },
-      { jsonSchemaValidator },
-    );
-    sluice.register(server, tools, { owner });
-    answerForRetired(server, tools);
+  return async (tools, role, setUp) => {
+    const server = new sdk.McpServer(serverInfo, { instructions, jsonSchemaValidator });
+    await setUp(server);
     for (const { name, config, get } of prompts) server.registerPrompt(name, config, get);
+    answerForRetired(server, tools);
+    if (toolsets.includes("review")) await denyOtherRole(server, role);
+    serveNewerRevision(server, { serverInfo, instructions, capabilities });
     return server;
   };
 }

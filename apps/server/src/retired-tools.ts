@@ -2,7 +2,7 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import type { Tool } from "@mcp-sluice/kit";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { beforeCalls } from "./before-calls.js";
+import { beforeCalls } from "./layers/before-calls.js";
 
 const RETIRED = [
   {

@@ -1,4 +1,5 @@
 import type { Tool } from "@mcp-sluice/kit";
+import { withGuide } from "./tool-guide.js";
 import { loadCommit } from "./toolsets/commit.js";
 import { type HistorySettings, loadHistory } from "./toolsets/history.js";
 import { loadReview, type ReviewSettings } from "./toolsets/review.js";
@@ -38,7 +39,9 @@ export async function loadToolsets(
     throw new TypeError(`There is no toolset "${String(unknown)}". Use: ${TOOLSETS.join(", ")}.`);
   }
   const chosen = TOOLSETS.filter((name) => names.includes(name));
-  return (await Promise.all(chosen.map((name) => LOADERS[name](project)))).flat();
+  const load = async (name: ToolsetName): Promise<Tool[]> =>
+    (await LOADERS[name](project)).map((tool) => withGuide(tool, name));
+  return (await Promise.all(chosen.map(load))).flat();
 }
 
 /**

@@ -42,7 +42,8 @@ export function historyTools(options: HistoryToolsOptions): Tool[] {
     configDir: options.configDir || env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"),
     codexHome: options.codexHome || env.CODEX_HOME || join(homedir(), ".codex"),
     geminiHome: options.geminiHome || env.GEMINI_CLI_HOME || homedir(),
-    sessionId: options.sessionId || env.CLAUDE_CODE_SESSION_ID,
+    sessionId: options.sessionId || undefined,
+    firstSessionId: env.CLAUDE_CODE_SESSION_ID,
   };
 
   let opened: ReturnType<Open> | undefined;

@@ -5,7 +5,7 @@ import { decodeText } from "@mcp-sluice/internal/fs";
 import { type Command, Option } from "commander";
 import { addGateRootOption, gateRoot, runGate } from "../commit-gate.js";
 import { usageError } from "../exit.js";
-import { printData } from "../print.js";
+import { printData, printNotice } from "../print.js";
 
 interface CommitFlags {
   message?: string;
@@ -46,13 +46,16 @@ async function commit({ file, ...flags }: CommitFlags): Promise<void> {
     throw usageError("A commit needs a message.", "Give it with -m <message> or -F <file>.");
   }
   const { runCommitProcedure } = await import("@mcp-sluice/tools-commit/private");
-  let id = "";
+  let [id, place] = ["", ""];
   await runGate(async (options) => {
     const root = gateRoot(flags.root);
     const result = await runCommitProcedure({ ...flags, ...options, message, root });
     id = result.commit;
+    place = `${result.branch ?? "a detached HEAD"} in ${result.repository}`;
     return result.warnings ?? [];
   });
+  // Off a terminal it prints the id alone, for scripts.
+  if (process.stderr.isTTY) printNotice(`Committed to ${place}.`);
   printData(id);
 }
 

@@ -5,10 +5,11 @@ import { createServer } from "@mcp-sluice/server";
 import { Command, type Option } from "commander";
 import { type Client, CLIENTS, type Launch } from "../clients.js";
 import { usageError } from "../exit.js";
+import { collect } from "../flag-values.js";
 import { OWN_PATH } from "../own-path.js";
 import { printData, printNotice } from "../print.js";
 import { addServerOptions, type ServerFlags, toServerOptions } from "../server-options.js";
-import { toUpstream } from "../upstream-flags.js";
+import { protectVariables, toUpstream } from "../upstream-flags.js";
 import { addProxyOptions } from "./proxy.js";
 
 const NAMES = [...CLIENTS.keys()].join(", ");
@@ -18,8 +19,12 @@ const ALIASES = new Map([
   ["vs-code", "vscode"],
 ]);
 
+const OWN_FLAGS = new Set<unknown>(["--name", "--env"]);
+const SERVERS_VARIABLE = /^SLUICE_(DATABASE|EMBEDDING|QDRANT|SHEETS)_/;
+
 const EXAMPLES = `
-It takes --name <name> (default: sluice), and the options of serve, or those of proxy.
+It takes --name <name> (default: sluice), --env <name> for each variable that the client is to
+pass on, and the options of serve, or those of proxy.
 
 Examples:
   sluice config claude-code
@@ -54,10 +59,10 @@ async function config(
 
   // Making the server checks its options, and opens nothing.
   if (mode.name() === "serve") await createServer(toServerOptions(mode.opts()));
-  const launch = await launchOf(mode, chooseHistory(mode, client));
-  printData(client.entry(name, launch));
+  const launch = await launchOf(mode, client);
+  printData(client.entry(client.usableName?.(name) ?? name, launch));
   printNotice(`sluice: put this in ${client.file}.`);
-  for (const warning of warningsFor(launch)) printNotice(`sluice: ${warning}`);
+  for (const warning of warningsFor(launch, client)) printNotice(`sluice: ${warning}`);
 }
 
 /** Parses the words as `serve` or `proxy` would, so that a mistake shows now and not in the client. */
@@ -69,6 +74,7 @@ function parseMode(words: string[], self: Command): Command {
     ? addProxyOptions(new Command("proxy"))
     : addServerOptions(new Command("serve"));
   mode.option("--name <name>", "the entry's name", "sluice").helpOption(false).exitOverride();
+  mode.option("--env <name>", "a variable to pass on", collect);
   mode.option("-h, --help").on("option:help", () => self.help());
   return mode.parse(isNamed ? words.slice(1) : words, { from: "user" });
 }
@@ -81,13 +87,36 @@ function chooseHistory(mode: Command, { history }: Client): string[] {
   return [history.homeVariable];
 }
 
+/** The variables that the server will need. Headers are rewritten so that no client expands them. */
+function chooseSecrets(mode: Command): string[] {
+  const { env = [], header = [] } = mode.opts<{ env?: string[]; header?: string[] }>();
+  if (!env.every((name) => /^[A-Za-z_]\w*$/.test(name))) {
+    throw usageError("--env takes the name of a variable, without its value.", "Export the value.");
+  }
+  const headers = header.map(protectVariables);
+  if (header.length > 0) {
+    mode.setOptionValueWithSource(
+      "header",
+      headers.map((each) => each.header),
+      "cli",
+    );
+  }
+  const own = Object.keys(process.env).filter((name) => SERVERS_VARIABLE.test(name));
+  return [...new Set([...env, ...headers.flatMap(({ names }) => names), ...own])];
+}
+
 /** A client starts its servers in a folder of its own choosing, often with a bare PATH. */
-async function launchOf(mode: Command, homeVariables: string[]): Promise<Launch> {
+async function launchOf(mode: Command, client: Client): Promise<Launch> {
   const flags = mode.opts<{ root?: string; url?: string }>();
-  mode.setOptionValueWithSource("root", projectRoot(flags.root), "cli");
+  const homeVariables = chooseHistory(mode, client);
+  const secrets = chooseSecrets(mode);
+  // With no root, the server follows the client from one project or worktree to the next.
+  if (flags.root || client.pinsRoot) {
+    mode.setOptionValueWithSource("root", projectRoot(flags.root), "cli");
+  }
   const given = mode.options.filter(
     (option) =>
-      option.long !== "--name" && mode.getOptionValueSource(option.attributeName()) === "cli",
+      !OWN_FLAGS.has(option.long) && mode.getOptionValueSource(option.attributeName()) === "cli",
   );
   const args = [OWN_PATH, mode.name(), ...given.flatMap((option) => spell(option, mode))];
 
@@ -107,7 +136,7 @@ async function launchOf(mode: Command, homeVariables: string[]): Promise<Launch>
     ...Object.fromEntries(homes),
     ...(mode.args.length > 0 && { PATH: lastingPath() }),
   };
-  return { command: process.execPath, args, ...(Object.keys(env).length > 0 && { env }) };
+  return { command: process.execPath, args, env, secrets };
 }
 
 /** A proxied program such as npx looks for its interpreter. npm's own additions are left out. */
@@ -140,15 +169,17 @@ function absoluteIfPath(word: string): string {
   return /[./\\]/.test(value) && existsSync(value) ? flag + resolve(value) : word;
 }
 
-function warningsFor({ args }: Launch): string[] {
-  const variables = Object.keys(process.env).filter((name) =>
-    /^SLUICE_(DATABASE|EMBEDDING|QDRANT|SHEETS)_/.test(name),
-  );
-  const root = args[args.indexOf("--root") + 1] ?? "";
+function warningsFor({ args, secrets }: Launch, { standsAlone }: Client): string[] {
+  const ours = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const root = ours.includes("--root") ? ours[ours.indexOf("--root") + 1] : undefined;
+  const needsRoot = standsAlone && root === undefined && args[1] === "serve";
+  const advice = standsAlone
+    ? "these may hold secrets, so add them to the entry's env yourself"
+    : "start the client with these variables set";
   return [
-    !existsSync(root) && `the root ${root} does not exist.`,
-    variables.length > 0 &&
-      `these may hold secrets, so add them to the entry's env yourself: ${variables.join(", ")}.`,
+    root !== undefined && !existsSync(root) && `the root ${root} does not exist.`,
+    needsRoot && "this client has no workspace. For history, search and commits, add --root.",
+    secrets.length > 0 && `${advice}: ${secrets.join(", ")}.`,
     args[0]?.includes("_npx") &&
       "this copy is in npx's cache, which may be cleared. Install mcp-sluice for a lasting path.",
   ].filter((warning) => typeof warning === "string");

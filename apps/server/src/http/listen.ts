@@ -3,9 +3,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { setTimeout as delay } from "node:timers/promises";
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import type { Tool } from "@mcp-sluice/kit";
-import { projectOf, serverMaker } from "../create-server.js";
+import { projectOf, serverMaker, sluiceFor } from "../create-server.js";
 import { sharedStorage } from "../state.js";
-import { denyOtherRole } from "../toolsets/review-connection.js";
 import { loadToolsets, type ToolsetName } from "../toolsets.js";
 import { exchange } from "./exchange.js";
 import { hostChecker, isLoopback, urlHost } from "./hosts.js";
@@ -32,7 +31,7 @@ export async function listen(options: HttpOptions): Promise<HttpServer> {
   checkExposure(options, host, toolsets);
   const checkHost = hostChecker(host, options.allowHosts ?? []);
   const findGrant = grantFinder(tokens);
-  const newServer = await serverMaker(options);
+  const [newServer, sluice] = await Promise.all([serverMaker(toolsets), sluiceFor(options)]);
   const toolsByGrant = await loadTools(options, toolsets);
   const usesDatabase = toolsets.includes("review") || Boolean(process.env.SLUICE_DATABASE_URL);
   const draining = new AbortController();
@@ -68,8 +67,9 @@ export async function listen(options: HttpOptions): Promise<HttpServer> {
       inFlight.delete(response);
       if (draining.signal.aborted) http.closeIdleConnections();
     });
-    const server = newServer(tools, grant?.actor);
-    if (toolsets.includes("review")) await denyOtherRole(server, (grant ?? options).role);
+    const server = await newServer(tools, (grant ?? options).role, (made) =>
+      sluice.register(made, tools, { owner: grant?.actor }),
+    );
     await exchange({ request, response, server, tools, draining: draining.signal });
   }
 
@@ -133,7 +133,7 @@ async function loadTools(
   toolsets: readonly ToolsetName[],
 ): Promise<Map<Grant | undefined, Tool[]>> {
   const { allowGitDiff = false } = options;
-  const project = projectOf({ ...options, allowGitDiff }, () => "http-client");
+  const project = projectOf({ ...options, allowGitDiff }, "http-client");
   const shared = await loadToolsets(
     toolsets.filter((name) => name !== "review"),
     project,

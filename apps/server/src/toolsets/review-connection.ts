@@ -2,7 +2,7 @@
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import type { Role } from "@mcp-sluice/tools-review";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { beforeCalls } from "../before-calls.js";
+import { beforeCalls } from "../layers/before-calls.js";
 import { sharedStorage } from "../state.js";
 
 type OnCall = (role: Role | undefined) => ToolError | undefined;

@@ -1,4 +1,4 @@
-import type { Tool } from "@mcp-sluice/kit";
+import type { Tool, ToolContext } from "@mcp-sluice/kit";
 import type { ReviewToolsOptions } from "@mcp-sluice/tools-review";
 import { sharedStorage } from "../state.js";
 
@@ -7,15 +7,15 @@ export interface ReviewSettings extends Pick<ReviewToolsOptions, "role"> {
   actor?: ReviewToolsOptions["actor"];
   /** Whether `gitDiff` may read the repository at the root. Default: yes, but not over HTTP. */
   allowGitDiff?: boolean;
-  /** Known only once the client has connected. */
-  clientName: () => string | undefined;
+  /** Stands in for the name of a client that gives none. */
+  unnamedClient: string;
 }
 
 export async function loadReview(settings: ReviewSettings & { root: string }): Promise<Tool[]> {
-  const { actor, role, allowGitDiff = true, clientName } = settings;
+  const { actor, role, allowGitDiff = true, unnamedClient } = settings;
   const { reviewTools } = await import("@mcp-sluice/tools-review");
-  const afterClient = (): string =>
-    [clientName()?.trim() || "unknown-client", role].filter(Boolean).join("-");
+  const afterClient = ({ clientName }: ToolContext): string =>
+    [clientName?.trim() || unnamedClient, role].filter(Boolean).join("-");
   const root = allowGitDiff ? settings.root : undefined;
   return reviewTools({ storage: sharedStorage(), actor: actor ?? afterClient, role, root });
 }

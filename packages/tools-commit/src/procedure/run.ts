@@ -33,7 +33,14 @@ export async function runCommitProcedure(options: CommitOptions): Promise<Commit
   });
   const warnings = warningsOf(run);
   const commit = (await git(root, ["rev-parse", "HEAD"])).trim();
-  return { ...(warnings.length > 0 && { warnings }), commit, steps };
+  const branch = (await git(root, ["branch", "--show-current"])).trim() || null;
+  return {
+    ...(warnings.length > 0 && { warnings }),
+    commit,
+    repository: run.repository.top,
+    branch,
+    steps,
+  };
 }
 
 function stepsOf(run: Run): Step[] {

@@ -51,5 +51,9 @@ export interface CommitResult {
   warnings?: string[];
   /** The new commit's id. */
   commit: string;
+  /** The top of the working tree in which it was made. */
+  repository?: string;
+  /** Null on a detached HEAD. */
+  branch?: string | null;
   steps: StepResult[];
 }

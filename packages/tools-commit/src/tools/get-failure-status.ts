@@ -1,4 +1,5 @@
 import { createFailureHandler } from "@mcp-sluice/failure";
+import { sluiceCommand } from "@mcp-sluice/internal/project";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 
@@ -14,8 +15,7 @@ export function getFailureStatus(root: string): Tool {
       const { halted, incidents } = await createFailureHandler({ root }).status({
         includeResolved,
       });
-      const next =
-        "Repair the tool by its plan, then ask a person to run `sluice failures resolve <id>`.";
+      const next = `Repair the tool by its plan, then ask a person to run: ${sluiceCommand()} failures resolve <id>`;
       return {
         halted,
         ...(halted && { next }),

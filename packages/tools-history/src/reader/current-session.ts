@@ -20,24 +20,33 @@ export interface ChosenSession {
 
 export interface Clues {
   configDir: string;
-  /** From the options or the environment. It is fixed at start, so `/clear` outdates it. */
+  /** From the options. */
   sessionId: string | undefined;
+  /** From the environment, which is fixed at the start, so `/clear` outdates it. */
+  firstSessionId: string | undefined;
   meta: Readonly<Record<string, unknown>>;
 }
 
 /** The session that is calling, by the surest clue that names one of this project's. */
 export async function findCurrentSession(
   survey: Survey,
-  { configDir, sessionId, meta }: Clues,
+  { configDir, sessionId, firstSessionId, meta }: Clues,
 ): Promise<ChosenSession | undefined> {
   const ifPresent = async (id: string | undefined): Promise<string | undefined> =>
     id === undefined ? undefined : (await survey.loadSession(id))?.sessionId;
+
+  async function liveSession(): Promise<string | undefined> {
+    const id = await sessionOfParentProcess(configDir);
+    // Just after `/clear` the new session has no file yet, but the one before it is this project's.
+    return (await ifPresent(id)) ?? ((await ifPresent(firstSessionId)) && id);
+  }
 
   const methods: [ChosenSession["source"], () => Promise<string | undefined>][] = [
     ["tool_use_id", () => sessionWithCall(survey, stringOf(meta["claudecode/toolUseId"]))],
     ["thread_id", () => ifPresent(stringOf(meta.threadId))],
     ["environment", () => ifPresent(sessionId)],
-    ["parent_process", async () => ifPresent(await sessionOfParentProcess(configDir))],
+    ["parent_process", liveSession],
+    ["environment", () => ifPresent(firstSessionId)],
     ["newest_file", () => newestSession(survey)],
   ];
   for (const [source, find] of methods) {

@@ -33,6 +33,7 @@ export interface Selection {
 interface Settings extends Homes {
   root: string;
   sessionId: string | undefined;
+  firstSessionId: string | undefined;
   agent: AgentName | "all";
   allProjects: boolean;
   pricesFile: string | undefined;

@@ -21,6 +21,18 @@ interface Definition<Shape extends z.ZodRawShape>
   query: (queries: typeof Queries) => Query<z.output<z.ZodObject<Shape>> & { shown: number }>;
 }
 
+// Rows are data already, so `read_as` is accepted but not listed.
+const LISTED: ToolSettings["listParams"] = [
+  "jq_filter",
+  "stats_only",
+  "stats_first",
+  "max_message_length",
+  "content_summary",
+  "max_output_bytes",
+  "max_output_tokens",
+  "output_format",
+];
+
 const SELECTION = {
   scope: choice(["project", "session", "repository", "all"]).optional(),
   session_id: z.string().optional(),
@@ -43,7 +55,7 @@ export function historyTool<Shape extends z.ZodRawShape>(
     ...settings
   } = definition;
   return defineTool({
-    listParams: "all",
+    listParams: LISTED,
     ...settings,
     description: `${settings.description} Default scope: ${defaultScope}.`,
     ...(bars && { meta: { "mcp-sluice/bars": bars } }),
