@@ -48,6 +48,7 @@ export default defineConfig(({ mode }) => ({
         resolve: { alias: mode === "source" ? SOURCES : [] },
         test: { ...shared, name: "corpus", include: [CORPUS_TESTS] },
       },
+      { test: { ...shared, ...installing, name: "clients", include: ["test/clients/*.test.ts"] } },
       { test: { ...shared, ...installing, name: "release", include: ["test/release/*.test.ts"] } },
       {
         test: {

@@ -30,6 +30,20 @@ jobs:
       # The corpus tests are left out, since their data is not in the repository.
       - run: .ci/checks
 
+  clients:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      # Ubuntu forbids the namespace that keeps the client apps off the network.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npm run test:clients
+
   workflows:
     runs-on: ubuntu-latest
     steps:
