@@ -5,6 +5,7 @@ import { maskSecrets } from "@mcp-sluice/internal/text";
 import { ToolTimeoutError } from "@mcp-sluice/reliability";
 import { type FailureKind, failureKind } from "./kinds.js";
 
+const NEVER_RAN = "The call was not run. Try once more, then report it to the user.";
 const TOO_MANY_REQUESTS = 429;
 
 export interface Classification {
@@ -31,9 +32,10 @@ export function classify(thrown: unknown, options: ClassifyOptions = {}): Classi
   const readOnly = thrown instanceof ToolTimeoutError ? !thrown.outcomeUnknown : options.readOnly;
   const inTransit = kind === "timeout" || kind === "connection";
   const message = `The tool failed (${kind}): ${maskSecrets(errorMessage(thrown))}`;
+  const neverRan = isRecord(thrown) && thrown.neverRan === true;
   const error = new ToolError("TOOL_FAILURE", message, {
-    suggestion: advice(inTransit, readOnly ?? false),
-    retryable: inTransit && readOnly,
+    suggestion: neverRan ? NEVER_RAN : advice(inTransit, readOnly ?? false),
+    retryable: neverRan || (inTransit && readOnly),
     cause: thrown,
   });
   return { kind, error };

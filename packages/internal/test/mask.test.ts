@@ -65,6 +65,12 @@ test.each([
   ["postgres://u:", "pa/ss", "@h/db?owner=a@b"],
   ["Invalid token: '", random(24), "'"],
   ["password: ", "12345678", ""],
+  ["password: ", "topsecret", ""],
+  ["API_TOKEN=", "12345678", ""],
+  ["ENCRYPTION_KEY=", "correct_horse_battery_staple", ""],
+  ['access token: "', "abcdefghijkl", '"'],
+  ["PASSWORD=", "$uperSecret1", ""],
+  ["DB_PASSWORD=", "$ecret!x9", ""],
   ['password="', "torn-off-here", ""],
 ])("masks the value after %j", (before, secret, after) => {
   const masked = maskSecrets(before + secret + after);
@@ -103,6 +109,8 @@ test.each([
   '"PRIMARY_KEY=account_id\\nSORT=name"',
   "password: string\npassword: hashedPassword\n",
   "PASSWORD=$DB_PASSWORD_2 curl -u ann:$password",
+  "Error: password: incorrect",
+  "http://localhost:port/users/@me",
   "docker run -u 1000:1000 app",
   "http://[::1]:80/@me file://C:/code/@types",
   "pip install sk-learn-compatible-estimators",

@@ -97,7 +97,10 @@ test("a lost session is made again, and a server that is gone is a failure", asy
   ).toHaveLength(1);
   expect(remote.sessions.size).toBe(1);
   remote.stop();
-  expect(errorOf(await call("log")).message).toMatch(/\(connection\).*cannot be reached/);
+  expect(errorOf(await call("log"))).toMatchObject({
+    message: expect.stringMatching(/\(connection\).*cannot be reached/),
+    suggestion: expect.stringContaining("was not run"),
+  });
 });
 
 test("a request that the server refuses leaves the session alone", async () => {

@@ -25,6 +25,8 @@ const READABLE = [
   (id) => JSON.stringify({ result: RESULT, error: null, id, jsonrpc: "1.0" }),
   (id) => rpc({ id, result: RESULT, error: null }),
   (id) => rpc({ id, result: RESULT, took: 3 }),
+  (id) => rpc({ id, result: RESULT, method: "tools/call" }),
+  (id) => rpc({ id, result: { ...RESULT, _meta: null } }),
   (id) => rpc({ id: String(id), result: RESULT }),
   (id) => `[${rpc({ id, result: RESULT })}]`,
 ];
@@ -79,13 +81,12 @@ const openStream = (response) => response.writeHead(200, { "content-type": "text
 test("on stdio", async () => {
   const proxy = startRelay(PUPPET);
   const samples = fc.sample(replies, { seed: SEED, numRuns: 200 });
-  for (const [id, sample] of samples.entries()) {
-    await proxy.ask(
-      "tools/call",
-      { name: "t", arguments: { write: `${textOf(sample, id)}\n` } },
-      id,
-    );
-  }
+  const argumentsOf = (sample, id) => ({ write: `${textOf(sample, id)}\n` });
+  await Promise.all(
+    samples.map((sample, id) =>
+      proxy.ask("tools/call", { name: "t", arguments: argumentsOf(sample, id) }, id),
+    ),
+  );
   expectOneAnswerEach(proxy, samples);
 });
 
@@ -114,7 +115,40 @@ test("a request that the server could not read is answered with that error", asy
   expect(answer).toEqual({ jsonrpc: "2.0", id: 1, error });
 });
 
+test("that error goes to the request which is left over, and a debug print fails nothing", async () => {
+  const { ask } = startRelay(PUPPET);
+  const error = { code: -32700, message: "Parse error" };
+  const good = rpc({ id: 2, result: RESULT });
+  const writes = [`${rpc({ id: null, error })}\n`, `sending ${good.slice(0, 50)}...\n${good}\n`];
+  const answers = await Promise.all(
+    writes.map((write) => ask("prompts/get", { arguments: { write } })),
+  );
+  expect(answers).toMatchObject([{ error }, { result: RESULT }]);
+});
+
+test("a stream that is always empty is given up", async () => {
+  const empty = (response) => openStream(response).end("retry: 0\nid: 1\ndata: \n\n");
+  const { ask } = await httpServer((_, response) => empty(response), { get: empty });
+  expect(errorOf((await ask("tools/call", { name: "t" })).result).message).toContain(
+    "without an answer",
+  );
+});
+
 describe("a refusal over HTTP", () => {
+  test("in a session is told from the session's end", async () => {
+    let isExpired = false;
+    const error = { code: -32002, message: "Resource not found" };
+    const { ask } = await httpServer(({ id, method }, response) => {
+      if (isExpired) return response.writeHead(method === "initialize" ? 401 : 404).end();
+      if (method === "resources/read") return response.writeHead(404).end(rpc({ id, error }));
+      return response.writeHead(200, { "mcp-session-id": "s" }).end(rpc({ id, result: {} }));
+    });
+    await ask("initialize");
+    expect((await ask("resources/read")).error).toEqual(error);
+    isExpired = true;
+    expect(errorOf((await ask("tools/call", { name: "t" })).result).code).toBe("UNAUTHENTICATED");
+  });
+
   test("is never an incident, whatever its status and body", async () => {
     const bodies = [
       () => "",
@@ -124,7 +158,7 @@ describe("a refusal over HTTP", () => {
     const proxy = await httpServer(({ id, params: { arguments: given } }, response) =>
       response.writeHead(given.status, { "retry-after": "2" }).end(bodies[given.body](id)),
     );
-    const statuses = [400, 401, 402, 403, 404, 405, 408, 409, 413, 415, 422, 429, 451, 503];
+    const statuses = [307, 400, 401, 402, 403, 404, 405, 408, 409, 413, 415, 422, 429, 451, 503];
     for (const status of statuses) {
       for (const body of bodies.keys()) {
         const { result, error } = await proxy.ask("tools/call", {

@@ -1,4 +1,6 @@
 // The other names under which an argument may arrive.
+import { isDeepStrictEqual } from "node:util";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { isRecord } from "@mcp-sluice/internal/json";
 import { alternatives, type JsonSchema } from "./json-schema.js";
 
@@ -26,7 +28,7 @@ export function aliasesOf(schema: JsonSchema): Map<string, string> {
 
 /**
  * The object with each declared alias under its field's name. An alias that contradicts its field
- * is left as it is, and so is refused as unknown.
+ * is refused.
  */
 export function withoutDeclaredAliases(
   given: Record<string, unknown>,
@@ -38,7 +40,16 @@ export function withoutDeclaredAliases(
     for (const alias of Array.isArray(aliases) ? aliases.map(String) : []) {
       if (!Object.hasOwn(value, alias) || Object.hasOwn(properties, alias)) continue;
       value[name] ??= value[alias];
-      if (value[name] === value[alias]) delete value[alias];
+      if (!isDeepStrictEqual(value[name], value[alias] ?? value[name])) {
+        throw new ToolError(
+          "VALIDATION_ERROR",
+          `"${alias}" is another name for "${name}", and the two differ.`,
+          {
+            suggestion: "Give only one of them.",
+          },
+        );
+      }
+      delete value[alias];
     }
   }
   return value;

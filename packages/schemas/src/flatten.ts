@@ -240,7 +240,9 @@ function mergeOtherKeys(options: JsonSchema[], place: Place): JsonSchema {
 function mergeItems(options: JsonSchema[], place: Place): JsonSchema {
   const perOption = options.map(itemsOf).map(({ fixed, rest }): JsonSchema | boolean => {
     if (fixed.length === 0) return rest ?? true;
-    return { anyOf: [...fixed, rest].filter((node) => node !== undefined) };
+    const isUniform = new Set(fixed.map((node) => JSON.stringify(node))).size === 1 && !rest;
+    const positions = isUniform ? fixed : fixed.map(withPosition);
+    return { anyOf: [...positions, rest].filter((node) => node !== undefined) };
   });
   const inside = enter(
     place,
@@ -249,6 +251,13 @@ function mergeItems(options: JsonSchema[], place: Place): JsonSchema {
   if (!inside) return {};
   reportConflict(perOption, inside);
   return merge(perOption, inside);
+}
+
+/** The items of a tuple are listed as one schema, so each says in words where it stands. */
+function withPosition(node: SchemaLike, index: number): SchemaLike {
+  if (typeof node !== "object") return node;
+  const what = [typeOf(node), node.description].filter(Boolean).join(", ");
+  return what ? { ...node, description: `Item ${index + 1}: ${what}` } : node;
 }
 
 /** The place one level down, or undefined if that is too deep or encloses itself. */

@@ -136,9 +136,12 @@ test("a declared alias stands for its field, unless the two disagree", async () 
   expect(await parseArguments(notes, { action: "get", noteId: 7 })).toEqual({
     request: { action: "get", id: "7" },
   });
-  for (const request of [{ action: "get", id: "8" }, { action: "ping" }]) {
+  for (const [request, problem] of [
+    [{ action: "get", id: "8" }, "the two differ"],
+    [{ action: "ping" }, '"request.noteId"'],
+  ]) {
     await expect(parseArguments(notes, { request: { ...request, noteId: "7" } })).rejects.toThrow(
-      '"request.noteId"',
+      problem,
     );
   }
 });

@@ -166,3 +166,10 @@ test.each([
   const { suggestion } = await parseArguments(input, { [key]: 1 }).catch((error) => error);
   expect(/Did you mean "(.*?)"/.exec(suggestion)?.[1]).toBe(expected);
 });
+
+test("a tuple says what stands in each position", () => {
+  const prefixItems = [{ type: "string", description: "Name" }, { type: "number" }];
+  const { items } = portableSchema(object({ pair: { type: "array", prefixItems } })).properties
+    .pair;
+  expect(items.description).toContain("Item 1: string, Name. Item 2: number");
+});

@@ -28,7 +28,8 @@ const PROBLEMS = {
   rejected: {
     code: "STORAGE_UNAVAILABLE",
     state: "cannot be opened",
-    suggestion: "Check the user, password, database and schema in SLUICE_DATABASE_URL.",
+    suggestion:
+      "Check the user, password, database, schema and any certificate file in SLUICE_DATABASE_URL.",
     retryable: false,
   },
   untrusted: {

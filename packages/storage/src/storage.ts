@@ -34,11 +34,13 @@ export function openStorage({ url, stateDir }: StorageOptions = {}): Storage {
     connection ??= import("./connection.js").then(({ connect }) => connect(dialect, location));
     const current = connection;
     const running = current.then((open) =>
-      job(open).catch(async (error: unknown) => {
+      job(open).catch((error: unknown) => {
         // The next call opens the file that is there now, or makes a new one.
         if (connection === current && open.isGone()) {
           connection = undefined;
-          await open.close();
+          void Promise.allSettled(inFlight)
+            .then(() => open.close())
+            .catch(() => {});
         }
         throw error;
       }),

@@ -110,10 +110,8 @@ describe("on SQLite", () => {
     rmSync(stateDir, { recursive: true });
     const other = openNotes({ stateDir });
     await other.add("a");
-    await expect(add("lost")).rejects.toMatchObject({
-      code: "STORAGE_UNAVAILABLE",
-      retryable: true,
-    });
+    const lost = await Promise.all([1, 2, 3].map(() => add("lost").catch((error) => error.code)));
+    expect(lost).toEqual(Array(3).fill("STORAGE_UNAVAILABLE"));
     await add("b");
     expect(await openNotes({ stateDir }).list()).toEqual(["a", "b"]);
   });

@@ -1,6 +1,7 @@
 import type { Format } from "@mcp-sluice/formatters";
 import { openResultStore } from "@mcp-sluice/server";
 import type { Command } from "commander";
+import { usageError } from "../exit.js";
 import { atLeast, collect, parseFormat } from "../flag-values.js";
 import { printNotice } from "../print.js";
 import { addFailureOption, addRootOption, type RootFlag } from "../project-options.js";
@@ -52,6 +53,9 @@ export function addProxyOptions(command: Command): Command {
 
 async function proxy(words: string[], flags: ProxyFlags): Promise<void> {
   const upstream = toUpstream(words, flags);
+  if (flags.resetTimeoutOnProgress && !flags.timeoutMs) {
+    throw usageError("--reset-timeout-on-progress has no timeout to reset.", "Add --timeout-ms.");
+  }
   const stop = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => stop.abort());
   // The relay hears of a closed pipe itself, and must live to end the server.

@@ -3,9 +3,11 @@ import { isRecord } from "../json/fields.js";
 import { ToolError } from "./tool-error.js";
 
 const WAIT = "Wait, then call again.";
+const WRONG_REQUEST = { code: "VALIDATION_ERROR", suggestion: "Check the arguments." };
 
 /** The ordinary error for each status with which a service turns a request down. */
 const REFUSALS: Record<number, { code: string; suggestion: string; retryable?: true }> = {
+  400: WRONG_REQUEST,
   401: {
     code: "UNAUTHENTICATED",
     suggestion: "Tell the user that the credentials are missing or have expired.",
@@ -15,10 +17,15 @@ const REFUSALS: Record<number, { code: string; suggestion: string; retryable?: t
   408: { code: "BUSY", suggestion: "Call again.", retryable: true },
   409: { code: "CONFLICT", suggestion: "Read the current state, then decide again." },
   410: { code: "NOT_FOUND", suggestion: "It has been removed." },
+  413: WRONG_REQUEST,
+  422: WRONG_REQUEST,
   429: { code: "BUSY", suggestion: `The service is limiting requests. ${WAIT}`, retryable: true },
   503: { code: "BUSY", suggestion: `The service is unavailable. ${WAIT}`, retryable: true },
 };
-const OTHER_REFUSAL = { code: "VALIDATION_ERROR", suggestion: "Check the arguments." };
+const OTHER_REFUSAL = {
+  code: "UPSTREAM_ERROR",
+  suggestion: "The service turned the request down. Tell the user why.",
+};
 
 /**
  * The error for an HTTP reply, or for a thrown value that holds one, if it says that the request

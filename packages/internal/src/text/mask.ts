@@ -29,13 +29,13 @@ const TO_KEY_END = /[\s\S]*?(?:-----END [A-Z ]{0,60}-----|$)/.source;
 const PRIVATE_KEY = new RegExp(KEY_START + BODY_FOLLOWS + TO_KEY_END, "g");
 
 // `$TOKEN`, `${token}`, `<token>` and `{{ token }}` stand in for a value, but `$up3r` is one.
-const NO_PLACEHOLDER = /(?![<{[]|\$(?:[{($]|(?:[A-Za-z]{1,80}\d{0,3}|\d|\w{0,40}_\w{0,40})\b))/
-  .source;
+const NO_PLACEHOLDER =
+  /(?![<{[]|\$(?:[{($]|(?:[A-Za-z]{1,80}\d{0,3}|\d|\w{0,40}_\w{0,40})(?![\w!#%^*$])))/.source;
 
 // Credentials known by what stands before them, which the first group keeps.
 // A password may hold a slash, but digits and a slash are a port and a path.
 const URL_PASSWORD = new RegExp(
-  String.raw`(://[^\s:/@[]{0,200}:)${NO_PLACEHOLDER}(?:[^\s/]{1,200}|(?!\d{0,5}/)[^\s@"']{1,200})(?=@)`,
+  String.raw`(://[^\s:/@[]{0,200}:)${NO_PLACEHOLDER}(?:[^\s/]{1,200}|(?!\d{0,5}/)[^\s@"']{1,200}(?<!/))(?=@)`,
   "g",
 );
 const CURL_PASSWORD = new RegExp(
@@ -47,9 +47,11 @@ const AUTHORIZATION =
 const BEARER =
   /(\bBearer |\b[Aa]uthorization\\?["']?: \\?["']?)(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16}[\w.~+/=-]*/g;
 
-// A small number after "token" is a count, and a plain word in a sentence is a parser's token.
-const NO_COUNT = /(?!["']?\s{0,3}[:=]\s{0,3}\d{1,8}(?![\w.+/=:-]))/.source;
-const NO_WORD = /(?!(?<=[A-Za-z] token): ["'`]?[A-Za-z]{1,15}(?![\w.+/=-]))/.source;
+// These are a count of a model's tokens, and the word at which a parser stopped.
+const NO_COUNT =
+  /(?!(?<=(?:MAX|MIN|NUM|TOTAL|INPUT|OUTPUT)[_-]?TOKEN)["']?\s{0,3}[:=]\s{0,3}\d{1,9}\b)/.source;
+const NO_WORD =
+  /(?!(?<=(?:expected|invalid|illegal|unknown) token): ["'`]?[a-z]{1,15}(?![\w.+/=-]))/.source;
 const NAME = `(?:secret|token${NO_COUNT}${NO_WORD}|passw(?:or)?d|(?:api|access|secret|private)[_-]?key)`;
 // A name may end a quoted question, and Markdown may set it or its value in bold or as code.
 const NAME_END = /(?:\??\\?["']|`|\*\*)?/.source;
@@ -63,15 +65,22 @@ const BARE_VALUE = new RegExp(
   "gi",
 );
 // In `.env` and YAML files, all that follows such a name is the secret. Many a `_KEY` is none.
-const NO_COLUMN = /(?!["']?[a-z]{1,20}(?:[_.,][a-z]{1,20}){1,9}(?![\w+/=-]))/.source;
-const VARIABLE_NAME = String.raw`((?:SECRET|TOKEN${NO_COUNT}|PASSW(?:OR)?D|_PASS)(?:=|: )|_KEY(?:_BASE)?(?:=|: )(?=["']?[^\s"'\\]{16})${NO_COLUMN})`;
-const NO_CODE = NO_PLACEHOLDER + /(?!process\.env|string\b|[\w.]{1,80}[([<])/.source;
+const NO_COLUMN = /(?<!(?:PRIMARY|FOREIGN|UNIQUE|SORT|PARTITION|RANGE|INDEX|ROUTING)_KEY)/.source;
+const VARIABLE_NAME = String.raw`((?:SECRET|TOKEN${NO_COUNT}|PASSW(?:OR)?D|_PASS)(?:=|: )|_KEY${NO_COLUMN}(?:_BASE)?(?:=|: )(?=["']?\S{16}))`;
+// Here letter case is known, and the name of a variable does not mix it.
+const NO_VARIABLE = /(?![<{[]|\$(?:[{($]|(?:[A-Z\d_]{1,80}|[a-z_]{1,80})(?![\w!#%^*$])))/.source;
+const NO_CODE = NO_VARIABLE + /(?!process\.env|string\b|[\w.]{1,80}[([<])/.source;
 const VARIABLE_VALUE = /[^\s"'`\\]{6}[^\s"'`\\]*/.source;
 const VARIABLE = new RegExp(`${VARIABLE_NAME}(["']?)${NO_CODE}${VARIABLE_VALUE}`, "g");
 const SECRET_NAME = new RegExp(NAME, "i");
 // People choose plain words as passwords. In YAML such a word ends its line, and in code a type does.
-const WORD_PASSWORD =
-  /(passw(?:or)?d: {1,24})(?!string|boolean|number|undefined|unknown|required|optional|\w{0,40}(?:passw|secret))[a-z-]{6,200}(?=$|\\n| #)/gim;
+const NO_TYPE_OR_VERDICT =
+  /(?!(?:string|boolean|number|undefined|unknown|required|optional|password|incorrect|invalid|missing|expired)\b)/
+    .source;
+const WORD_PASSWORD = new RegExp(
+  String.raw`([Pp]assw(?:or)?d: {1,24})${NO_TYPE_OR_VERDICT}[a-z-]{6,200}(?=$|\\n| #)`,
+  "gm",
+);
 
 /** Replaces keys, tokens and passwords with `[REDACTED]`. It knows common forms, not all. */
 export function maskSecrets(text: string): string {

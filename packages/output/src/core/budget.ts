@@ -32,7 +32,17 @@ export function ceilingOf(options: OutputOptions): number {
 }
 
 /** Refuses an author's default that no result could be fitted to. */
-export function checkBudgetOptions({ maxBytes, maxTokens, ceilingBytes }: OutputOptions): void {
+export function checkBudgetOptions({
+  maxBytes,
+  maxTokens,
+  ceilingBytes,
+  countTokens,
+}: OutputOptions): void {
+  if (countTokens && !Number.isFinite(countTokens("a"))) {
+    throw new TypeError(
+      "The option countTokens must return a number, and not a list or a promise.",
+    );
+  }
   const limits = [
     ["maxBytes", maxBytes, MIN_BYTES],
     ["ceilingBytes", ceilingBytes, MIN_BYTES],

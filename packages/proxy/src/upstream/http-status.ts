@@ -1,7 +1,7 @@
 // What an HTTP status other than success means for the request that got it.
 import type { IncomingMessage } from "node:http";
 import { ToolFailure } from "@mcp-sluice/failure";
-import { refusalError } from "@mcp-sluice/internal/errors";
+import { refusalError, ToolError } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import { errorFor, isResponse, RPC_ERROR } from "@mcp-sluice/internal/mcp";
 import { cutToCharacters, maskSecrets } from "@mcp-sluice/internal/text";
@@ -24,6 +24,10 @@ export function replyForStatus(request: Fields, response: IncomingMessage, body:
     ? `It redirects to ${headers.location}`
     : cutToCharacters(maskSecrets(body), 500);
   const reason = `The server answered HTTP ${status}. ${detail}`.trim();
+  if (status < 400) {
+    const suggestion = "Tell the user to give the proxy the server's current address.";
+    return failedReply(id, new ToolError("CONFIG_ERROR", reason, { suggestion }));
+  }
   const refusal = refusalError({ status, headers }, reason);
   if (refusal && (TURNED_AWAY.includes(status) || status >= 500)) return failedReply(id, refusal);
 

@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { ToolFailure } from "@mcp-sluice/failure";
-import { errorCode, errorMessage } from "@mcp-sluice/internal/errors";
+import { errorCode, errorMessage, NEVER_CONNECTED } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import { cancelledId, isRequest, isResponse, toolsOf } from "@mcp-sluice/internal/mcp";
 import { encode } from "../wire.js";
@@ -27,6 +27,9 @@ import { readOutput, waitingId } from "./read-output.js";
 
 const GOODBYE_MS = 1000;
 const SESSION_ID = "mcp-session-id";
+// The protocol asks for the second, and some servers send the first.
+const SESSION_UNKNOWN: unknown[] = [400, 404];
+const MAX_EMPTY_STREAMS = 5;
 const POST_HEADERS = {
   "content-type": "application/json",
   accept: "application/json, text/event-stream",
@@ -61,8 +64,8 @@ export function openHttp(
 
   /** Delivers the messages in a text, and says whether it held nothing else. */
   function receive(text: string, asked?: Fields): boolean {
-    const { messages, strays } = readOutput(text);
-    for (const message of messages) {
+    const { messages, strays, doubtful = [] } = readOutput(text);
+    for (const message of messages.concat(doubtful)) {
       // A reply with no id can only be to the request in whose response it came.
       const isUnaddressed = isResponse(message) && (message.id ?? null) === null;
       deliver(isUnaddressed ? { ...message, id: asked?.id } : message);
@@ -93,7 +96,10 @@ export function openHttp(
       const kind = body === "" || receive(body, message) ? "bad_response" : "malformed_json";
       throw new ToolFailure(kind, "The server's reply is no answer to the request.");
     }
-    if (!(await hasEnded(sentIn, status, signal))) {
+    const isAddressed = readOutput(body).messages.some((reply) => reply.id === message.id);
+    const isSure = status === 404 && !isAddressed;
+    const mayHaveEnded = SESSION_ID in sentIn && SESSION_UNKNOWN.includes(status);
+    if (!mayHaveEnded || !(isSure || (await refusesPing(sentIn, signal)))) {
       return deliver(replyForStatus(message, response, body));
     }
     // Each request in flight learns this by itself, and only the first brings news.
@@ -113,11 +119,16 @@ export function openHttp(
     const position: StreamPosition = { retryMs: FIRST_RETRY_MS };
     let response = first;
     let garbled = false;
-    while (isEventStream(response)) {
+    for (let empty = 0; isEventStream(response) && empty < MAX_EMPTY_STREAMS; ) {
+      const [before, openedAt] = [position.lastEventId, performance.now()];
       await readEvents(response, position, events.whenRead, (data) => {
         if (!receive(data, message)) garbled = true;
       });
       if (!unanswered.has(message.id) || !position.lastEventId || garbled) break;
+      // A stream that stays open with nothing to say is only waiting for a long call.
+      const isEmpty =
+        before === position.lastEventId && performance.now() - openedAt < FIRST_RETRY_MS;
+      empty = isEmpty ? empty + 1 : 0;
       response = await resume(position, await delay(position.retryMs, signal, { signal }));
     }
     response.destroy();
@@ -126,18 +137,12 @@ export function openHttp(
       : new ToolFailure("connection", "The server closed the stream without an answer.");
   }
 
-  /** Some servers answer an unknown session with 400, so a ping tells that from a bad request. */
-  async function hasEnded(
-    sentIn: typeof session,
-    status: number,
-    signal: AbortSignal,
-  ): Promise<boolean> {
-    if (!sentIn[SESSION_ID]) return false;
-    if (status !== 400) return status === 404;
+  /** A ping tells an ended session from a request that was itself wrong. */
+  async function refusesPing(sentIn: typeof session, signal: AbortSignal): Promise<boolean> {
     const body = encode({ jsonrpc: "2.0", id: "sluice-ping", method: "ping" });
     const response = await call({ method: "POST", headers: POST_HEADERS, body, signal }, sentIn);
     response.destroy();
-    return response.statusCode === 400 || response.statusCode === 404;
+    return SESSION_UNKNOWN.includes(response.statusCode);
   }
 
   function listen(signal: AbortSignal): Promise<void> {
@@ -153,7 +158,9 @@ export function openHttp(
   function fail(message: Fields, error: unknown, controller: AbortController): void {
     if (!isRequest(message) || unanswered.get(message.id) !== controller) return;
     const reason = `${url.origin} cannot be reached: ${errorMessage(error) || errorCode(error)}`;
-    const failure = error instanceof ToolFailure ? error : new ToolFailure("connection", reason);
+    const neverRan = NEVER_CONNECTED.has(errorCode(error));
+    const failure =
+      error instanceof ToolFailure ? error : new ToolFailure("connection", reason, { neverRan });
     deliver(failedReply(message.id, failure));
   }
 

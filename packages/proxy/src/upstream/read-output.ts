@@ -16,13 +16,19 @@ export interface Output {
   messages: Fields[];
   /** The parts of the text that are no message. */
   strays: string[];
+  /** A broken reply that follows other text, and so may only be a debug print of the real one. */
+  doubtful?: Fields;
 }
 
 /** The messages in a line of stdout, an event or a body, each in a form that clients accept. */
 export function readOutput(text: string): Output {
   const decoded = decode(text);
-  const { messages, strays } = decoded ? { messages: [decoded].flat(), strays: [] } : salvage(text);
-  return { messages: messages.map((one) => (isResponse(one) ? wellFormed(one) : one)), strays };
+  const output = decoded ? { messages: [decoded].flat(), strays: [] } : salvage(text);
+  const isReply = (one: Fields): boolean => isResponse(one) || Boolean(one.result ?? one.error);
+  return {
+    ...output,
+    messages: output.messages.map((one) => (isReply(one) ? wellFormed(one) : one)),
+  };
 }
 
 /** The key under which a request waits. Some servers answer the id 7 as "7", or the reverse. */
@@ -43,7 +49,10 @@ function salvage(text: string): Output {
     else output.strays.push(piece);
   });
   const tail = rest.slice(ends.at(-1) ?? 0).trim();
-  if (RESPONSE_START.test(tail)) output.messages.push(garbledReply(tail));
+  if (RESPONSE_START.test(tail)) {
+    if (start > 0) output.doubtful = garbledReply(tail);
+    else output.messages.push(garbledReply(tail));
+  }
   output.strays.push(tail);
   // A line of plain text is reported whole, though it may begin with a number.
   const strays = output.messages.length === 0 ? [text] : output.strays.filter(Boolean);
@@ -72,7 +81,11 @@ function wellFormed(reply: Fields): Fields {
   if (isRecord(error) && Number.isInteger(error.code) && typeof error.message === "string") {
     return isExact ? reply : { jsonrpc, id, error };
   }
-  if (isRecord(result) && !error) return isExact ? reply : { jsonrpc, id, result };
+  if (isRecord(result) && !error) {
+    const { _meta = {}, ...rest } = result;
+    if (!isRecord(_meta)) return { jsonrpc, id, result: rest };
+    return isExact ? reply : { jsonrpc, id, result };
+  }
   const said = error ? ` It says: ${cutToCharacters(maskSecrets(errorMessage(error)), 500)}` : "";
   const reason = `The server's reply has neither a valid result nor a valid error.${said}`;
   return failedReply(id, new ToolFailure("bad_response", reason));

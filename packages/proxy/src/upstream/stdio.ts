@@ -11,6 +11,7 @@ import { readOutput } from "./read-output.js";
 
 const STDERR_TAIL = 1500;
 const LAST_WORDS_MS = 200;
+const REAL_REPLY_MS = 1000;
 // The SDK's client waits this long after it closes stdin, and again after SIGTERM.
 const GRACE_MS = 2000;
 
@@ -35,9 +36,10 @@ export function openStdio(
   let over = false;
 
   function receive(line: string): void {
-    const { messages, strays } = readOutput(line);
+    const { messages, strays, doubtful } = readOutput(line);
     for (const stray of strays) events.onStray(stray);
     for (const message of messages) events.onMessage(message);
+    if (doubtful) setTimeout(() => events.onMessage(doubtful), REAL_REPLY_MS).unref();
   }
 
   async function endTree(ended: Promise<unknown>): Promise<void> {

@@ -48,7 +48,8 @@ export function supervise(open: Opener, events: Events): Connection {
   let [deaths, startedAt] = [0, 0];
   let hasWorked = false;
   let owedNote: string | undefined;
-  let lastSent: Fields | undefined;
+  /** Errors with no id, each with the requests that were in flight when it came. */
+  let unplaced: { reply: Fields; suspects: Fields[] }[] = [];
   const sentAgain = new WeakSet<Fields>();
 
   function connect(): void {
@@ -72,22 +73,35 @@ export function supervise(open: Opener, events: Events): Connection {
     if (!isResponse(message)) return events.onMessage(message);
     if (message.id === HANDSHAKE_ID) {
       if (message.error) {
-        return abandonStart(`The server refused to start again: ${errorMessage(message.error)}`);
+        const { failure } = relayFactsOf(message);
+        const reason = `The server refused to start again: ${errorMessage(message.error)}`;
+        return abandonStart(reason, failure instanceof ToolError ? failure : undefined);
       }
       connection?.send({ jsonrpc: "2.0", method: "notifications/initialized" });
       return resume();
     }
-    // A server that cannot read a message cannot name its id either.
-    const isUnreadable = message.id === null && UNREADABLE.includes(fieldsOf(message.error).code);
-    const id = isUnreadable ? lastSent?.id : waitingId(inFlight, message.id);
+    const id = waitingId(inFlight, message.id);
     const request = inFlight.get(id);
     // A second answer, or one to a request that was cancelled or never made, goes no further.
-    if (!request) return;
-    inFlight.delete(id);
-    answer(request, id === message.id ? message : { ...message, id });
+    if (request) answer(request, id === message.id ? message : { ...message, id });
+    if (message.id === null && UNREADABLE.includes(fieldsOf(message.error).code)) {
+      unplaced.push({ reply: message, suspects: [...inFlight.values()] });
+    }
+    if (unplaced.length > 0) placeErrors();
+  }
+
+  /** A server that cannot read a request cannot name it either, so it is the one left unanswered. */
+  function placeErrors(): void {
+    const isOpen = (request: Fields): boolean => inFlight.get(request.id) === request;
+    unplaced = unplaced.filter(({ suspects }) => suspects.some(isOpen));
+    const open = [...new Set(unplaced.flatMap(({ suspects }) => suspects))].filter(isOpen);
+    if (open.length > unplaced.length) return;
+    const errors = unplaced.splice(0);
+    open.forEach((request, index) => answer(request, { ...errors[index]?.reply, id: request.id }));
   }
 
   function answer(request: Fields, reply: Fields): void {
+    inFlight.delete(request.id);
     const { failure } = relayFactsOf(reply);
     if (!failure) hasWorked = true;
     if (failure && !hasWorked && request.method === "initialize") events.onFatal(failure.message);
@@ -99,7 +113,7 @@ export function supervise(open: Opener, events: Events): Connection {
     events.onMessage(notes ? withRelayFacts(reply, { notes }) : reply, request);
   }
 
-  function lost(reason: string, neverStarted: boolean): void {
+  function lost(reason: string, neverStarted: boolean, refusal?: ToolError): void {
     if (state === "closed") return;
     clearTimeout(timer);
     connection = undefined;
@@ -119,12 +133,12 @@ export function supervise(open: Opener, events: Events): Connection {
     for (const { id } of failed) {
       events.onMessage(failedReply(id, new ToolFailure("connection", reason)));
     }
-    for (const { id } of unsent) events.onMessage(failedReply(id, notSent(reason)));
+    for (const { id } of unsent) events.onMessage(failedReply(id, refusal ?? notSent(reason)));
     if (isFatal) return events.onFatal(reason);
 
-    owedNote = hasWorked ? STATE_LOST : undefined;
+    owedNote ??= hasWorked ? STATE_LOST : undefined;
     events.log(`sluice: ${reason.split(". The end of its stderr")[0]}.`);
-    if (deaths <= MAX_UNASKED_RESTARTS) restart();
+    if (!refusal && deaths <= MAX_UNASKED_RESTARTS) restart();
   }
 
   function restart(): void {
@@ -161,9 +175,10 @@ export function supervise(open: Opener, events: Events): Connection {
     send(request);
   }
 
-  function abandonStart(reason: string): void {
+  /** `refusal` is an answer such as HTTP 401, which asking again at once would not change. */
+  function abandonStart(reason: string, refusal?: ToolError): void {
     void connection?.close();
-    lost(reason, false);
+    lost(reason, false, refusal);
   }
 
   function resume(): void {
@@ -179,7 +194,6 @@ export function supervise(open: Opener, events: Events): Connection {
     if (state === "up") {
       if (isRequest(message)) inFlight.set(message.id, message);
       inFlight.delete(cancelled);
-      lastSent = message;
       return connection?.send(message);
     }
     if (cancelled !== undefined) waiting = waiting.filter(({ id }) => id !== cancelled);

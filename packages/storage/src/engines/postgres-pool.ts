@@ -11,6 +11,7 @@ const PROBE_TIMEOUT_MS = 5000;
 export const FROZEN = "SLUICE_FROZEN";
 
 const SSL_MODE = /([?&])sslmode=([\w-]+)/;
+const SYSTEM_AUTHORITIES = /([?&])sslrootcert=system(?:&|$)/;
 const UNVERIFIED = "uselibpqcompat=true&sslmode=require";
 
 // What libpq settles for in each mode, best first. `require` still checks against an `sslrootcert`.
@@ -22,7 +23,8 @@ const WEAKER_MODES = new Map([
 ]);
 
 /** The certificate is verified if it can be. Settling for less, as libpq does, is said on stderr. */
-export async function openPool(url: string): Promise<pg.Pool> {
+export async function openPool(given: string): Promise<pg.Pool> {
+  const url = asPgReadsIt(given);
   const [, , mode = ""] = SSL_MODE.exec(url) ?? [];
   const weaker = WEAKER_MODES.get(mode);
   if (!weaker || url.includes("uselibpqcompat=")) return newPool(url);
@@ -42,6 +44,17 @@ export async function openPool(url: string): Promise<pg.Pool> {
     }
   }
   throw problem;
+}
+
+/** libpq also takes the mode from the environment, and `system` for the usual authorities. */
+function asPgReadsIt(url: string): string {
+  const usesSystem = SYSTEM_AUTHORITIES.test(url);
+  const plain = url.replace(SYSTEM_AUTHORITIES, "$1").replace(/[?&]$/, "");
+  // Anyone can get a certificate from those authorities, so only the host's name proves anything.
+  const mode = usesSystem ? "verify-full" : process.env.PGSSLMODE;
+  if (!mode || (!usesSystem && /[?&]ssl(?:mode)?=/.test(plain))) return plain;
+  if (SSL_MODE.test(plain)) return plain.replace(SSL_MODE, `$1sslmode=${mode}`);
+  return `${plain}${plain.includes("?") ? "&" : "?"}sslmode=${mode}`;
 }
 
 export function isTlsProblem(error: unknown): boolean {
