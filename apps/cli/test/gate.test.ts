@@ -73,29 +73,20 @@ test("the prompts are served with the commit tools, and only with them", async (
   expect(other.client.getServerCapabilities().prompts).toBeUndefined();
 });
 
-test("init shows what it found, writes valid settings, and keeps those that are there", () => {
+test("init shows what it found, writes no command down, and keeps your settings", () => {
   const project = nodeProject({
-    "eslint.config.js": "",
     "web/package.json": { scripts: { test: "vitest", typecheck: "no-such-checker" } },
   });
   const { stdout } = run(project, "init");
   expect(stdout).toMatch(/type_check web: .*no-such-checker is not installed/);
-  expect(stdout).toContain("commands for tests check the whole repository");
-  expect(settingsOf(project)).toMatchObject({
-    onFailure: "halt",
-    checks: {
-      format: { command: ["prettier", "--write", "--ignore-unknown", "{files}"] },
-      quality: { command: ["eslint", "--no-warn-ignored", "{files}"] },
-      tests: [["npm", "run", "--silent", "test"], { cwd: "web" }],
-    },
-  });
-  expect(new Ajv({ strict: false }).validate(SCHEMA, { commit: settingsOf(project) })).toBe(true);
+  expect(stdout).toContain("format, quality, tests check the whole repository");
+  expect(settingsOf(project)).toEqual({ onFailure: "halt" });
   expect(run(project, "init").stdout).toMatch(/settings unchanged[^]*already installed/);
 
   project.write({
     "sluice.config.json": '\uFEFF{\r\n\t"commit": { "checks": { "tests": false } }\r\n}',
   });
-  expect(run(project, "init").stdout).toContain("kept as you had them: commit.checks.tests");
+  expect(run(project, "init").stdout).toContain('"commit.checks.tests" replaces detection');
   expect(project.read("sluice.config.json")).toMatch(/^\uFEFF{\r\n\t[^]*"tests": false[^]*"halt"/);
 });
 
@@ -122,10 +113,10 @@ test.each([
   const project = nodeProject(files);
   expect(run(project, "init").stdout).toContain(`(left out: ${manager} runs it)`);
   expect(settingsOf(project).checks).toEqual({
-    format: false,
-    quality: false,
-    tests: ["npm", "run", "--silent", "test"],
+    format: { except: ["npm run --silent format"] },
+    quality: { except: ["npm run --silent lint"] },
   });
+  expect(new Ajv({ strict: false }).validate(SCHEMA, { commit: settingsOf(project) })).toBe(true);
   expect([project.git("diff"), project.has(".git/hooks/pre-commit")]).toEqual(["", false]);
 });
 
@@ -306,23 +297,54 @@ test("the hook makes no empty commit when a fixer undoes the only change", () =>
   project.stage({ "a.txt": "messy" });
   expect(() => project.git("commit", "-m", "Add")).toThrow("NOTHING_STAGED");
   project.stage({ "a.txt": "messy" });
-  expect(run(project, "commit", "-m", "Add").stderr).toContain("The fixes undid all");
+  expect(run(project, "commit", "-m", "Add").stderr).toMatch(
+    /The fixes undid all[^]*Stage a change/,
+  );
   expect(project.commits()).toBe(1);
   project.git("commit", "--allow-empty", "-m", "On purpose");
 });
 
-test("a project that is added after init is checked, or named if its step is off", () => {
+test("after init, a later project is checked, even in a step that a manager shares", () => {
   const project = nodeProject({ ".lintstagedrc": '{ "*.js": "eslint" }' });
   run(project, "init");
-  const scripts = { lint: "false", test: "! grep -H BAD a.txt" };
-  project.stage({ "web/package.json": { scripts }, "web/a.txt": "BAD" });
-  expect(run(project, "init").stdout).toMatch(/web: .*test .*a later project[^]*unchanged/);
+  install(project, { eslint: "exit 1" });
+  project.stage({
+    "web/package.json": { scripts: { lint: "! grep -H BAD a.txt" } },
+    "web/a.txt": "BAD",
+  });
   expect(run(project, "commit", "-m", "Add").stderr).toContain("a.txt:BAD");
   project.stage({ "web/a.txt": "good" });
-  expect(run(project, "commit", "-m", "Add")).toMatchObject({
-    status: 0,
-    stderr: expect.stringContaining("lint did not run in web, as quality is turned off"),
+  expect(run(project, "commit", "-m", "Add").status).toBe(0);
+});
+
+test("after init, a project's first tests and its new dependencies count", () => {
+  const project = repository({
+    ".gitignore": "node_modules/\n",
+    "a/package.json": { scripts: { test: "! grep -rH BAD ../lib" } },
+    "b/pyproject.toml": "",
   });
+  install(project, { pytest: "echo planted; exit 1" });
+  run(project, "init");
+  project.stage({
+    "a/package.json": { ...JSON.parse(project.read("a/package.json")), dependencies: { lib: "*" } },
+    "lib/package.json": { name: "lib" },
+  });
+  project.git("commit", "--no-verify", "-m", "Add");
+  project.stage({ "lib/a.txt": "BAD", "b/test_b.py": "" });
+  expect(run(project, "commit", "-m", "Add").stderr).toMatch(/a.txt:BAD[^]*planted/);
+});
+
+test.each([
+  [{}, "Nothing was checked"],
+  [{ tests: [["true"], { command: ["absent"], required: false }] }, "absent is not installed"],
+])("with %j, a retry by git commit still says what did not run", (checks, warning) => {
+  const project = repository(config(checks));
+  run(project, "hook", "install", "--checks");
+  project.hook("commit-msg", 'grep -q Good "$1"');
+  project.stage({ "a.txt": "a" });
+  expect(run(project, "commit", "-m", "Bad").status).toBe(1);
+  const retry = spawnSync("git", ["commit", "-m", "Good"], { cwd: project.root, encoding: "utf8" });
+  expect(retry).toMatchObject({ status: 0, stderr: expect.stringContaining(warning) });
 });
 
 test.each(["pre-commit", "prepare-commit-msg"])("init leaves a tracked %s hook alone", (name) => {

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { isRecord } from "@mcp-sluice/internal/json";
 import {
   configError,
@@ -7,7 +6,7 @@ import {
   readProjectConfig,
 } from "@mcp-sluice/internal/project";
 import { type CheckName, readChecks, type StepSettings } from "./checks/settings.js";
-import { duration, flag, isWord } from "./config-values.js";
+import { duration, flag } from "./config-values.js";
 import { realRoot } from "./files.js";
 
 const KEYS = [
@@ -16,7 +15,6 @@ const KEYS = [
   "stepTimeoutMs",
   "markdownLint",
   "onFailure",
-  "knownProjects",
   "requireApproval",
 ];
 const DEFAULT_TIMEOUT_MS = 600_000;
@@ -26,8 +24,6 @@ export interface Config {
   /** The real path of the project. */
   root: string;
   checks: Record<CheckName, StepSettings>;
-  /** The manifests of the projects that `checks` was written for. Any other is still detected. */
-  knownProjects?: string[];
   timeoutMs: number;
   stepTimeoutMs: number;
   markdownLint: boolean;
@@ -50,7 +46,6 @@ export async function readConfig(givenRoot: string): Promise<Config> {
   return {
     root,
     checks: readChecks(commit.checks, timeoutMs),
-    knownProjects: manifestsAt(commit.knownProjects, "commit.knownProjects"),
     timeoutMs,
     stepTimeoutMs: duration(
       commit.stepTimeoutMs ?? DEFAULT_STEP_TIMEOUT_MS,
@@ -61,10 +56,4 @@ export async function readConfig(givenRoot: string): Promise<Config> {
     requireApproval: flag(requireApproval, "commit.requireApproval"),
     bank: { configured: isRecord(config.memoryBank), ...memoryBankPaths(config) },
   };
-}
-
-function manifestsAt(value: unknown, key: string): string[] | undefined {
-  if (value === undefined) return undefined;
-  if (Array.isArray(value) && value.every(isWord)) return value.map((path) => posix.join(path));
-  throw configError(`needs a list of manifests at "${key}", such as ["web/package.json"]`);
 }

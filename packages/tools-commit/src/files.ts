@@ -19,8 +19,7 @@ const PATH_ERRORS = new Set<unknown>([
 
 /** The project's folder with links followed, so that it compares with git's paths. */
 export async function realRoot(root: string): Promise<string> {
-  const found = await stat(root).catch(() => undefined);
-  if (found?.isDirectory()) return realpath(root);
+  if (await isFolder(root)) return realpath(root);
   throw new ToolError("NOT_FOUND", `The project's root, ${root}, is not a folder.`, {
     suggestion: "Correct the root.",
   });
@@ -35,6 +34,10 @@ export function exists(path: string): Promise<boolean> {
     () => true,
     () => false,
   );
+}
+
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }
 
 /** A text file, which may be missing. A folder, a pipe or a huge file is refused. */

@@ -1,5 +1,5 @@
 // A commit runs what its change needs, and says what did not run.
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runCommitProcedure } from "../src/index.js";
@@ -107,7 +107,55 @@ test("a required check cannot be skipped, and a commit with no check says so fir
   }
   const optional = { command: ["no-such-program"], required: false };
   project.stage(config({ tests: [optional, ["true"], { command: ["false"], cwd: "typo" }] }));
-  expect((await commit(project)).steps[5].detail).toMatch(/not installed.*\n.*typo, is missing/);
+  const { warnings, steps } = await commit(project);
+  expect(warnings).toEqual([
+    expect.stringContaining("no-such-program is not installed"),
+    expect.stringMatching(/typo, is missing.*remove the check.*commit.checks.tests/),
+  ]);
+  expect(steps[5]).toMatchObject({ status: "passed", detail: "" });
+});
+
+function twoPackages() {
+  const manifest = { scripts: { test: "true" } };
+  return repository({ "a/package.json": manifest, "b/package.json": manifest, "x.json": "1" });
+}
+
+test.each([
+  ["deleted", ({ root }) => rmSync(join(root, "b"), { recursive: true }), undefined],
+  [
+    "outside a sparse checkout",
+    ({ git }) => git("sparse-checkout", "set", "a"),
+    [expect.stringContaining("Its folder, b, is not on disk")],
+  ],
+])("a project that is %s breaks nothing", async (_, remove, warnings) => {
+  const project = twoPackages();
+  remove(project);
+  const { data } = await serve(project.root);
+  const { checks } = await data("execute_pre_commit_checks", { checks: ["tests"] });
+  expect(checks).toMatchObject([{ cwd: "a", status: "passed" }]);
+  project.stage({ "x.json": "2" });
+  const result = await commit(project);
+  expect([result.steps[5].status, result.warnings]).toEqual(["passed", warnings]);
+});
+
+test.each(["--skip-worktree", "--assume-unchanged"])(
+  "a manifest hidden by %s cannot switch the tests off",
+  async (flag) => {
+    const project = repository({ "package.json": '\uFEFF{"scripts":{"test":"exit 1"}}' });
+    project.git("update-index", flag, "package.json");
+    project.write({ "package.json": {} });
+    project.stage({ "a.txt": "" });
+    await expect(commit(project)).rejects.toThrow('Step "4 tests" failed');
+  },
+);
+
+test("a manifest that git stores through a filter is read as it is checked out", async () => {
+  const project = repository({ ".gitattributes": "package.json filter=turn\n" });
+  for (const way of ["clean", "smudge"]) {
+    project.git("config", `filter.turn.${way}`, "tr a-z n-za-m");
+  }
+  project.stage({ "a é/package.json": { scripts: { test: "exit 1" } } });
+  await expect(commit(project)).rejects.toThrow('Step "4 tests" failed');
 });
 
 test("in a workspace, a change runs its package and those that use it", async () => {

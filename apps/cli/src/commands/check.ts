@@ -32,7 +32,7 @@ async function check({ root }: RootFlag): Promise<void> {
   }
   if (!named("passed")) {
     throw new ToolError("NOTHING_CHECKED", "Nothing was checked: no step had a command to run.", {
-      suggestion: "`sluice init` sets up checks.",
+      suggestion: "`sluice init` shows which checks are detected.",
     });
   }
   printData(`Passed: ${named("passed")}.${named("skipped") && ` Skipped: ${named("skipped")}.`}`);

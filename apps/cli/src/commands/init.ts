@@ -25,7 +25,7 @@ async function init(flags: RootFlag): Promise<void> {
   if (proposal.wholeSteps.size > 0) {
     printData(
       `The root's commands for ${[...proposal.wholeSteps].join(", ")} check the whole repository at each commit. ` +
-        'To narrow one, give it a "glob" and "{files}", or list it for each package with a "cwd".',
+        'To narrow one, list it under "commit.checks" with a "glob" and "{files}", or for each package with a "cwd".',
     );
   }
   await addHooks(root, proposal);
@@ -53,9 +53,9 @@ function describe({ found }: Proposal): string {
   if (found.length === 0) {
     return 'No check was detected. Add your commands under "commit.checks" in sluice.config.json.';
   }
-  const lines = found.map(({ step, command, cwd, leftOut }) => {
+  const lines = found.map(({ step, label, leftOut }) => {
     const remark = leftOut ? `  (left out: ${leftOut})` : "";
-    return `  ${step.padEnd(11)}${cwd && `${cwd}: `}${command}${remark}`;
+    return `  ${step.padEnd(11)}${label}${remark}`;
   });
-  return ["Detected:", ...lines].join("\n");
+  return ["Detected now, and again at each commit:", ...lines].join("\n");
 }

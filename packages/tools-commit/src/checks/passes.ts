@@ -21,25 +21,33 @@ export async function recordPass(
   repository: Repository,
   config: Config,
   checked: Checked,
+  warnings: Iterable<string>,
 ): Promise<void> {
-  const pass = { version: VERSION, key: keyOf(config, checked), at: Date.now() };
+  const pass = {
+    version: VERSION,
+    key: keyOf(config, checked),
+    at: Date.now(),
+    warnings: [...warnings],
+  };
   // Without the record, the checks only run once more.
   await writeFileAtomic(pathIn(repository), JSON.stringify(pass)).catch(() => {});
 }
 
-export async function hasJustPassed(
+/** The warnings of that pass still hold, so they come with it. */
+export async function recentPass(
   repository: Repository,
   config: Config,
   checked: Checked,
-): Promise<boolean> {
+): Promise<{ warnings: string[] } | undefined> {
   const pass = tryParse(await readFile(pathIn(repository), "utf8").catch(() => ""));
-  if (!isRecord(pass) || pass.version !== VERSION) return false;
+  if (!isRecord(pass) || pass.version !== VERSION) return undefined;
   const isFresh = Math.abs(Date.now() - Number(pass.at)) < FRESH_MS;
-  return isFresh && pass.key === keyOf(config, checked);
+  if (!isFresh || pass.key !== keyOf(config, checked)) return undefined;
+  return { warnings: Array.isArray(pass.warnings) ? pass.warnings.map(String) : [] };
 }
 
-function keyOf({ root, checks, knownProjects }: Config, { tree, head }: Checked): string {
-  const identity = [tree, head, root, checks, knownProjects];
+function keyOf({ root, checks }: Config, { tree, head }: Checked): string {
+  const identity = [tree, head, root, checks];
   return createHash("sha256").update(JSON.stringify(identity)).digest("hex");
 }
 

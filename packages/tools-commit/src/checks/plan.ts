@@ -2,15 +2,14 @@
 import { join } from "node:path";
 import { confine } from "@mcp-sluice/internal/fs";
 import type { Config } from "../config.js";
-import { detectProjects, isNew } from "../detect/detect.js";
-import { exists } from "../files.js";
+import { isFolder } from "../files.js";
 import { collectOutput } from "../process/output.js";
 import { runProcess } from "../process/run-process.js";
 import { checkEnvironment, isInstalled } from "./environment.js";
 import type { ProjectView } from "./project-view.js";
-import { type CheckResult, type Job, rowFor } from "./run-check.js";
+import { type CheckResult, type Job, rowFor, unchecked } from "./run-check.js";
 import { commandLines, FILES, pathsFor, takesFiles } from "./scope.js";
-import type { Check, CheckName } from "./settings.js";
+import { type Check, type CheckName, labelOf } from "./settings.js";
 
 interface Plan {
   jobs: Job[];
@@ -20,49 +19,38 @@ interface Plan {
 }
 
 export async function planCheck(step: CheckName, config: Config, view: ProjectView): Promise<Plan> {
-  const { detect, isOff, listed, required, timeoutMs } = config.checks[step];
-  const key = `"commit.checks.${step}" in sluice.config.json`;
+  const { detect, except, listed, required, timeoutMs } = config.checks[step];
+  const key = keyOf(step);
   const plan: Plan = { jobs: [], notRun: [], warnings: [] };
-  const projects = detect || config.knownProjects ? await detectProjects(view) : [];
-  const found = projects
-    .filter((project) => detect || isNew(project, config))
-    .flatMap(({ checks }) => checks[step] ?? [])
-    .filter((check) => detect || !listed.some((own) => isSame(own, check)));
-  const detected = isOff ? [] : found;
-  // `sluice init` turns off a step that a hook manager runs, which may not know of a new project.
-  for (const check of isOff ? found : []) {
-    if ((await linesFor(check, view)).length === 0) continue;
-    plan.warnings.push(
-      `${check.words.join(" ")} did not run in ${check.cwd || "the root"}, as ${step} is turned off. ` +
-        `List it at ${key}, or its project's manifest at "commit.knownProjects".`,
-    );
-  }
+  const found = detect ? (await view.detected())[step] : [];
+  const detected = found.filter((check) => !except.includes(labelOf(check)));
   if (detected.length === 0 && (required || listed.length === 0)) {
-    const hint = detect ? `No command was detected. Set ${key}.` : `Turned off by ${key}.`;
+    const isOff = !detect || found.length > 0;
+    const hint = isOff ? `Turned off by ${key}.` : `No command was detected. Set ${key}.`;
     plan.notRun.push(unchecked({ check: step }, hint, required));
   }
 
   for (const check of [...detected, ...listed]) {
     const row = rowFor(step, check);
+    const ownKey = keyOf(check.name ?? step);
     const isRequired = required && detected.includes(check);
     const lines = await linesFor(check, view);
     if (lines.length === 0) {
       // One line for each untouched project of a monorepo would bury the rest.
       if (!listed.includes(check)) continue;
-      plan.notRun.push(unchecked(row, "No file matches.", false));
-      if (!(await exists(join(config.root, check.cwd)))) {
-        plan.warnings.push(`A check of ${step} did not run: its folder, ${check.cwd}, is missing.`);
+      if (await isFolder(join(config.root, check.cwd))) {
+        plan.notRun.push(unchecked(row, "No file matches.", false));
+      } else {
+        const hint = `Its folder, ${check.cwd}, is missing. Correct its "cwd", or remove the check, at ${ownKey}.`;
+        plan.notRun.push(unchecked({ ...row, missing: check.cwd }, hint, false));
       }
       continue;
     }
     await confine(config.root, check.cwd, "read");
     const missing = await missingProgram(config.root, check);
     if (missing) {
-      const hint = `${missing} is not installed. Install it, or set ${key}.`;
-      plan.notRun.push(unchecked({ ...row, command: undefined }, hint, isRequired));
-      if (!isRequired) {
-        plan.warnings.push(`A check of ${step} did not run: ${missing} is not installed.`);
-      }
+      const hint = `${missing} is not installed. Install it, or set ${ownKey}.`;
+      plan.notRun.push(unchecked({ ...row, command: undefined, missing }, hint, isRequired));
       continue;
     }
     if (check.words.includes(FILES) && !takesFiles(check)) {
@@ -86,7 +74,9 @@ export async function missingProgram(
   }
   if (!probe) return undefined;
   const env = await checkEnvironment(root, root, cwd);
-  const options = { cwd: join(root, cwd), env, timeoutMs: 60_000, ...collectOutput() };
+  // A staged project need not be in the working tree.
+  const folder = (await isFolder(join(root, cwd))) ? join(root, cwd) : root;
+  const options = { cwd: folder, env, timeoutMs: 60_000, ...collectOutput() };
   return (await runProcess(probe, options)) === 0 ? undefined : probe.slice(0, -1).join(" ");
 }
 
@@ -101,12 +91,6 @@ async function linesFor(check: Check, view: ProjectView): Promise<string[][]> {
   return commandLines(check, takesFiles(check) ? await view.regular(paths) : []);
 }
 
-function isSame(one: Check, other: Check): boolean {
-  return one.cwd === other.cwd && one.words.join(" ") === other.words.join(" ");
-}
-
-function unchecked(row: Omit<CheckResult, "status">, hint: string, required: boolean): CheckResult {
-  return required
-    ? { ...row, status: "failed", hint: `This check is required. ${hint}` }
-    : { ...row, status: "skipped", hint };
+function keyOf(name: string): string {
+  return `"commit.checks.${name}" in sluice.config.json`;
 }

@@ -1,17 +1,12 @@
 // The project's files as the checks are planned from them: the staged ones, or the working tree's.
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { type Detected, detectChecks, type Files } from "../detect/detect.js";
 import { openText } from "../files.js";
-import { git, type Repository } from "../git/git.js";
-import { isRegularFile, projectFiles } from "../git/project-files.js";
-import {
-  entriesOf,
-  inProject,
-  isFile,
-  modifiedPaths,
-  stagedPaths,
-  stagedTree,
-} from "../git/status.js";
+import { readBlobs } from "../git/blobs.js";
+import type { Repository } from "../git/git.js";
+import { filesOnDisk, isRegularFile } from "../git/project-files.js";
+import { entriesOf, inProject, isFile, stagedPaths, stagedTree } from "../git/status.js";
 
 /** All paths are relative to the root. */
 export interface ProjectView {
@@ -20,70 +15,88 @@ export interface ProjectView {
   changed: () => Promise<string[]>;
   /** Those that a command can be given: no deleted file, link or submodule. */
   regular: (paths: string[]) => Promise<string[]>;
-  /** Empty for a file that is missing. */
-  read: (path: string) => Promise<string>;
+  detected: () => Promise<Detected>;
+}
+
+/** What is staged, for one run. Its steps share a view until one of them stages a fix. */
+export interface StagedProject {
+  repository: Repository;
+  view: () => Promise<ProjectView>;
 }
 
 export function workingView(root: string): ProjectView {
-  const changed = once(() => projectFiles(root));
+  const changed = once(() => filesOnDisk(root));
+  // Settings in the root count even if git ignores them.
+  const paths = once(async () => [...new Set([...(await readdir(root)), ...(await changed())])]);
+  const read: Files["read"] = (wanted) =>
+    Promise.all(wanted.map((path) => readWorking(root, path)));
   return {
-    // Settings in the root count even if git ignores them.
-    paths: once(async () => [...new Set([...(await readdir(root)), ...(await changed())])]),
+    paths,
     changed,
-    async regular(paths) {
-      const found = await Promise.all(paths.map((path) => isRegularFile(root, path)));
-      return paths.filter((_, index) => found[index]);
+    async regular(wanted) {
+      const found = await Promise.all(wanted.map((path) => isRegularFile(root, path)));
+      return wanted.filter((_, index) => found[index]);
     },
-    read: async (path) => (await openText(join(root, path))).text,
+    detected: once(async () => detectChecks({ paths: await paths(), read })),
   };
 }
 
-// A repository is opened for one run, whose steps share a view until one of them stages a fix.
-// The texts that were read outlast even that, as they go by the ids of their content.
-type Texts = Map<string, string>;
-const lastViews = new WeakMap<Repository, { tree: string; view: ProjectView; texts: Texts }>();
-
 /** What is staged decides, so that an unstaged edit cannot switch a check off. */
-export async function stagedView(root: string, repository: Repository): Promise<ProjectView> {
-  const tree = await stagedTree(repository);
-  const last = lastViews.get(repository);
-  if (last?.tree === tree) return last.view;
-  const texts: Texts = last?.texts ?? new Map();
-  const view = viewOfTree(root, repository, tree, texts);
-  lastViews.set(repository, { tree, view, texts });
-  return view;
+export function stagedProject(root: string, repository: Repository): StagedProject {
+  // A fix seldom changes a manifest, so the texts are kept from view to view, by their blobs' ids.
+  const texts = new Map<string, string>();
+  let last: { tree: string; view: ProjectView } | undefined;
+  return {
+    repository,
+    async view() {
+      const tree = await stagedTree(repository);
+      if (last?.tree !== tree) last = { tree, view: viewOfTree(root, repository, tree, texts) };
+      return last.view;
+    },
+  };
 }
 
-function viewOfTree(root: string, repository: Repository, tree: string, texts: Texts): ProjectView {
-  const { top, prefix } = repository;
+function viewOfTree(
+  root: string,
+  repository: Repository,
+  tree: string,
+  texts: Map<string, string>,
+): ProjectView {
+  const { prefix } = repository;
   const entries = once(async () => {
     const inside = (await entriesOf(repository, tree)).filter(({ path }) =>
       path.startsWith(prefix),
     );
     return new Map(inside.map((entry) => [entry.path.slice(prefix.length), entry]));
   });
-  const modified = once(() => modifiedPaths(top));
-  const readWorking = async (path: string): Promise<string> =>
-    (await openText(join(root, path))).text;
-  const readStaged = async (path: string): Promise<string> =>
-    (await modified()).includes(prefix + path)
-      ? (await git(root, ["show", `:./${path}`])).replace(/^\uFEFF/, "")
-      : readWorking(path);
+  const paths = once(async () => [
+    ...new Set([...(await readdir(root)), ...(await entries()).keys()]),
+  ]);
+  async function read(wanted: string[]): Promise<string[]> {
+    const staged = await entries();
+    const unread = wanted
+      .flatMap((path) => staged.get(path) ?? [])
+      .filter((entry) => isFile(entry) && !texts.has(entry.id));
+    const blobs = await readBlobs(repository, unread);
+    for (const [index, { id }] of unread.entries()) texts.set(id, blobs[index] ?? "");
+    // A link, or a file of the root that git does not track, has no text in the tree.
+    return Promise.all(
+      wanted.map(async (path) => texts.get(staged.get(path)?.id ?? "") ?? readWorking(root, path)),
+    );
+  }
   return {
-    paths: once(async () => [...new Set([...(await readdir(root)), ...(await entries()).keys()])]),
+    paths,
     changed: once(async () => inProject(repository, await stagedPaths(repository))),
-    async regular(paths) {
+    async regular(wanted) {
       const staged = await entries();
-      return paths.filter((path) => isFile(staged.get(path)));
+      return wanted.filter((path) => isFile(staged.get(path)));
     },
-    async read(path) {
-      const entry = (await entries()).get(path);
-      if (!entry || !isFile(entry)) return readWorking(path);
-      const text = texts.get(entry.id) ?? (await readStaged(path));
-      texts.set(entry.id, text);
-      return text;
-    },
+    detected: once(async () => detectChecks({ paths: await paths(), read })),
   };
+}
+
+async function readWorking(root: string, path: string): Promise<string> {
+  return (await openText(join(root, path))).text;
 }
 
 function once<Value>(make: () => Promise<Value>): () => Promise<Value> {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { ToolFailure } from "@mcp-sluice/failure";
 import { errorCode } from "@mcp-sluice/internal/errors";
 import { maskSecrets } from "@mcp-sluice/internal/text";
+import { isFolder } from "../files.js";
 import { collectOutput, excerpt } from "../process/output.js";
 import { runProcess } from "../process/run-process.js";
 import { checkEnvironment } from "./environment.js";
@@ -20,6 +21,8 @@ export interface CheckResult {
   cwd?: string;
   exit_code?: number;
   duration_ms?: number;
+  /** The program or the folder for lack of which it did not run. */
+  missing?: string;
   hint?: string;
   output?: string;
 }
@@ -47,9 +50,24 @@ export function rowFor(step: CheckName, { name, words, cwd }: Check): CheckResul
   return { check: step, name, status: "skipped", command, cwd: cwd || undefined };
 }
 
+export function unchecked(
+  row: Omit<CheckResult, "status">,
+  hint: string,
+  required: boolean,
+): CheckResult {
+  return required
+    ? { ...row, status: "failed", hint: `This check is required. ${hint}` }
+    : { ...row, status: "skipped", hint };
+}
+
 export async function runJob(job: Job, { root, folder, signal }: Place): Promise<CheckResult> {
   const { step, check, timeoutMs } = job;
   const row = rowFor(step, check);
+  // Node reports a missing folder just as it does a missing program.
+  if (!(await isFolder(join(folder, check.cwd)))) {
+    const hint = `Its folder, ${check.cwd}, is not on disk. Restore it, or add it to the sparse checkout.`;
+    return unchecked({ ...row, missing: check.cwd }, hint, job.isRequired);
+  }
   const [program = ""] = check.words;
   const collected = collectOutput();
   const env = await checkEnvironment(root, folder, check.cwd);
@@ -79,11 +97,7 @@ export async function runJob(job: Job, { root, folder, signal }: Place): Promise
     throw new ToolFailure(error.kind, `${error.message}\n${excerpt(readOutput(), 500)}`.trimEnd());
   }
 
-  if (code === check.nothingToDo) {
-    return job.isRequired
-      ? { ...row, status: "failed", hint: "This check is required. It found no tests." }
-      : { ...row, status: "skipped", hint: "It found no tests." };
-  }
+  if (code === check.nothingToDo) return unchecked(row, "It found no tests.", job.isRequired);
   return {
     ...row,
     status: code === 0 ? "passed" : "failed",

@@ -1,16 +1,17 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import type { ToolContext } from "@mcp-sluice/kit";
-import { type Config, readConfig } from "../config.js";
+import type { Config } from "../config.js";
 import { nameSome } from "../files.js";
 import { openRepository, type Repository } from "../git/git.js";
 import { fixStaged, readStaged, readTree } from "../git/staged.js";
 import { commitOf } from "../git/status.js";
 import { workingTree } from "../git/working-tree.js";
 import { withHeartbeat } from "../heartbeat.js";
+import { gapsIn } from "./gaps.js";
 import { recordPass } from "./passes.js";
 import { planCheck } from "./plan.js";
-import { stagedView, workingView } from "./project-view.js";
+import { type ProjectView, type StagedProject, workingView } from "./project-view.js";
 import { type CheckResult, type Job, runJob } from "./run-check.js";
 import { CHECKS, type CheckName, isFixer } from "./settings.js";
 
@@ -28,29 +29,29 @@ export interface ChecksReport {
 type StepReport = Omit<ChecksReport, "status">;
 type Runner = (folder: string) => Promise<CheckResult[]>;
 
+/** Checks what is staged if that is given, and otherwise the working tree. */
 export async function runChecks(
-  givenRoot: string,
-  { checks = [...CHECKS], staged }: { checks?: CheckName[]; staged?: boolean },
+  config: Config,
+  { checks = [...CHECKS], staged }: { checks?: CheckName[]; staged?: StagedProject },
   { signal, progress }: Pick<ToolContext, "signal" | "progress">,
-  opened?: Repository,
 ): Promise<ChecksReport> {
-  const config = await readConfig(givenRoot);
-  const repository = staged ? (opened ?? (await openRepository(config.root))) : undefined;
   const wanted = CHECKS.filter((check) => checks.includes(check));
   const reports: StepReport[] = [];
   for (const [index, check] of wanted.entries()) {
-    const work = (): Promise<StepReport> =>
-      repository
-        ? runStep(check, config, signal, (run) => onStaged(check, repository, run), repository)
-        : runStep(check, config, signal, (run) => inPlace(config.root, run));
+    const work = async (): Promise<StepReport> =>
+      staged
+        ? runStep(check, config, await staged.view(), signal, (run) =>
+            onStaged(check, staged.repository, run),
+          )
+        : runStep(check, config, workingView(config.root), signal, (run) =>
+            inPlace(config.root, run),
+          );
     reports.push(await withHeartbeat(progress, index, wanted.length, check, work));
   }
   const report = combine(reports);
-  if (repository && report.tree && report.status === "passed" && wanted.length === CHECKS.length) {
-    await recordPass(repository, config, {
-      tree: report.tree,
-      head: await commitOf(repository, "HEAD"),
-    });
+  if (staged && report.tree && report.status === "passed" && wanted.length === CHECKS.length) {
+    const checked = { tree: report.tree, head: await commitOf(staged.repository, "HEAD") };
+    await recordPass(staged.repository, config, checked, gapsIn(report.checks));
   }
   return report;
 }
@@ -63,18 +64,17 @@ export async function verifyWorkingTree(
 ): Promise<ChecksReport> {
   const place = (run: Runner): Promise<StepReport> =>
     isFixer(check) ? onTrial(check, config.root, run) : inPlace(config.root, run);
-  return combine([await runStep(check, config, signal, place)]);
+  return combine([await runStep(check, config, workingView(config.root), signal, place)]);
 }
 
 async function runStep(
   check: CheckName,
   config: Config,
+  view: ProjectView,
   signal: AbortSignal,
   place: (run: Runner) => Promise<StepReport>,
-  repository?: Repository,
 ): Promise<StepReport> {
   const { root } = config;
-  const view = repository ? await stagedView(root, repository) : workingView(root);
   const { jobs, notRun, warnings } = await planCheck(check, config, view);
   if (jobs.length === 0) return { checks: notRun, warnings };
   // Two fixers might write one file.
@@ -147,7 +147,7 @@ function combine(reports: StepReport[]): ChecksReport {
   return {
     status: statusOf(checks),
     tree: reports.findLast((report) => report.tree)?.tree,
-    warnings: reports.flatMap((report) => report.warnings),
+    warnings: [...gapsIn(checks), ...reports.flatMap((report) => report.warnings)],
     checks,
   };
 }

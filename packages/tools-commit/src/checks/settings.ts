@@ -31,8 +31,8 @@ export interface Check {
 export interface StepSettings {
   /** Whether detected commands run, beside any that are listed. */
   detect: boolean;
-  /** It is set to `false`. */
-  isOff: boolean;
+  /** The detected commands that do not run, each as `labelOf` words it. */
+  except: string[];
   listed: Check[];
   /** A detected command that is missing fails the step. */
   required: boolean;
@@ -41,6 +41,11 @@ export interface StepSettings {
 
 export function isFixer(check: CheckName): boolean {
   return check === "fix_errors" || check === "format";
+}
+
+/** How `sluice init` shows a detected command, and how "except" names it. */
+export function labelOf({ cwd, words }: Check): string {
+  return `${cwd && `${cwd}: `}${words.join(" ")}`;
 }
 
 export function readChecks(value: unknown, timeoutMs: number): Record<CheckName, StepSettings> {
@@ -72,24 +77,19 @@ function isStep(name: unknown): name is CheckName {
 }
 
 function stepAt(value: unknown, key: string, timeoutMs: number): StepSettings {
-  const step = {
-    detect: value === undefined,
-    isOff: value === false,
-    listed: [],
-    required: false,
-    timeoutMs,
-  };
-  if (step.detect || step.isOff) return step;
+  const step = { detect: false, except: [], listed: [], required: false, timeoutMs };
+  if (value === undefined || value === false) return { ...step, detect: value === undefined };
   if (Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "object")) {
     return { ...step, listed: value.map((item, index) => checkAt(item, `${key}[${index}]`)) };
   }
   if (!isRecord(value) || ["command", "glob", "cwd"].some((name) => name in value)) {
     return { ...step, listed: [checkAt(value, key)] };
   }
-  const settings = objectAt(value, key, KEYS);
+  const settings = objectAt(value, key, [...KEYS, "except"]);
   return {
     ...step,
     detect: true,
+    except: labelsAt(settings.except ?? [], `${key}.except`),
     required: flag(settings.required ?? false, `${key}.required`),
     timeoutMs: duration(settings.timeoutMs ?? timeoutMs, `${key}.timeoutMs`),
   };
@@ -115,6 +115,11 @@ function checkAt(value: unknown, key: string): Check {
 function commandAt(value: unknown, key: string): string[] {
   if (Array.isArray(value) && value.every(isWord) && value[0]) return value;
   throw configError(`needs a list of words at "${key}", such as ["npm", "test"]; no shell is used`);
+}
+
+function labelsAt(value: unknown, key: string): string[] {
+  if (Array.isArray(value) && value.every(isWord)) return value;
+  throw configError(`needs a list of detected commands at "${key}", such as ["api: mypy ."]`);
 }
 
 function folderAt(value: unknown, key: string): string {

@@ -1,7 +1,5 @@
 import { posix } from "node:path";
-import type { ProjectView } from "../checks/project-view.js";
-import type { Check, CheckName } from "../checks/settings.js";
-import type { Config } from "../config.js";
+import { CHECKS, type Check, type CheckName } from "../checks/settings.js";
 import { go } from "./go.js";
 import { type Found, isInside, type Kind, type Project } from "./kind.js";
 import { node } from "./node.js";
@@ -15,65 +13,52 @@ const NOT_OWN =
   /(?:^|\/)(?:\.[^/]+|node_modules|venv|vendor|third_party|testdata|(?:__)?fixtures(?:__)?|templates?)\//;
 const SETTINGS_FILES = "*.{json,yaml,yml,toml,lock,work}";
 
-/** A project in the root or below it. */
-export interface Detected {
-  /** The paths of the files that mark it as a project. */
-  manifests: string[];
-  checks: Partial<Record<CheckName, Check[]>>;
+/** All paths are relative to the root. */
+export interface Files {
+  paths: string[];
+  /** Gets all that detection needs at once, since each call may start git. */
+  read: (paths: string[]) => Promise<string[]>;
 }
 
-// Each step asks, and one look at the manifests answers them all.
-const detected = new WeakMap<ProjectView, Detected[]>();
+/** Each step's commands, for the projects in the root and below it. */
+export type Detected = Record<CheckName, Check[]>;
 
-export async function detectProjects(view: ProjectView): Promise<Detected[]> {
-  const projects = detected.get(view) ?? (await findProjects(view));
-  detected.set(view, projects);
-  return projects;
-}
-
-/** Whether the project came after the settings were written. */
-export function isNew({ manifests }: Detected, { knownProjects }: Config): boolean {
-  return knownProjects !== undefined && !manifests.some((path) => knownProjects.includes(path));
-}
-
-export function countProjects(paths: string[]): number {
-  return KINDS.reduce((sum, kind) => sum + manifestsOf(kind, paths).size, 0);
-}
-
-async function findProjects(view: ProjectView): Promise<Detected[]> {
-  const paths = await view.paths();
+export async function detectChecks({ paths, read }: Files): Promise<Detected> {
   const folders = byFolder(paths);
+  const wanted = KINDS.flatMap((kind) =>
+    foldersOf(kind, paths)
+      .flatMap((folder) => folders.get(folder) ?? [])
+      .filter((path) => kind.reads.includes(nameOf(path))),
+  );
+  const texts = new Map((await read(wanted)).map((text, index) => [wanted[index], text]));
   const projectIn = (folder: string): Project => ({
     folder,
     holds: (pattern) => paths.some((path) => isInside(path, folder) && pattern.test(path)),
     has: (pattern) => (folders.get(folder) ?? []).some((path) => pattern.test(nameOf(path))),
-    async read(name) {
-      const path = posix.join(folder, name);
-      return folders.get(folder)?.includes(path) ? view.read(path) : "";
-    },
+    read: (name) => texts.get(posix.join(folder, name)) ?? "",
   });
 
-  const projects: Detected[] = [];
+  const detected: Detected = { fix_errors: [], format: [], type_check: [], quality: [], tests: [] };
   for (const kind of KINDS) {
-    const manifests = manifestsOf(kind, paths);
-    const found = await kind.find([...manifests.keys()].sort().map(projectIn));
+    const found = kind.find(foldersOf(kind, paths).map(projectIn));
     for (const project of found) {
       const scope = { cwd: project.folder, glob: globsOf(project, found) };
-      const checks = Object.entries(project.commands).map(([step, commands]) => [
-        step,
-        commands.flatMap((command) => (command ? { ...command, ...scope } : [])),
-      ]);
-      projects.push({
-        manifests: manifests.get(project.folder) ?? [],
-        checks: Object.fromEntries(checks),
-      });
+      for (const step of CHECKS) {
+        const commands = project.commands[step] ?? [];
+        detected[step].push(...commands.flatMap((one) => (one ? { ...one, ...scope } : [])));
+      }
     }
   }
-  return projects;
+  return detected;
 }
 
-function manifestsOf({ manifest }: Kind, paths: string[]): Map<string, string[]> {
-  return byFolder(paths.filter((path) => manifest.test(nameOf(path)) && !NOT_OWN.test(path)));
+export function countProjects(paths: string[]): number {
+  return KINDS.reduce((sum, kind) => sum + foldersOf(kind, paths).length, 0);
+}
+
+function foldersOf({ manifest }: Kind, paths: string[]): string[] {
+  const manifests = paths.filter((path) => manifest.test(nameOf(path)) && !NOT_OWN.test(path));
+  return [...byFolder(manifests).keys()].sort();
 }
 
 function byFolder(paths: string[]): Map<string, string[]> {

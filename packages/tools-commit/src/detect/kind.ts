@@ -12,8 +12,8 @@ export interface Project {
   holds: (pattern: RegExp) => boolean;
   /** Whether a name directly in it matches. */
   has: (pattern: RegExp) => boolean;
-  /** Empty for a file that is missing. */
-  read: (name: string) => Promise<string>;
+  /** One of the files that its kind `reads`. Empty if it is missing. */
+  read: (name: string) => string;
 }
 
 export interface Found {
@@ -26,8 +26,10 @@ export interface Found {
 /** One language's way to find its checks. */
 export interface Kind {
   manifest: RegExp;
+  /** The names of the files in a project's folder whose text it needs. */
+  reads: string[];
   /** Gets all projects of its kind at once, since one may cover or use another. */
-  find: (projects: Project[]) => Promise<Found[]>;
+  find: (projects: Project[]) => Found[];
 }
 
 export function command(program: string, ...args: string[]): Command {

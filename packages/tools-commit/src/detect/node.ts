@@ -31,14 +31,15 @@ interface Package extends Project {
 
 export const node: Kind = {
   manifest: /^package\.json$/,
-  async find(projects) {
-    const packages = await Promise.all(projects.map(readPackage));
+  reads: ["package.json"],
+  find(projects) {
+    const packages = projects.map(readPackage);
     return packages.map((own) => describe(own, packages));
   },
 };
 
-async function readPackage(project: Project): Promise<Package> {
-  const text = await project.read("package.json");
+function readPackage(project: Project): Package {
+  const text = project.read("package.json");
   const refuse = (problem: string): ToolError =>
     new ToolError("CONFIG_ERROR", `package.json ${problem}.`, {
       suggestion: "Correct package.json.",

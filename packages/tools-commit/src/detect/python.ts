@@ -8,16 +8,17 @@ import {
   section,
 } from "./kind.js";
 
-export const PYTHON_TEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/;
+const PYTHON_TEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/;
 
 export const python: Kind = {
   manifest: /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|pytest\.ini)$/,
-  find: (projects) => Promise.all(projects.map((project) => describe(project, projects))),
+  reads: ["pyproject.toml", "setup.cfg", "mypy.ini", ".mypy.ini"],
+  find: (projects) => projects.map((project) => describe(project, projects)),
 };
 
 /** A formatter or type checker that the project never chose would only make noise. */
-async function describe({ folder, holds, has, read }: Project, all: Project[]): Promise<Found> {
-  const [settings, setup] = [await read("pyproject.toml"), await read("setup.cfg")];
+function describe({ folder, holds, has, read }: Project, all: Project[]): Found {
+  const [settings, setup] = [read("pyproject.toml"), read("setup.cfg")];
   const uses = (tool: string): boolean =>
     settings.includes(`[tool.${tool}`) ||
     section(setup, tool) !== undefined ||
@@ -25,7 +26,7 @@ async function describe({ folder, holds, has, read }: Project, all: Project[]): 
 
   // Mypy reads the first of these that it finds. A path on its command line would overrule them.
   const mypy =
-    section((await read("mypy.ini")) || (await read(".mypy.ini")), "mypy") ??
+    section(read("mypy.ini") || read(".mypy.ini"), "mypy") ??
     section(settings, "tool.mypy") ??
     section(setup, "mypy");
   const mypyPaths = /^\s*(?:files|packages|modules)\s*[=:]/m.test(mypy ?? "") ? [] : ["."];

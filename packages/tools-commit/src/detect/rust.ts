@@ -8,10 +8,9 @@ interface Crate {
 
 export const rust: Kind = {
   manifest: /^Cargo\.toml$/,
-  async find(projects) {
-    const crates = await Promise.all(
-      projects.map(async ({ folder, read }) => ({ folder, manifest: await read("Cargo.toml") })),
-    );
+  reads: ["Cargo.toml"],
+  find(projects) {
+    const crates = projects.map(({ folder, read }) => ({ folder, manifest: read("Cargo.toml") }));
     const outermost = crates.filter((crate) => !crates.some((other) => covers(other, crate)));
     return outermost.map((crate) => ({
       folder: crate.folder,

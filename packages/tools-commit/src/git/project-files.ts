@@ -11,6 +11,13 @@ export async function projectFiles(root: string): Promise<string[]> {
   return [...new Set(listed)].filter((path) => !/(?:^|\/)node_modules\//.test(path)).sort();
 }
 
+/** Git also lists a file that was deleted, or that a sparse checkout leaves out. */
+export async function filesOnDisk(root: string): Promise<string[]> {
+  const paths = await projectFiles(root);
+  const found = await Promise.all(paths.map((path) => lstat(join(root, path)).catch(() => {})));
+  return paths.filter((_, index) => found[index]);
+}
+
 /** Git lists links, submodules and deleted files too. */
 export async function isRegularFile(root: string, path: string): Promise<boolean> {
   const found = await lstat(join(root, path)).catch(() => undefined);

@@ -5,10 +5,10 @@ import { maskSecrets } from "@mcp-sluice/internal/text";
 import type { LintError } from "markdownlint";
 import { isOwnPlan } from "../bank/own-text.js";
 import { isMarkdown } from "../bank/text.js";
-import { stagedView } from "../checks/project-view.js";
+import { type StagedProject, stagedProject } from "../checks/project-view.js";
 import { editText, ifRefused, nameSome, openText, realRoot, relativePath } from "../files.js";
 import { type Finding, type FindingsReport, verdictOn } from "../findings.js";
-import { openRepository, type Repository } from "../git/git.js";
+import { openRepository } from "../git/git.js";
 import { isRegularFile, projectFiles } from "../git/project-files.js";
 import { fixStaged } from "../git/staged.js";
 import { inProject, stagedPaths, stagedTree, unstagedPaths } from "../git/status.js";
@@ -29,7 +29,7 @@ export async function lintMarkdown(
   givenRoot: string,
   { scope = "changed", files, dry_run: dryRun = false }: LintRequest,
   signal: AbortSignal,
-  opened?: Repository,
+  staged?: StagedProject,
 ): Promise<LintReport> {
   const root = await realRoot(givenRoot);
   const named = files && (await namedFiles(root, files, dryRun));
@@ -38,9 +38,8 @@ export async function lintMarkdown(
     return lintFiles(root, root, named ?? (await filesInScope(root, scope)), options);
   }
 
-  const repository = opened ?? (await openRepository(root));
-  const view = await stagedView(root, repository);
-  const paths = (named ?? (await view.changed())).filter(isMarkdown);
+  const { repository, view } = staged ?? stagedProject(root, await openRepository(root));
+  const paths = (named ?? (await (await view()).changed())).filter(isMarkdown);
   const work = (folder: string): Promise<LintReport> => lintFiles(root, folder, paths, options);
   if (paths.length === 0) return { ...(await work(root)), tree: await stagedTree(repository) };
   const { result, tree, warnings } = await fixStaged(repository, work);

@@ -1,4 +1,5 @@
 // The steps that ask a tool for a verdict on what is staged.
+import { gapsIn } from "../checks/gaps.js";
 import { type CheckName, isFixer } from "../checks/settings.js";
 import { expectTree, indexChanged } from "../git/status.js";
 import {
@@ -29,7 +30,7 @@ export function gateSteps(run: Run): Step[] {
 
 function checkStep(run: Run, check: CheckName): Step {
   const { detect, listed, timeoutMs } = run.config.checks[check];
-  const projects = detect || run.config.knownProjects ? Math.max(1, run.projects) : 0;
+  const projects = detect ? Math.max(1, run.projects) : 0;
   const detectedMs = timeoutMs * COMMANDS_FOR_A_PROJECT * projects;
   return {
     name: STEP_NAMES[check],
@@ -40,7 +41,8 @@ function checkStep(run: Run, check: CheckName): Step {
       const reply = checksReply(await run.tools.check(check, signal), check);
       await followTree(run, reply.tree, isFixer(check));
       if (reply.status === "passed") run.checked.add("commands");
-      else for (const warning of reply.warnings) run.warnings.add(warning);
+      const warnings = reply.status === "passed" ? gapsIn(reply.checks) : reply.warnings;
+      for (const warning of warnings) run.warnings.add(warning);
       return checksOutcome(reply);
     },
   };

@@ -54,7 +54,12 @@ export async function checkWorkingTree(
   }
   const hasPassed = hasRunCommands && steps.every(({ status }) => status !== "failed");
   if (repository && tree && hasPassed && tree === (await treeOfWorkingFiles(repository))) {
-    await recordPass(repository, config, { tree, head: await commitOf(repository, "HEAD") });
+    await recordPass(
+      repository,
+      config,
+      { tree, head: await commitOf(repository, "HEAD") },
+      warnings,
+    );
   }
   return { steps, warnings: [...warnings] };
 }

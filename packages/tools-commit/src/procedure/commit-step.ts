@@ -1,10 +1,10 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { recordPass } from "../checks/passes.js";
 import { nameSome } from "../files.js";
 import { gitList, type Repository } from "../git/git.js";
 import { commitOf, modifiedPaths, stagedPaths, stagedTree } from "../git/status.js";
 import { collectOutput } from "../process/output.js";
 import { runProcess } from "../process/run-process.js";
+import { rememberPass } from "./run-steps.js";
 import type { Outcome, Run, Step } from "./step.js";
 import type { CommitOptions } from "./types.js";
 
@@ -50,10 +50,10 @@ export async function checkCommittable(
 }
 
 /** Git would take a commit that a hook has emptied, and words its own refusal as a failure. */
-export async function refuseIfUndone({ repository }: Run): Promise<void> {
+export async function refuseIfUndone({ repository }: Run, advice: string): Promise<void> {
   if (!(await isEmptyCommit(repository, await stagedPaths(repository)))) return;
   throw new ToolError("NOTHING_STAGED", "The fixes undid all that was staged.", {
-    suggestion: "Nothing was committed. For an amended or empty commit, run git commit again.",
+    suggestion: `Nothing was committed. ${advice}`,
   });
 }
 
@@ -87,8 +87,7 @@ async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
   const command = ["git", "commit", "--edit", "--no-status", "--cleanup=whitespace"];
   if (message !== undefined) command.push("--file=-");
   if (amend) command.push("--amend");
-  // Sluice's own pre-commit hook then need not run the checks again.
-  await recordPass(repository, run.config, { tree, head });
+  await rememberPass(run);
   const output = collectOutput();
   const remarks: string[] = [];
   if (editedSettings.length > 0) {
@@ -114,7 +113,7 @@ async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
   if (code === 0) return { status: "passed", detail: remarks.join("\n") };
 
   if ((await stagedTree(repository)) === tree) {
-    if (!amend) await refuseIfUndone(run);
+    if (!amend) await refuseIfUndone(run, "Stage a change that the fixers keep.");
     return { status: "failed", detail: output.text() };
   }
   throw new ToolError("INDEX_CHANGED", "What is staged changed during git's own hooks.", {

@@ -1,4 +1,5 @@
 // Turns a tool's report into a step's outcome.
+import { gapsIn } from "../checks/gaps.js";
 import type { CheckName } from "../checks/settings.js";
 import { nameSome } from "../files.js";
 import type { Outcome } from "./step.js";
@@ -20,8 +21,8 @@ interface Reply {
   warnings: string[];
 }
 
-type Row = { status: Outcome["status"] } & Partial<
-  Record<"name" | "command" | "cwd" | "hint" | "output", string>
+type Row = { check: string; status: Outcome["status"] } & Partial<
+  Record<"name" | "command" | "cwd" | "missing" | "hint" | "output", string>
 >;
 
 export interface ChecksReply extends Reply {
@@ -42,7 +43,10 @@ export function checksOutcome({ status, warnings, checks }: ChecksReply): Outcom
     // Where another command passed, one that had no files is not worth a line.
     return status === "skipped" && row.hint ? [title, row.hint].filter(Boolean).join(": ") : [];
   });
-  return outcome(status, status === "skipped" ? details : [...warnings, ...details]);
+  if (status === "skipped") return outcome(status, details);
+  // A check that did not run is among the run's own warnings, and never under "passed".
+  const gaps = status === "passed" ? gapsIn(checks) : [];
+  return outcome(status, [...warnings.filter((warning) => !gaps.includes(warning)), ...details]);
 }
 
 export function findingsOutcome(reply: FindingsReply): Outcome {

@@ -1,12 +1,12 @@
 import { createFailureHandler } from "@mcp-sluice/failure";
-import { hasJustPassed, recordPass } from "../checks/passes.js";
+import { recentPass } from "../checks/passes.js";
 import { readConfig } from "../config.js";
 import { openRepository } from "../git/git.js";
 import { inProject, stagedPaths } from "../git/status.js";
 import { approvalSteps } from "./approval.js";
 import { gateSteps, markdownStep } from "./check-steps.js";
 import { refuseIfUndone } from "./commit-step.js";
-import { runSteps, startRun, warningsOf } from "./run-steps.js";
+import { rememberPass, runSteps, startRun, warningsOf } from "./run-steps.js";
 import type { CommitOptions } from "./types.js";
 
 /** Steps 0 to 4 and the approval, for a commit that git itself is making. Resolves to warnings. */
@@ -22,12 +22,14 @@ export async function checkBeforeCommit(options: CommitOptions): Promise<string[
   await runSteps(run, approval.first, failures);
   const { tree } = run;
   // A pass is that of the commands alone.
-  const hasPassed = await hasJustPassed(repository, config, run);
-  if (hasPassed) await runSteps(run, [markdownStep(run)], failures);
-  if (hasPassed && run.tree === tree) return [];
+  const pass = await recentPass(repository, config, run);
+  if (pass) await runSteps(run, [markdownStep(run)], failures);
+  if (pass && run.tree === tree) return pass.warnings;
 
   await runSteps(run, [...gateSteps(run), ...approval.last], failures);
-  if (run.tree !== tree) await refuseIfUndone(run);
-  if (run.checked.has("commands")) await recordPass(repository, config, run);
+  if (run.tree !== tree) {
+    await refuseIfUndone(run, "For an amended or empty commit, run git commit again.");
+  }
+  await rememberPass(run);
   return warningsOf(run);
 }

@@ -25,6 +25,7 @@ export function checksReply(value: unknown, check: CheckName): ChecksReply {
     name: note,
     command: note,
     cwd: note,
+    missing: note,
     hint: note,
     output: note,
   };

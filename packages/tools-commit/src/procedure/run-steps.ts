@@ -1,6 +1,7 @@
 import type { FailureHandler } from "@mcp-sluice/failure";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { withTimeout } from "@mcp-sluice/reliability";
+import { recordPass } from "../checks/passes.js";
 import type { Config } from "../config.js";
 import { countProjects } from "../detect/detect.js";
 import type { Repository } from "../git/git.js";
@@ -64,8 +65,13 @@ export function warningsOf({ checked, config, warnings }: Run): string[] {
   if (checked.has("commands")) return [...warnings];
   const what = checked.has("markdown") ? "Only Markdown was checked" : "Nothing was checked";
   const isSetUp = Object.values(config.checks).some(({ listed }) => listed.length > 0);
-  const advice = isSetUp ? "" : " `sluice init` sets up checks.";
+  const advice = isSetUp ? "" : " `sluice init` shows which checks are detected.";
   return [`${what}: no command ran for this change.${advice}`, ...warnings];
+}
+
+/** Lets the pre-commit hook skip the commands. A run in which none ran is no pass. */
+export async function rememberPass(run: Run): Promise<void> {
+  if (run.checked.has("commands")) await recordPass(run.repository, run.config, run, run.warnings);
 }
 
 function runStep(run: Run, step: Step, failures: FailureHandler): Promise<Outcome> {

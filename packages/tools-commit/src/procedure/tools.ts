@@ -2,6 +2,7 @@
 // functions behind them: loading the kit and zod would make a commit slower by a tenth of a second.
 import { addEntry, completeEntry } from "../bank/entries.js";
 import { appendToBankFile } from "../bank/files.js";
+import { stagedProject } from "../checks/project-view.js";
 import type { CheckName } from "../checks/settings.js";
 import type { Config } from "../config.js";
 import type { Repository } from "../git/git.js";
@@ -26,19 +27,20 @@ export interface Tools {
 
 export function localTools(config: Config, repository: Repository): Tools {
   const { root } = config;
+  const staged = stagedProject(root, repository);
   return {
     async check(check, signal) {
       const { runChecks } = await import("../checks/run-checks.js");
       const context = { signal, progress() {} };
-      return asSent(runChecks(root, { checks: [check], staged: true }, context, repository));
+      return asSent(runChecks(config, { checks: [check], staged }, context));
     },
     async lintMarkdown(signal) {
       const { lintMarkdown } = await import("../markdown/lint-files.js");
-      return asSent(lintMarkdown(root, { scope: "staged" }, signal, repository));
+      return asSent(lintMarkdown(root, { scope: "staged" }, signal, staged));
     },
     validate(action, signal) {
       const find = action === "timestamps" ? timestampFindings : roadmapSyncFindings;
-      return asSent(validateWith((staged) => find(staged, signal), root, true));
+      return asSent(validateWith((copy) => find(copy, signal), root, true));
     },
     edit(edit, signal) {
       if (edit.action === "append") return asSent(appendToBankFile(config, edit, signal));

@@ -8,14 +8,16 @@ import type { Proposal } from "./propose.js";
 /** Adds the settings that the file lacks. What is there stays, as does its layout. */
 export async function saveSettings(
   root: string,
-  { checks, knownProjects, markdownLint }: Proposal,
+  { except, markdownLint }: Proposal,
 ): Promise<{ path: string; changed: boolean; kept: string[] }> {
   const { applyEdits, modify } = await import("jsonc-parser");
   const wanted = [
     { keys: ["commit", "onFailure"], value: "halt" },
     ...(markdownLint ? [] : [{ keys: ["commit", "markdownLint"], value: false }]),
-    ...Object.entries(checks).map(([step, value]) => ({ keys: ["commit", "checks", step], value })),
-    { keys: ["commit", "knownProjects"], value: knownProjects },
+    ...Object.entries(except).map(([step, value]) => ({
+      keys: ["commit", "checks", step, "except"],
+      value,
+    })),
   ];
   const path = join(root, "sluice.config.json");
   const kept: string[] = [];

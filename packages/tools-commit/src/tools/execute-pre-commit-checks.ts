@@ -1,6 +1,9 @@
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
+import { stagedProject } from "../checks/project-view.js";
 import { CHECKS } from "../checks/settings.js";
+import { readConfig } from "../config.js";
+import { openRepository } from "../git/git.js";
 import type { Guard } from "./halting.js";
 import { stagedParam } from "./shared.js";
 
@@ -19,9 +22,13 @@ export function executePreCommitChecks(root: string, guard: Guard): Tool {
       checks: z.array(z.enum(CHECKS)).min(1).optional().describe("Default: all"),
       staged: stagedParam,
     }),
-    run: guard(CALL, async (input, context) => {
+    run: guard(CALL, async ({ checks, staged }, context) => {
       const { runChecks } = await import("../checks/run-checks.js");
-      return runChecks(root, input, context);
+      const config = await readConfig(root);
+      const project = staged
+        ? stagedProject(config.root, await openRepository(config.root))
+        : undefined;
+      return runChecks(config, { checks, staged: project }, context);
     }),
   });
 }
