@@ -1,33 +1,75 @@
-// Builds the package in the working directory: each entry point of its `exports`, and those that
-// the arguments add as name=path.
+// Builds the package in the working directory: each entry point of its `exports`, as an ES module
+// and, where it has a `require` condition, as CommonJS.
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
+import { buildJqChild } from "./build-jq-child.mjs";
+import { writeNotices } from "./build-notices.mjs";
 
 const INTERNAL = "@mcp-sluice/internal";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const readManifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 const manifest = readManifest(".");
-const entries = Object.values(manifest.exports ?? {}).map(({ types, default: code }) => [
-  basename(code, ".js"),
-  types.replace("./dist/", "src/").replace(".d.ts", ".ts"),
-]);
-const extraEntries = Object.fromEntries(process.argv.slice(2).map((entry) => entry.split("=")));
+const targets = Object.values(manifest.exports ?? {});
+const entry = Object.fromEntries(
+  targets
+    .map((target) => target.import ?? target)
+    .map(({ types, default: code }) => [
+      basename(code, ".js"),
+      types.replace("./dist/", "src/").replace(".d.ts", ".ts"),
+    ]),
+);
+const hasCommonJs = targets.some((target) => target.require);
 
-await build({
-  entry: { ...Object.fromEntries(entries), ...extraEntries },
-  format: "esm",
+// Jest cannot load these from CommonJS, since they are ES modules only.
+const ES_ONLY = ["@exodus/bytes", "@toon-format/toon", "p-queue", "stubborn-fs"];
+// These call `require` for Node's own modules, which fails once a user bundles them as an ES module.
+const CALL_REQUIRE = ["cross-spawn", "proper-lockfile"].filter(
+  (name) => manifest.dependencies?.[name],
+);
+
+rmSync("dist", { recursive: true, force: true });
+const packed = manifest.imports?.["#jq-child"] ? [await buildJqChild()] : [];
+const common = {
+  entry: { ...entry, ...Object.fromEntries(process.argv.slice(2).map((word) => word.split("="))) },
   target: "node20",
   removeNodeProtocol: false,
   // A package declares those of internal's dependencies that it uses, and the others are dropped.
   external: Object.keys(readManifest(join(root, "packages/internal")).dependencies),
+  esbuildPlugins: [
+    {
+      name: "one-copy-of-jq",
+      setup: (esbuild) =>
+        esbuild.onResolve({ filter: /^#jq-child$/ }, () => ({
+          path: "./jq-child.cjs",
+          external: true,
+        })),
+    },
+  ],
+  splitting: true,
   treeshake: { moduleSideEffects: false },
-  clean: true,
+  metafile: true,
   silent: true,
   config: false,
+};
+await build({
+  ...common,
+  format: "esm",
+  noExternal: CALL_REQUIRE,
+  banner: {
+    js: CALL_REQUIRE.length > 0 ? "const require = (name) => process.getBuiltinModule(name);" : "",
+  },
 });
+if (hasCommonJs) {
+  const noExternal = ES_ONLY.map((name) => new RegExp(`^${name}(?:/|$)`));
+  await build({ ...common, format: "cjs", noExternal, treeshake: false });
+}
+writeNotices(
+  ["dist/metafile-esm.json", ...(hasCommonJs ? ["dist/metafile-cjs.json"] : [])],
+  packed,
+);
 
 if (manifest.exports) {
   const tsc = join(root, "node_modules/typescript/bin/tsc");
@@ -35,6 +77,15 @@ if (manifest.exports) {
     stdio: "inherit",
   });
   bundleInternalTypes();
+}
+if (hasCommonJs) copyTypesForCommonJs();
+
+// TypeScript takes a declaration for CommonJS if the nearest manifest says so.
+function copyTypesForCommonJs() {
+  for (const name of readdirSync("dist", { recursive: true, encoding: "utf8" })) {
+    if (name.endsWith(".d.ts")) cpSync(join("dist", name), join("dist/commonjs", name));
+  }
+  writeFileSync("dist/commonjs/package.json", '{ "type": "commonjs" }\n');
 }
 
 // The internal package is never published, so its declarations travel with each user.

@@ -1,4 +1,5 @@
 import { type ErrorBody, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { toJsonValue } from "@mcp-sluice/internal/json";
 import { cutToBytes, shortenToBytes } from "@mcp-sluice/internal/text";
 import { type Answer, callText, structuredAnswer, textsOf, toResult } from "./core/answer.js";
 import { type Budget, budgetOf, isWithin, mostBytes } from "./core/budget.js";
@@ -32,7 +33,9 @@ export async function answerError(
   if (isWithin(budgetOf(lenientLimits(args, options), options), textsOf(whole))) return whole;
 
   const id = newResultId();
-  const text = [body.message, body.suggestion].filter(Boolean).join("\n");
+  const text = [body.message, body.suggestion, JSON.stringify(body.details)]
+    .filter(Boolean)
+    .join("\n");
   try {
     await storeResult(id, { kind: "text", format: "text", text }, options);
   } catch {
@@ -60,7 +63,7 @@ export function fitError(
   notice?: string,
   budget: Budget = budgetOf(lenientLimits(args, options), options),
 ): Answer {
-  const { code, message, suggestion, retryable } = error.toJSON();
+  const { code, message, suggestion, details: _storedWhole, ...advice } = error.toJSON();
   const fits = (result: Answer): boolean => isWithin(budget, textsOf(result));
   const cutTo = (bytes: number, suggestionBytes: number, ending?: string): Answer => {
     const texts = {
@@ -69,7 +72,7 @@ export function fitError(
     };
     return renderError(
       error,
-      { code: cutToBytes(code, MAX_CODE_BYTES), ...texts, retryable },
+      { code: cutToBytes(code, MAX_CODE_BYTES), ...texts, ...advice },
       options,
       ending,
     );
@@ -110,7 +113,10 @@ function renderError(
     return { blocks: [JSON.stringify({ success: false, error: body })], notice, error };
   }
   const suggestion = [body.suggestion, notice].filter(Boolean).join("\n");
-  return { ...structuredAnswer({ success: false, error: { ...body, suggestion } }), error };
+  return {
+    ...structuredAnswer({ success: false, error: toJsonValue({ ...body, suggestion }) }),
+    error,
+  };
 }
 
 /** The error being reported may be about these very limits. */

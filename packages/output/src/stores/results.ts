@@ -30,6 +30,16 @@ export function loadResult(id: string, options: OutputOptions): Promise<StoredRe
   return storeOf(options).get(options.owner ?? "", id);
 }
 
+/** The options for one authenticated caller. What was stored with no owner stays readable. */
+export function forCaller(options: OutputOptions, owner: string): OutputOptions {
+  const inner = storeOf(options);
+  const store: ResultStore = {
+    put: (holder, id, result) => inner.put(holder, id, result),
+    get: async (holder, id) => (await inner.get(holder, id)) ?? inner.get("", id),
+  };
+  return { ...options, owner, store };
+}
+
 /** The id under which the other form of a result is stored beside it. */
 export function twinId(id: string): string {
   return `${id}.twin`;

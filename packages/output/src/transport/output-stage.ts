@@ -22,7 +22,7 @@ import { splitPartId } from "../core/parts.js";
 import { asToolError, fitError } from "../filter-error.js";
 import { checkOutputParams, wantsOf } from "../filter-output.js";
 import { answerFromStore } from "../read-result.js";
-import { loadResult } from "../stores/results.js";
+import { forCaller, loadResult } from "../stores/results.js";
 import { boundReply } from "./bound-result.js";
 import { extendListing, readToolNameIn } from "./extend-listing.js";
 import type { OutputControlOptions } from "./options.js";
@@ -58,15 +58,15 @@ export function outputStage(options: OutputControlOptions): ToolStage {
       }),
 
     async call(call, next) {
-      const { name, args, signal } = call;
+      const { name, args, signal, owner } = call;
+      const own = owner && options.owner === undefined ? forCaller(options, owner) : options;
       const knownTools = call.knownTools();
       // A stored result needs nothing of the server, which may be down.
-      const readsOurs =
-        name === readToolNameIn(knownTools, options) && (await isStored(args, options));
+      const readsOurs = name === readToolNameIn(knownTools, options) && (await isStored(args, own));
       const tools = readsOurs ? knownTools : await call.tools();
       const tool = tools.get(name);
       const settings: OutputOptions = {
-        ...options,
+        ...own,
         signal,
         clientName: call.client.name,
         readToolName: readToolNameIn(tools, options),

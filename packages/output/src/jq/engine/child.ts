@@ -1,4 +1,4 @@
-// The process in which jq runs, one filter at a time.
+// The process in which jq runs, one filter at a time. The build packs it into `#jq-child`.
 import { createContext, Script } from "node:vm";
 import { errorCode } from "@mcp-sluice/internal/errors";
 import { JQ_TIME_LIMIT_MS, MAX_RESULT_BYTES, MIB } from "../../core/limits.js";

@@ -1,8 +1,9 @@
 // Shares two jq processes among all callers. Slow filters may hold only one of them: a second
 // slow one is stopped while others wait, and starts over when the first has ended.
 import { ToolError } from "@mcp-sluice/internal/errors";
+import { fieldsOf } from "@mcp-sluice/internal/json";
 import type { JqOutcome, JqRequest } from "./engine.js";
-import { startWorker, type Worker } from "./worker.js";
+import { type Program, startWorker, type Worker } from "./worker.js";
 
 const MAX_WORKERS = 2;
 const MAX_WAITING = 1000;
@@ -13,6 +14,7 @@ const BYTES_PER_MS = 5000;
 
 interface Job {
   request: JqRequest;
+  program: Program;
   slow: boolean;
   resolve(outcome: JqOutcome): void;
   reject(error: unknown): void;
@@ -23,6 +25,10 @@ const running = new Map<Job, { worker: Worker; timer: NodeJS.Timeout }>();
 let idle: Worker[] = [];
 
 export async function runInPool(request: JqRequest, signal?: AbortSignal): Promise<JqOutcome> {
+  if (fieldsOf(Reflect.get(globalThis, "navigator")).userAgent === "Cloudflare-Workers") {
+    throw noProcesses();
+  }
+  const program = await import("#jq-child");
   signal?.throwIfAborted();
   if (waiting.length >= MAX_WAITING) {
     throw new ToolError("BUSY", `${MAX_WAITING} filters are waiting for jq.`, { retryable: true });
@@ -30,7 +36,7 @@ export async function runInPool(request: JqRequest, signal?: AbortSignal): Promi
   let cancel = (): void => {};
   try {
     return await new Promise((resolve, reject) => {
-      const job: Job = { request, slow: false, resolve, reject };
+      const job: Job = { request, program, slow: false, resolve, reject };
       cancel = () => {
         if (waiting.includes(job)) waiting.splice(waiting.indexOf(job), 1);
         release(job)?.kill();
@@ -44,6 +50,13 @@ export async function runInPool(request: JqRequest, signal?: AbortSignal): Promi
   } finally {
     signal?.removeEventListener("abort", cancel);
   }
+}
+
+function noProcesses(): ToolError {
+  return new ToolError("JQ_UNAVAILABLE", "This server's runtime can run only simple jq filters.", {
+    suggestion:
+      "Use only paths, slices, {…}, […], comparisons, and, or, not, length, keys, map, select, sort_by and group_by, on values of the right type. Paging and grep work too.",
+  });
 }
 
 function schedule(): void {
@@ -68,7 +81,7 @@ function schedule(): void {
 
 function start(job: Job): void {
   idle = idle.filter((candidate) => candidate.alive);
-  const worker = idle.pop() ?? startWorker();
+  const worker = idle.pop() ?? startWorker(job.program);
   const markSlow = (): void => {
     job.slow = true;
     schedule();

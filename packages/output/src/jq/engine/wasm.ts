@@ -1,7 +1,6 @@
 // Loads jq-web, and takes over the parts of its wrapper that are unsafe or slow: a 64 KB stack
 // that deep values overflow without an error, and output collected one byte at a time.
 // This relies on the binary's layout, so jq-web is pinned to one exact version.
-import { createRequire } from "node:module";
 import { MIB } from "../../core/limits.js";
 
 const STACK_BYTES = 8 * MIB;
@@ -111,7 +110,7 @@ async function instantiate(streams: Streams): Promise<Instance> {
     return result;
   };
   try {
-    await createRequire(import.meta.url)("jq-web");
+    await require("jq-web");
   } finally {
     WebAssembly.instantiate = original;
   }

@@ -1,13 +1,22 @@
-import { fork } from "node:child_process";
-import { createRequire } from "node:module";
+import { spawn } from "node:child_process";
+import { parse } from "node:path";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { JQ_TIME_LIMIT_MS } from "../../core/limits.js";
 import type { JqOutcome, JqReply, JqRequest } from "./engine.js";
 
 const IDLE_MS = 30_000;
 
-// The child enforces the time limit. This is for one that has stopped answering altogether.
-const SILENCE_MS = JQ_TIME_LIMIT_MS * 2;
+// On Node the child enforces the time limit. Other runtimes cannot interrupt WebAssembly.
+const SILENCE_MS = JQ_TIME_LIMIT_MS + 5000;
+
+// The process gets its program in the first message, since in a bundle there is no file to run.
+const BOOTSTRAP = `/* sluice jq-child */ process.once("message", ({ source, gzippedBinary }) => {
+  const load = (name) => process.getBuiltinModule(name);
+  const binary = load("zlib").gunzipSync(load("buffer").Buffer.from(gzippedBinary, "base64"));
+  new Function("require", "__dirname", "jqBinary", source)(load, "", binary);
+})`;
+
+export type Program = typeof import("#jq-child");
 
 export interface Worker {
   readonly alive: boolean;
@@ -16,11 +25,17 @@ export interface Worker {
 }
 
 /** A jq process. While idle it keeps nothing alive, and after a while it ends. */
-export function startWorker(): Worker {
-  const child = fork(createRequire(import.meta.url).resolve("#jq-child"), {
-    // It gets neither the host's flags nor its secrets. The variable makes Electron act as Node.
-    execArgv: [],
-    env: { ELECTRON_RUN_AS_NODE: "1", TZ: process.env.TZ },
+export function startWorker({ source, gzippedBinary }: Program): Worker {
+  const child = spawn(process.execPath, ["-e", BOOTSTRAP], {
+    // It gets none of the host's secrets. The variables make Electron, and a program that Bun has
+    // compiled, act as a plain runtime.
+    env: {
+      ELECTRON_RUN_AS_NODE: "1",
+      BUN_BE_BUN: "1",
+      ...(process.env.TZ && { TZ: process.env.TZ }),
+    },
+    // Bun would read settings and secrets from the folder that it starts in.
+    cwd: parse(process.execPath).root,
     serialization: "advanced",
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
@@ -57,11 +72,10 @@ export function startWorker(): Worker {
   });
 
   // While a filter runs, its timer is what keeps the host alive.
-  child.unref();
-  child.channel?.unref();
-  if (child.stderr && "unref" in child.stderr && typeof child.stderr.unref === "function") {
-    child.stderr.unref();
+  for (const handle of [child, child.channel, child.stderr]) {
+    if (handle && "unref" in handle && typeof handle.unref === "function") handle.unref();
   }
+  child.send({ source, gzippedBinary });
 
   return {
     get alive() {
@@ -71,7 +85,10 @@ export function startWorker(): Worker {
       new Promise((resolve, reject) => {
         current = { resolve, reject };
         clearTimeout(timer);
-        timer = setTimeout(() => fail("no answer"), SILENCE_MS);
+        timer = setTimeout(() => {
+          resolve({ type: "limit", limit: "time" });
+          kill();
+        }, SILENCE_MS);
         child.send(request);
       }),
     kill,
