@@ -12,8 +12,8 @@ export async function connectLocally(
   const [sdk, { InMemoryTransport }, server] = await Promise.all([
     import("@modelcontextprotocol/sdk/client/index.js"),
     import("@modelcontextprotocol/sdk/inMemory.js"),
-    // The notice of a halt is in the call's error, which is printed anyway.
-    createServer({ ...toServerOptions(flags), notify: () => {} }),
+    // A failure and the notice of a halt are in the call's error, which is printed anyway.
+    createServer({ ...toServerOptions(flags), notify: () => {}, onError: () => {} }),
   ]);
   const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
   const client = new sdk.Client({ name: "sluice-cli", version: manifest.version });

@@ -8,7 +8,7 @@ import { addSearchOptions } from "./toolset-options/search.js";
 import { addSheetsOptions } from "./toolset-options/sheets.js";
 
 export interface ServerFlags
-  extends Omit<ServerOptions, "toolsets" | "role" | "notify" | "onCall"> {
+  extends Omit<ServerOptions, "toolsets" | "role" | "notify" | "onCall" | "onError"> {
   tools?: ToolsetName[];
   role?: ServerOptions["role"] | "both";
 }

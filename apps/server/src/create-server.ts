@@ -13,7 +13,10 @@ import { DEFAULT_TOOLSETS, loadToolsets, type Project, type ToolsetName } from "
 
 export interface ServerOptions
   extends Omit<Project, "root" | "rootIsImplicit" | "unnamedClient">,
-    Pick<SluiceOptions, "structured" | "schemaStyle" | "onFailure" | "notify" | "onCall"> {
+    Pick<
+      SluiceOptions,
+      "structured" | "schemaStyle" | "onFailure" | "notify" | "onCall" | "onError"
+    > {
   /** The project. Default: the client's workspace, `CLAUDE_PROJECT_DIR`, then the working directory. */
   root?: string;
   /** Commit even while the client works in another repository than the root's. */

@@ -1,12 +1,11 @@
-import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
-import { isRecord } from "@mcp-sluice/internal/json";
+import { errorCode, errorMessage, refusalError, ToolError } from "@mcp-sluice/internal/errors";
+import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
 import { RPC_ERROR } from "@mcp-sluice/internal/mcp";
 import { maskSecrets } from "@mcp-sluice/internal/text";
 import { ToolTimeoutError } from "@mcp-sluice/reliability";
 import { type FailureKind, failureKind } from "./kinds.js";
 
 const NEVER_RAN = "The call was not run. Try once more, then report it to the user.";
-const TOO_MANY_REQUESTS = 429;
 
 export interface Classification {
   /** `expected` for an ordinary error. Any other kind means that the tool is broken. */
@@ -46,15 +45,18 @@ function expectedError(thrown: unknown, signal?: AbortSignal): ToolError | undef
   // With the call's signal at hand, an abort that did not come from it is the tool giving up.
   const cancelled = signal ? signal.aborted : isAbort(thrown) && failureKind(thrown) === "crash";
   if (cancelled) return new ToolError("CANCELLED", "The call was cancelled.", { cause: thrown });
-  if (isRecord(thrown) && [thrown, thrown.response].some(isRateLimit)) {
-    return new ToolError("BUSY", maskSecrets(errorMessage(thrown)), {
-      suggestion: "The service is limiting requests. Wait, then call again.",
-      retryable: true,
-      cause: thrown,
-    });
-  }
+  if (isRecord(thrown) && thrown.name === "ToolFailure") return undefined;
+  const refusal = refusalError(thrown, maskSecrets(errorMessage(thrown)));
+  if (refusal) return refusal;
 
   const code = errorCode(thrown);
+  if (isMissingFile(thrown)) {
+    const message = maskSecrets(errorMessage(thrown));
+    return new ToolError("NOT_FOUND", message, { suggestion: "Check the path.", cause: thrown });
+  }
+  if (code === RPC_ERROR.urlElicitationRequired) {
+    return new ToolError("INPUT_REQUIRED", errorMessage(thrown), { cause: thrown });
+  }
   if (code === RPC_ERROR.invalidParams || code === RPC_ERROR.methodNotFound) {
     return new ToolError("VALIDATION_ERROR", maskSecrets(errorMessage(thrown)), {
       suggestion: "Check the tool's name and arguments against its listing.",
@@ -74,8 +76,10 @@ function isAbort(thrown: unknown): boolean {
   return isRecord(thrown) && thrown.name === "AbortError";
 }
 
-function isRateLimit(holder: unknown): boolean {
-  return isRecord(holder) && (holder.status ?? holder.statusCode) === TOO_MANY_REQUESTS;
+/** A program that is not there gives the same code, from `spawn`. */
+function isMissingFile(thrown: unknown): boolean {
+  const { code, syscall } = fieldsOf(thrown);
+  return code === "ENOENT" && typeof syscall === "string" && !/^(?:spawn|connect)/.test(syscall);
 }
 
 function advice(inTransit: boolean, readOnly: boolean): string {

@@ -11,6 +11,14 @@ export interface FailureOptions {
   stateDir?: string;
   /** Gets the FIX-ASAP notice of each halt. By default it goes to stderr. */
   notify?: (notice: string, incident: Incident) => void | Promise<void>;
+  /** Turns a thrown value into an ordinary error. Undefined leaves it to be classified. */
+  mapError?: (thrown: unknown, call: Call) => ToolError | undefined;
+  /** Gets each failure as it was thrown. The kit's default logs its stack to stderr. */
+  onError?: (thrown: unknown, call: Call) => unknown;
+  /** Keeps the message of a failure from the caller, who is told only its kind. Default: false. */
+  hideInternalErrors?: boolean;
+  /** With false, nothing is recorded and no halt is looked for, as where there is no disk. */
+  incidents?: boolean;
 }
 
 /** The call in which something may fail. Tool, action, step and kind make a fingerprint. */

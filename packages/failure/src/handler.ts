@@ -1,7 +1,8 @@
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { logError } from "@mcp-sluice/internal/process";
 import { classify } from "./classify.js";
 import type { Call, FailureHandler, FailureOptions, Incident } from "./handler-types.js";
-import { labelOf, namesOf, newIncident, oneLine } from "./incident.js";
+import { labelOf, namesOf, newIncident } from "./incident.js";
 import { haltedError } from "./notice.js";
 import { resolveIncidents } from "./resolve.js";
 import { describeHalt, findHalts } from "./state/halts.js";
@@ -15,9 +16,12 @@ import { wrapClient, wrapHandler } from "./wrap.js";
 
 /** The failure protocol for one project. Nothing is written until a tool fails or a step starts. */
 export function createFailureHandler(options: FailureOptions = {}): FailureHandler {
-  const { onFailure = "report" } = options;
+  const { onFailure = "report", incidents: keepsIncidents = true, hideInternalErrors } = options;
   if (onFailure !== "report" && onFailure !== "halt") {
     throw new TypeError(`onFailure must be "report" or "halt", not "${String(onFailure)}".`);
+  }
+  if (onFailure === "halt" && !keepsIncidents) {
+    throw new TypeError('onFailure "halt" needs incidents, since a halt is one.');
   }
   const locations = locate(options);
   const project: Project = {
@@ -51,6 +55,7 @@ export function createFailureHandler(options: FailureOptions = {}): FailureHandl
   }
 
   async function check(call: Call): Promise<void> {
+    if (!keepsIncidents) return;
     if (project.halting.size > 0) await Promise.all(project.halting);
     const death = onFailure === "halt" ? await noticeDeathsInTurn() : undefined;
     if (death && !call.readOnly) throw death;
@@ -66,21 +71,45 @@ export function createFailureHandler(options: FailureOptions = {}): FailureHandl
   }
 
   async function handle(thrown: unknown, call: Call): Promise<ToolError> {
-    const { kind, error } = classify(thrown, call);
+    const { kind, error } = classify(mapped(thrown, call), call);
     if (kind === "expected") return error;
-    const failure = newIncident(thrown, kind, call, root);
-    if (onFailure === "halt") return escalate(failure, thrown, project);
+    await tell(thrown, call);
+    const restated = (told: ToolError, more: string): ToolError =>
+      new ToolError(told.code, hideInternalErrors ? `The tool failed (${kind}).` : told.message, {
+        suggestion: `${told.suggestion} ${more}`.trim(),
+        retryable: told.retryable,
+        cause: thrown,
+      });
+    if (!keepsIncidents) return restated(error, "");
 
+    const failure = newIncident(thrown, kind, call, root);
+    if (onFailure === "halt") return restated(await escalate(failure, thrown, project), "");
     const record = await count(failure, project).then(
       ({ id }) => `Recorded as incident ${id}.`,
-      (problem: unknown) => `It could not be recorded: ${oneLine(errorMessage(problem))}`,
+      // The reason names a folder of this machine, which is for the log and not for the caller.
+      (problem: unknown) => {
+        logError(`an incident could not be recorded: ${errorMessage(problem)}`);
+        return "It could not be recorded.";
+      },
     );
-    const { code, message, suggestion, retryable } = error;
-    return new ToolError(code, message, {
-      suggestion: `${suggestion} ${record}`,
-      retryable,
-      cause: thrown,
-    });
+    return restated(error, record);
+  }
+
+  function mapped(thrown: unknown, call: Call): unknown {
+    try {
+      return thrown instanceof ToolError ? thrown : (options.mapError?.(thrown, call) ?? thrown);
+    } catch {
+      // A mapper that did not expect this value must not hide it.
+      return thrown;
+    }
+  }
+
+  async function tell(thrown: unknown, call: Call): Promise<void> {
+    try {
+      await options.onError?.(thrown, call);
+    } catch (problem) {
+      logError(`onError failed: ${errorMessage(problem)}`);
+    }
   }
 
   async function run<Result>(

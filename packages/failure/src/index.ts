@@ -10,5 +10,6 @@ export type {
   Incident,
   Violation,
 } from "./handler-types.js";
+export { httpError } from "./http-error.js";
 export type { FailureKind } from "./kinds.js";
 export { ToolFailure } from "./tool-failure.js";

@@ -1,4 +1,4 @@
-import { errorCode } from "@mcp-sluice/internal/errors";
+import { errorCode, httpStatus } from "@mcp-sluice/internal/errors";
 import { isRecord } from "@mcp-sluice/internal/json";
 import { RPC_ERROR } from "@mcp-sluice/internal/mcp";
 import { ToolTimeoutError } from "@mcp-sluice/reliability";
@@ -57,6 +57,12 @@ const KIND_OF_NAME = new Map<unknown, FailureKind>([
   ["$ZodError", "bad_response"],
 ]);
 
+const KIND_OF_STATUS = new Map<unknown, FailureKind>([
+  [502, "connection"],
+  [503, "connection"],
+  [504, "timeout"],
+]);
+
 /** The kind that the error, or the first of its causes to have one, has by its type or code. */
 export function failureKind(thrown: unknown): FailureKind {
   let error = thrown;
@@ -73,5 +79,6 @@ function ownKind(error: Record<string, unknown>): FailureKind | undefined {
   // By name, so that a failure from another copy of this package counts too.
   if (error.name === "ToolFailure") return FAILURE_KINDS.find((kind) => kind === error.kind);
   const code = errorCode(error);
-  return FAILURE_KINDS.find((kind) => CODES[kind].includes(code)) ?? KIND_OF_NAME.get(error.name);
+  const byCode = FAILURE_KINDS.find((kind) => CODES[kind].includes(code));
+  return byCode ?? KIND_OF_NAME.get(error.name) ?? KIND_OF_STATUS.get(httpStatus(error));
 }

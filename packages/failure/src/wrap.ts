@@ -1,6 +1,6 @@
-import { type ErrorResult, ToolError } from "@mcp-sluice/internal/errors";
+import { type ErrorResult, errorCode, ToolError } from "@mcp-sluice/internal/errors";
 import { isRecord } from "@mcp-sluice/internal/json";
-import { signalIn } from "@mcp-sluice/internal/mcp";
+import { RPC_ERROR, signalIn } from "@mcp-sluice/internal/mcp";
 import type { Call, CallingClient, ClientOptions, FailureHandler } from "./handler-types.js";
 import { failureKind } from "./kinds.js";
 import { ToolFailure } from "./tool-failure.js";
@@ -21,8 +21,10 @@ export function wrapHandler<Args extends unknown[], Result>(
     try {
       return await run({ ...call, ...details }, async () => checkResult(await handler(...args)));
     } catch (error) {
-      if (error instanceof ToolError) return error.toResult();
-      throw error;
+      if (!(error instanceof ToolError)) throw error;
+      // The client must see this one as an error of the protocol, to open its URL.
+      if (errorCode(error.cause) === RPC_ERROR.urlElicitationRequired) throw error.cause;
+      return error.toResult();
     }
   };
 }

@@ -15,7 +15,7 @@ export interface CallEvent {
   tokensIn: number;
   /** Estimated, of the result's text. */
   tokensOut: number;
-  /** From `register`. */
+  /** From `register`, or else the caller's. */
   owner?: string;
 }
 
@@ -26,14 +26,17 @@ export function observed(
   onCall: ((event: CallEvent) => unknown) | undefined,
 ): Runner {
   if (!onCall) return run;
-  return async (args, context) => {
+  return async (args, exchange, callersOwner) => {
     const startedAt = new Date();
     const start = performance.now();
-    const outcome = await run(args, context);
+    const outcome = await run(args, exchange, callersOwner);
+    const { answer } = outcome;
+    // A call that ends in a question comes again, and is reported then.
+    if (!answer) return outcome;
     const durationMs = Math.round((performance.now() - start) * 100) / 100;
 
     const report = async (): Promise<unknown> => {
-      const { blocks, notice, error } = outcome.answer;
+      const { blocks, notice, error } = answer;
       const tokensIn = estimateTokens(JSON.stringify(args));
       const tokensOut = estimateTokens([...blocks, notice ?? []].flat().join("\n"));
       return onCall({
@@ -43,7 +46,7 @@ export function observed(
         durationMs,
         tokensIn,
         tokensOut,
-        owner,
+        owner: callersOwner ?? owner,
       });
     };
     // A broken observer must not cost the caller its result.

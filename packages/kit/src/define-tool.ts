@@ -1,156 +1,114 @@
 import { checkTimeout } from "@mcp-sluice/failure/private";
-import { OUTPUT_PARAMS } from "@mcp-sluice/output";
-import { parseArguments, requestEnvelope, toJsonSchema } from "@mcp-sluice/schemas";
-import { z } from "zod";
-import type { Action } from "./action.js";
-import { asReply, type DataOf } from "./reply.js";
-import {
-  type Effect,
-  HANDLER,
-  type Handler,
-  type Tool,
-  type ToolContext,
-  type ToolSettings,
-} from "./tool.js";
+import type { AnySchema, TypeOf } from "@mcp-sluice/schemas";
+import type { z } from "zod";
+import type { Action, OtherSchema, StandIn } from "./action.js";
+import { type CallOptions, callDirectly } from "./call-directly.js";
+import { type Actions, actionsJob, singleJob } from "./handlers.js";
+import type { DataOf, InputRequired, Reply } from "./reply.js";
+import type { Effect, NEEDS, RunContext, Tool, ToolSettings } from "./tool.js";
+import { outputListing } from "./typed-output.js";
 
-const BY_STRENGTH: readonly Effect[] = ["read", "write", "destroy"];
 const TOOL_NAME = /^[\w.-]{1,128}$/;
-const PARSE_OPTIONS = { alsoKnown: OUTPUT_PARAMS };
 
-type Actions = Record<string, Action>;
+/** What `run` may return. With an output schema, its data must fit that. */
+type Returned<Output> = [Output] extends [undefined]
+  ? unknown
+  : MaybeLater<TypeOf<Output, "input"> | Reply<TypeOf<Output, "input">> | InputRequired>;
+type MaybeLater<Value> = Value | PromiseLike<Value>;
 
-type SingleDefinition<Input extends z.ZodType, Result> = ToolSettings & {
+type SingleDefinition<Input, Parsed, Result, Context, Output> = ToolSettings<Context> & {
   effect: Effect;
   /** Leave it out for a tool with no arguments. */
   input?: Input;
-  run(input: z.output<Input>, context: ToolContext): Result;
+  /** The result is checked against it, and sent as `structuredContent`. */
+  output?: Output;
+  run(input: Parsed, context: RunContext<Context>): Result & NoInfer<Returned<Output>>;
   actions?: undefined;
 };
 
-type ActionsDefinition<A extends Actions> = ToolSettings & { actions: A };
+/** All that the contexts of these actions must have. */
+type ContextOf<A extends Actions> =
+  NonNullable<A[keyof A][typeof NEEDS]> extends (context: infer Context) => void
+    ? [Context] extends [never]
+      ? unknown
+      : Context
+    : unknown;
 
 /** The arguments may be left out when none of them is required. */
-type CallArguments<Input extends z.ZodType> =
+type CallArguments<Input extends z.ZodType, Context> =
   Record<never, never> extends z.input<Input>
-    ? [args?: z.input<Input>, context?: Partial<ToolContext>]
-    : [args: z.input<Input>, context?: Partial<ToolContext>];
+    ? [args?: z.input<Input>, options?: CallOptions<Context>]
+    : [args: z.input<Input>, options?: CallOptions<Context>];
 
-export interface SingleTool<Input extends z.ZodType, Result> extends Tool {
+export interface SingleTool<Input extends z.ZodType, Result, Context = unknown>
+  extends Tool<Context> {
   /** Validates and runs the tool with no server and no pipeline, and returns its data. */
-  call(...rest: CallArguments<Input>): Promise<DataOf<Awaited<Result>>>;
+  call(...rest: CallArguments<Input, Context>): Promise<DataOf<Awaited<Result>>>;
 }
 
-export interface ActionTool<A extends Actions> extends Tool {
+export interface ActionTool<A extends Actions, Context = unknown> extends Tool<Context> {
   /** Validates and runs one action with no server and no pipeline, and returns its data. */
   call<Name extends keyof A & string>(
     action: Name,
-    ...rest: CallArguments<A[Name]["input"]>
+    ...rest: CallArguments<A[Name]["input"], Context>
   ): Promise<DataOf<Awaited<ReturnType<A[Name]["run"]>>>>;
 }
 
-/** A tool with several jobs, called as `{ request: { action, ... } }`. */
-export function defineTool<A extends Actions>(definition: ActionsDefinition<A>): ActionTool<A>;
-/** A tool with one job and flat arguments. */
-export function defineTool<Result, Input extends z.ZodType = z.ZodObject<Record<never, never>>>(
-  definition: SingleDefinition<Input, Result>,
-): SingleTool<Input, Result>;
-export function defineTool(
-  definition: ActionsDefinition<Actions> | SingleDefinition<z.ZodType, unknown>,
-): Tool {
+/** `Given` is the type of the context when `run` does not name one. */
+export interface DefineTool<Given = unknown> {
+  /** A tool with several jobs, called as `{ request: { action, ... } }`. */
+  <A extends Record<string, Action>, Context = Given>(
+    definition: ToolSettings<Context> & { actions: A },
+  ): ActionTool<A, Context & ContextOf<A>>;
+  /** A tool with one job, whose schema is not of zod 4. */
+  <
+    Result,
+    Input extends OtherSchema,
+    Context = Given,
+    Output extends AnySchema | undefined = undefined,
+  >(
+    definition: SingleDefinition<Input, TypeOf<Input>, Result, Context, Output> & { input: Input },
+  ): SingleTool<StandIn<Input>, Result, Context>;
+  /** A tool with one job and flat arguments. */
+  <
+    Result,
+    Input extends z.ZodType = z.ZodObject<Record<never, never>>,
+    Context = Given,
+    Output extends AnySchema | undefined = undefined,
+  >(
+    definition: SingleDefinition<Input, z.output<Input>, Result, Context, Output>,
+  ): SingleTool<Input, Result, Context>;
+}
+
+type Definition =
+  | (ToolSettings & { actions: Actions })
+  | SingleDefinition<AnySchema, unknown, unknown, unknown, AnySchema>;
+
+function define(definition: Definition): Tool {
   if (!TOOL_NAME.test(definition.name)) {
     throw new TypeError(
       `"${definition.name}" is no tool name: use letters, digits, "_", "-" and ".".`,
     );
   }
   checkTimeout(definition.timeoutMs);
-  return definition.actions ? actionTool(definition) : singleTool(definition);
-}
-
-function singleTool(
-  definition: SingleDefinition<z.ZodType, unknown>,
-): SingleTool<z.ZodType, unknown> {
-  const { input = z.object({}), effect } = definition;
-  checkJob(`Tool "${definition.name}"`, { ...definition, input });
-  let names: string[] | undefined;
-
-  const handler: Handler = {
-    ownNames() {
-      names ??= Object.keys(toJsonSchema(input).properties ?? {});
-      return names;
-    },
-    async prepare(args) {
-      const parsed = await parseArguments(input, args, PARSE_OPTIONS);
-      return { effect, run: (context) => definition.run(parsed, context) };
-    },
-  };
-  return {
+  if (definition.actions) {
+    const { actions, ...settings } = definition;
+    const call = (action: string, args?: object, options?: CallOptions): Promise<unknown> =>
+      callDirectly(tool, { request: { ...args, action } }, options);
+    const tool = { ...settings, ...actionsJob(settings.name, actions), call };
+    return tool;
+  }
+  if (definition.output) outputListing(definition.output);
+  const tool = {
     ...definition,
-    input,
-    [HANDLER]: handler,
-    call: (...[args, context]) => callDirectly(handler, args, context, definition.deferred),
-  };
-}
-
-function actionTool({ actions, ...settings }: ActionsDefinition<Actions>): ActionTool<Actions> {
-  const jobs = new Map(Object.entries(actions));
-  const inputs = [...jobs].map(([name, job]) => {
-    checkJob(`Action "${name}" of tool "${settings.name}"`, job);
-    return [name, job.description ? job.input.describe(job.description) : job.input] as const;
-  });
-  const input = requestEnvelope(Object.fromEntries(inputs));
-  const effects = new Set([...jobs.values()].map((job) => job.effect));
-
-  const handler: Handler = {
-    // When a client drops the `request` wrapper, the action's fields stand at the top level.
-    ownNames: (args) => Object.keys(jobs.get(String(args.action))?.input.shape ?? {}),
-    async prepare(args) {
-      const { request } = await parseArguments(input, args, PARSE_OPTIONS);
-      const { action, ...fields } = request;
-      const job = jobs.get(action);
-      if (!job) throw new TypeError(`The envelope let an unknown action through: ${action}`);
-      return { action, effect: job.effect, run: (context) => job.run(fields, context) };
+    ...singleJob(definition),
+    // A copy of the tool with another `run` is `this`.
+    call(this: Tool | undefined, args: unknown, options?: CallOptions): Promise<unknown> {
+      return callDirectly(this ?? tool, args, options);
     },
   };
-  return {
-    ...settings,
-    effect: BY_STRENGTH.findLast((effect) => effects.has(effect)) ?? "read",
-    input,
-    [HANDLER]: handler,
-    call: (action, ...[args, context]) =>
-      callDirectly(handler, { request: { ...args, action } }, context, settings.deferred),
-  };
+  return tool;
 }
 
-/** The types say all this, but JavaScript users and zod 3 schemas would fail much later. */
-function checkJob(label: string, job: { effect: Effect; input: unknown; run: unknown }): void {
-  if (!BY_STRENGTH.includes(job.effect)) {
-    throw new TypeError(`${label} needs an effect: "read", "write" or "destroy".`);
-  }
-  if (!(job.input instanceof z.ZodType)) {
-    throw new TypeError(
-      `${label} needs an input such as z.object({ ... }), from zod 4.2 or later.`,
-    );
-  }
-  if (typeof job.run !== "function") throw new TypeError(`${label} needs a run function.`);
-}
-
-async function callDirectly(
-  handler: Handler,
-  args: unknown,
-  given: Partial<ToolContext> | undefined,
-  deferred: ToolSettings["deferred"],
-): Promise<unknown> {
-  const { run } = await handler.prepare(args);
-  const idle = {
-    signal: new AbortController().signal,
-    progress: () => {},
-    needsAllRows: true,
-    meta: {},
-    host: undefined,
-  };
-  const context = { ...idle, ...given };
-  const { data, partial } = asReply(await run(context));
-  if (!partial || !deferred || !Array.isArray(data)) return data;
-  const rest = await deferred.load(data, { fields: deferred.fields, signal: context.signal });
-  return data.map((row, index) => ({ ...row, ...rest[index] }));
-}
+// The overloads work out the types of `call` from the definition, which one signature cannot.
+export const defineTool = define as DefineTool;

@@ -1,11 +1,11 @@
 // The SDK, reached through its shape alone, so that 1.x and 2.x both fit.
-import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
-import { clientNameIn } from "@mcp-sluice/internal/mcp";
+import { type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
 import { forClient, toResult } from "@mcp-sluice/output/private";
 import type { advertise } from "@mcp-sluice/schemas";
+import { callIfThere, type Exchange, openExchange } from "./exchange.js";
 import type { Attachment } from "./reply.js";
-import type { Runner } from "./run-call.js";
-import type { ToolContext } from "./tool.js";
+import type { Outcome } from "./run-call.js";
+import type { ToolSettings } from "./tool.js";
 
 type Carrier = ReturnType<typeof advertise>;
 
@@ -13,10 +13,12 @@ type ToolResult = {
   content: ({ type: "text"; text: string } | Attachment)[];
   structuredContent?: Record<string, unknown>;
   isError?: boolean;
+  _meta?: Fields;
 };
 
 export interface HostConfig {
   title?: string;
+  icons?: ToolSettings["icons"];
   description: string;
   inputSchema: Carrier;
   outputSchema?: Carrier;
@@ -33,54 +35,38 @@ export interface ToolHost {
   ): unknown;
 }
 
-export function addTool(server: ToolHost, name: string, config: HostConfig, run: Runner): void {
-  const registered = server.registerTool(name, config, async (args, hostContext) => {
-    const { context, close } = openContext(hostContext, server);
-    const { answer, attachments = [] } = await run(args, context).finally(close);
-    const result: ToolResult = toResult(answer);
+/** Each tells the client that the list of tools has changed. */
+export interface ToolHandle {
+  enable(): void;
+  disable(): void;
+  remove(): void;
+}
+
+export function lowLevelOf(server: object): Fields {
+  return fieldsOf(fieldsOf(server).server ?? server);
+}
+
+export function addTool(
+  host: ToolHost,
+  server: Fields,
+  name: string,
+  config: HostConfig,
+  run: (args: Fields, exchange: Exchange) => Promise<Outcome>,
+): ToolHandle {
+  const registered = host.registerTool(name, config, async (args, hostContext) => {
+    const exchange = openExchange(hostContext, server);
+    const outcome = await run(args, exchange).finally(exchange.close);
+    if (!outcome.answer) return { content: [], ...outcome.question };
+    const result: ToolResult = toResult(outcome.answer);
     // The data stays the first block, and the notice the last.
-    result.content.splice(1, 0, ...attachments);
-    return forClient(result, context);
+    result.content.splice(1, 0, ...(outcome.attachments ?? []));
+    if (outcome.meta) result._meta = outcome.meta;
+    return forClient(result, exchange.caller);
   });
   // SDK 1.x lists the protocol's default here, at nine tokens a tool.
   if (isRecord(registered) && fieldsOf(registered.execution).taskSupport === "forbidden") {
     registered.execution = undefined;
   }
-}
-
-/** A handler's context from the SDK's. After `close`, progress is dropped, as the protocol asks. */
-function openContext(
-  hostContext: unknown,
-  server: ToolHost,
-): { context: ToolContext; close: () => void } {
-  const outer = isRecord(hostContext) ? hostContext : {};
-  const request = isRecord(outer.mcpReq) ? outer.mcpReq : outer;
-  const signal =
-    request.signal instanceof AbortSignal ? request.signal : new AbortController().signal;
-  const meta = isRecord(request._meta) ? request._meta : {};
-  const notify = request.notify ?? request.sendNotification;
-  let reported = -Infinity;
-
-  const progress: ToolContext["progress"] = (done, total, message) => {
-    const { progressToken } = meta;
-    if (progressToken === undefined || typeof notify !== "function" || !(done > reported)) return;
-    reported = done;
-    const params = { progressToken, progress: done, total, message };
-    // Progress that cannot be delivered is no reason to fail the work.
-    Promise.resolve(notify({ method: "notifications/progress", params })).catch(() => {});
-  };
-  const close = (): void => {
-    reported = Infinity;
-  };
-  // SDK 2.x moves the protocol's own keys from `_meta` to `envelope`.
-  const clientName = clientNameIn(fieldsOf(request.envelope ?? meta), clientInfoOf(server));
-  return {
-    context: { signal, progress, needsAllRows: false, clientName, meta, host: hostContext },
-    close,
-  };
-}
-
-function clientInfoOf(host: ToolHost): unknown {
-  const server = fieldsOf(fieldsOf(host).server);
-  return typeof server.getClientVersion === "function" ? server.getClientVersion() : undefined;
+  const relay = (method: string) => (): void => void callIfThere(fieldsOf(registered), method);
+  return { enable: relay("enable"), disable: relay("disable"), remove: relay("remove") };
 }

@@ -4,7 +4,9 @@ import { READ_TOOL_META } from "@mcp-sluice/output/private";
 import { advertise, responseEnvelope, type SchemaStyle, toJsonSchema } from "@mcp-sluice/schemas";
 import { z } from "zod";
 import type { HostConfig } from "./host.js";
-import { type Effect, type Tool } from "./tool.js";
+import { originalOf } from "./input.js";
+import type { Effect, Tool } from "./tool.js";
+import { outputListing } from "./typed-output.js";
 
 const ANNOTATIONS: Record<Effect, HostConfig["annotations"]> = {
   read: { readOnlyHint: true },
@@ -14,20 +16,22 @@ const ANNOTATIONS: Record<Effect, HostConfig["annotations"]> = {
 
 /** A tool's entry in tools/list: its own arguments, then the output parameters. */
 export function describeTool(tool: Tool, style: SchemaStyle, output: OutputOptions): HostConfig {
-  const own = toJsonSchema(tool.input, { style });
+  const own = toJsonSchema(originalOf(tool.input), { style });
   const maxMessageLength = tool.maxMessageLength;
+  const response = output.structured ? describeResponse(style) : undefined;
   const taken = Object.keys(own.properties ?? {});
   const added = Object.entries(
-    describeOutputParams(tool.listParams, { ...output, maxMessageLength }),
+    describeOutputParams(tool.output ? [] : tool.listParams, { ...output, maxMessageLength }),
   ).filter(([name]) => !taken.includes(name));
   return {
     title: tool.title,
+    icons: tool.icons,
     description: tool.description,
     inputSchema: advertise({
       ...own,
       properties: { ...own.properties, ...Object.fromEntries(added) },
     }),
-    outputSchema: output.structured ? describeResponse(style) : undefined,
+    outputSchema: tool.output ? advertise(outputListing(tool.output)) : response,
     annotations: { ...tool.annotations, ...ANNOTATIONS[tool.effect] },
     _meta: { ...tool.meta, ...BOUNDED_META },
   };

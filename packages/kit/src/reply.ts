@@ -1,13 +1,19 @@
 import { ToolFailure } from "@mcp-sluice/failure";
-import { isRecord } from "@mcp-sluice/internal/json";
+import { type Fields, isPlainJson, isRecord, MAX_DEPTH } from "@mcp-sluice/internal/json";
+import { readRows } from "./rows.js";
+import type { Tool } from "./tool.js";
+import { checkedOutput } from "./typed-output.js";
 
 // A toolset may bring its own copy of the kit, so a reply is known by a registered symbol.
 const REPLY: unique symbol = Symbol.for("mcp-sluice.reply");
 
-/** An MCP content block that is not text. */
+/** An MCP content block beside the data. */
 export type Attachment =
   | { type: "image" | "audio"; data: string; mimeType: string }
-  | { type: "resource"; resource: { uri: string; blob: string; mimeType?: string } }
+  | {
+      type: "resource";
+      resource: { uri: string; mimeType?: string } & ({ blob: string } | { text: string });
+    }
   | { type: "resource_link"; uri: string; name: string; description?: string; mimeType?: string };
 
 export interface ReplyOptions {
@@ -15,6 +21,10 @@ export interface ReplyOptions {
   notes?: readonly string[];
   /** A default row limit. It applies after jq, so it never changes an answer. */
   showRows?: number;
+  /** The most rows to read from an async iterable. Default: 1,000,000, or about 64 MB of them. */
+  maxRows?: number;
+  /** The `_meta` of the result, which a model is not shown. */
+  meta?: Fields;
   /** The rows lack the tool's `deferred` fields, which are loaded as they are needed. */
   partial?: boolean;
   /** Sent as they are, outside the budget. */
@@ -27,7 +37,21 @@ export interface Reply<Data> extends ReplyOptions {
 }
 
 /** The data in what a `run` function returns. */
-export type DataOf<Result> = Result extends Reply<infer Data> ? Data : Result;
+export type DataOf<Result> = RowsOf<Result extends Reply<infer Data> ? Data : Result>;
+type RowsOf<Data> = 0 extends 1 & Data
+  ? Data
+  : Data extends AsyncIterable<infer Row>
+    ? Row[]
+    : Data;
+
+/** What `inputRequired` of SDK 2.x returns. */
+export interface InputRequired {
+  resultType: "input_required";
+}
+
+export function isInputRequired(data: unknown): data is InputRequired {
+  return isRecord(data) && data.resultType === "input_required";
+}
 
 /** Data with notes, a row limit or attachments. Plain data needs no wrapper. */
 export function reply<Data>(data: Data, options: ReplyOptions = {}): Reply<Data> {
@@ -36,26 +60,70 @@ export function reply<Data>(data: Data, options: ReplyOptions = {}): Reply<Data>
   return { ...options, data, [REPLY]: true };
 }
 
-export function asReply(result: unknown): Reply<unknown> {
-  return isReply(result) ? result : { data: result, [REPLY]: true };
-}
-
 function isReply(value: unknown): value is Reply<unknown> {
   return typeof value === "object" && value !== null && REPLY in value;
 }
 
+/** What `run` returned, as a reply whose rows are read and whose data is checked. */
+export async function settle(
+  result: unknown,
+  { output }: Tool,
+  signalOf: () => AbortSignal,
+): Promise<Reply<unknown>> {
+  const given: Reply<unknown> = isReply(result) ? result : { data: result, [REPLY]: true };
+  const { data, notes = [], maxRows } = given;
+  if (isInputRequired(data)) return given;
+  if (isRowSource(data) && !output) {
+    const read = await readRows(data, signalOf(), maxRows);
+    return { ...given, data: read.rows, notes: [...notes, ...read.notes, ...lossesIn(read.rows)] };
+  }
+  refuseEmptySuccess(data);
+  if (output) return { ...given, data: await checkedOutput(output, data) };
+  const losses = lossesIn(data);
+  return losses.length > 0 ? { ...given, notes: [...notes, ...losses] } : given;
+}
+
+function isRowSource(data: unknown): data is AsyncIterable<unknown> {
+  return isRecord(data) && Symbol.asyncIterator in data && typeof data.toJSON !== "function";
+}
+
 /** Refuses what would pass for a success while saying nothing, or the opposite. */
-export function checked(answer: Reply<unknown>): Reply<unknown> {
-  const { data } = answer;
-  if (!isRecord(data)) return answer;
+function refuseEmptySuccess(data: unknown): void {
+  if (!isRecord(data)) return;
   // An error result written as for `registerTool`. Classification takes it as an expected error.
   if (data.isError === true && Array.isArray(data.content)) throw data;
-  const isCollection = Symbol.iterator in data || Symbol.asyncIterator in data;
-  if (isCollection && typeof data.toJSON !== "function") {
+  if (Symbol.iterator in data && typeof data.toJSON !== "function") {
     throw new ToolFailure(
       "bad_response",
       "run returned a Map, Set or iterator, which has no JSON. Return an array or a plain object.",
     );
   }
-  return answer;
+  // The tag is read, since naming the class would make Node load all of fetch.
+  if (Reflect.get(data, Symbol.toStringTag) === "Response") {
+    throw new ToolFailure(
+      "bad_response",
+      "run returned a Response. Return its json() or its text().",
+    );
+  }
+}
+
+/** JSON writes a Map or a Set as `{}`. The call has succeeded by now, so that is only noted. */
+function lossesIn(data: unknown): string[] {
+  const path = isPlainJson(data) ? undefined : pathToCollection(data, new Set(), 0);
+  return path === undefined
+    ? []
+    : [`The tool put a Map or Set at ${path}, whose contents JSON cannot show.`];
+}
+
+function pathToCollection(value: unknown, seen: Set<unknown>, depth: number): string | undefined {
+  if (typeof value !== "object" || value === null || "toJSON" in value) return undefined;
+  if (value instanceof Map || value instanceof Set) return value.size > 0 ? "" : undefined;
+  if (seen.has(value) || depth > MAX_DEPTH || ArrayBuffer.isView(value)) return undefined;
+  seen.add(value);
+  for (const [key, item] of Object.entries(value)) {
+    const rest = pathToCollection(item, seen, depth + 1);
+    if (rest !== undefined) return (Array.isArray(value) ? `[${key}]` : `.${key}`) + rest;
+  }
+  seen.delete(value);
+  return undefined;
 }

@@ -1,5 +1,8 @@
 import type { DeferredFields, Format, OutputParam } from "@mcp-sluice/output";
+import type { AnySchema } from "@mcp-sluice/schemas";
 import type { z } from "zod";
+import type { Caller } from "./caller.js";
+import type { Elicit } from "./elicit.js";
 
 /** What a call does to the world: nothing, something, or something that cannot be undone. */
 export type Effect = "read" | "write" | "destroy";
@@ -18,14 +21,31 @@ export interface ToolContext {
   clientName?: string;
   /** The request's `_meta`. */
   meta: Readonly<Record<string, unknown>>;
-  /** The SDK's own context, for `authInfo`, elicitation and the like. Its type depends on the SDK. */
+  /** The SDK's own context, for sampling and the like. Its type depends on the SDK. */
   host: unknown;
 }
 
-export interface ToolSettings {
+type LogLevel =
+  "debug" | "info" | "notice" | "warning" | "error" | "critical" | "alert" | "emergency";
+
+/** The second argument of `run`. */
+export interface RunContext<Context = unknown> extends ToolContext {
+  /** What the `context` option of `createSluice` made for this call. */
+  context: Context;
+  /** Asks the person a question. The timeout stands still meanwhile. */
+  elicit: Elicit;
+  /** Sends the client a log message, if the server declares the `logging` capability. */
+  log: (level: LogLevel, data: unknown) => void;
+}
+
+export interface ToolSettings<Context = unknown> {
   name: string;
   description: string;
   title?: string;
+  /** SDK 1.x lists them only from a low-level `Server`. */
+  icons?: { src: string; mimeType?: string; sizes?: string[]; theme?: "light" | "dark" }[];
+  /** Whether this caller may see and call the tool. */
+  enabled?: (request: Caller & { context: Context }) => boolean | PromiseLike<boolean>;
   /** Hints beyond those that `effect` gives. */
   annotations?: { idempotentHint?: boolean; openWorldHint?: boolean };
   /** The `_meta` of the tool's listing. */
@@ -50,22 +70,33 @@ export interface ToolSettings {
 interface PreparedCall {
   action?: string;
   effect: Effect;
-  run: (context: ToolContext) => unknown;
+  args?: unknown;
+  run: (context: RunContext) => unknown;
 }
 
 export interface Handler {
   /** The names of the arguments that are the tool's own, in a call with these arguments. */
   ownNames(args: Readonly<Record<string, unknown>>): readonly string[];
   prepare(args: unknown): Promise<PreparedCall>;
+  /** The handler for a copy of the tool, in which `run` or another field may have been replaced. */
+  of?(tool: Tool): Handler;
 }
 
 // Not exported from the package. Registered, because a toolset may bring its own copy of the kit.
 export const HANDLER: unique symbol = Symbol.for("mcp-sluice.handler");
 
+/** No value has this key. It carries the type of the context that an action needs. */
+export declare const NEEDS: unique symbol;
+
 /** Any tool from `defineTool`. A toolset is a function that returns an array of these. */
-export interface Tool extends Readonly<ToolSettings> {
+export interface Tool<Context = unknown> extends Readonly<ToolSettings<Context>> {
   /** The strongest effect among its actions. */
   readonly effect: Effect;
   readonly input: z.ZodType;
+  readonly output?: AnySchema;
   readonly [HANDLER]: Handler;
+}
+
+export function handlerOf(tool: Tool): Handler {
+  return tool[HANDLER].of?.(tool) ?? tool[HANDLER];
 }

@@ -71,7 +71,9 @@ export function guardStage(
         );
       } catch (error) {
         // The server's own error has been recorded, and passes as it came unless it halts.
-        if (serversError && options.onFailure !== "halt") return serversError;
+        if (serversError && options.onFailure !== "halt" && !options.hideInternalErrors) {
+          return serversError;
+        }
         if (!(error instanceof ToolError)) throw error;
         return { kind: "result", result: error.toResult() };
       }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { exactSchema, listedAs } from "./exact-schema.js";
+import { type AnySchema, jsonSchemaOf } from "./any-schema.js";
 import { flatten } from "./flatten.js";
 import type { JsonSchema } from "./json-schema.js";
 import { MAX_SCHEMA_BYTES } from "./lint/lint-tools.js";
@@ -14,9 +14,9 @@ export interface ListingOptions {
 }
 
 /** The JSON Schema to put in `tools/list`. */
-export function toJsonSchema(schema: z.ZodType, options: ListingOptions = {}): JsonSchema {
+export function toJsonSchema(schema: AnySchema, options: ListingOptions = {}): JsonSchema {
   const { style = "flat", io = "input" } = options;
-  const exact = exactSchema(schema, io);
+  const exact = jsonSchemaOf(schema, io);
   return style === "flat" ? flatten(exact, { io }) : { type: "object", ...exact };
 }
 
@@ -26,16 +26,16 @@ export function toJsonSchema(schema: z.ZodType, options: ListingOptions = {}): J
  * never run. The handler must call `parseArguments`.
  */
 export function advertise(
-  schema: z.ZodType | JsonSchema,
+  schema: AnySchema,
   options: ListingOptions = {},
 ): z.ZodObject<Record<never, never>, z.core.$loose> {
-  const listing = schema instanceof z.ZodType ? toJsonSchema(schema, options) : schema;
+  const listing = "~standard" in schema ? toJsonSchema(schema, options) : schema;
   warnIfLarge(listing);
-  return listedAs(z.looseObject({}), {
-    additionalProperties: undefined,
-    ...listing,
-    $schema: undefined,
-  });
+  const keywords = { ...listing, $schema: undefined };
+  const carrier = z.looseObject({});
+  // Metadata would not do: an SDK beside zod 3.25 converts with that version, which cannot see it.
+  carrier._zod.toJSONSchema = () => ({ type: "object", ...keywords });
+  return carrier;
 }
 
 function warnIfLarge(listing: JsonSchema): void {

@@ -23,7 +23,14 @@ export type RequestEnvelope<A extends Actions> = z.ZodObject<{
 
 type Failure = {
   success: false;
-  error: { code: string; message: string; suggestion?: string; retryable: boolean };
+  error: {
+    code: string;
+    message: string;
+    suggestion?: string;
+    retryable: boolean;
+    retryAfterMs?: number;
+    details?: unknown;
+  };
 };
 
 export type ResponseEnvelope<Shape extends z.ZodRawShape> = z.ZodObject<{
@@ -64,6 +71,8 @@ export function responseEnvelope<Shape extends z.ZodRawShape>(
     message: z.string(),
     suggestion: z.string().optional(),
     retryable: z.boolean(),
+    retryAfterMs: z.number().optional(),
+    details: z.unknown().optional(),
   });
   const union = z.discriminatedUnion("success", [
     z.object({ success: z.literal(true) }).extend<Shape>(fields),

@@ -1,5 +1,6 @@
 export { ToolError, type ToolErrorOptions } from "@mcp-sluice/internal/errors";
 export { advertise, type ListingOptions, type SchemaStyle, toJsonSchema } from "./advertise.js";
+export type { AnySchema, TypeOf } from "./any-schema.js";
 export {
   type ActionRequest,
   type RequestEnvelope,

@@ -1,13 +1,13 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { cutToCharacters, suggestName } from "@mcp-sluice/internal/text";
 import type { z } from "zod";
-import { exactSchema } from "./exact-schema.js";
+import { type AnySchema, check, jsonSchemaOf, type TypeOf } from "./any-schema.js";
 import type { JsonSchema } from "./json-schema.js";
 import { inspectArguments, type UnknownKey } from "./repair.js";
 
 const MAX_ISSUES = 5;
 
-const exactSchemas = new WeakMap<z.ZodType, JsonSchema>();
+const exactSchemas = new WeakMap<AnySchema, JsonSchema>();
 
 interface ParseOptions {
   /** Top-level names that the caller has already taken out, to suggest for a misspelt key. */
@@ -18,30 +18,35 @@ interface ParseOptions {
  * Repairs arguments, then validates them. Rejects with a `VALIDATION_ERROR` for a wrong value and
  * for an unknown key, since a filter that is silently dropped gives a wrong answer.
  */
-export async function parseArguments<Schema extends z.ZodType>(
+export function parseArguments<Schema extends z.ZodType>(
   schema: Schema,
   args: unknown,
+  options?: ParseOptions,
+): Promise<z.output<Schema>>;
+export function parseArguments<Schema extends AnySchema>(
+  schema: Schema,
+  args: unknown,
+  options?: ParseOptions,
+): Promise<TypeOf<Schema>>;
+export async function parseArguments(
+  schema: AnySchema,
+  args: unknown,
   options: ParseOptions = {},
-): Promise<z.output<Schema>> {
-  const exact = exactSchemas.get(schema) ?? exactSchema(schema, "input", { keepsAliases: true });
+): Promise<unknown> {
+  const exact = exactSchemas.get(schema) ?? jsonSchemaOf(schema, "input", { keepsAliases: true });
   exactSchemas.set(schema, exact);
 
   const { value, unknownKeys } = inspectArguments(args, exact);
   if (unknownKeys[0]) throw unknownKeyError(unknownKeys[0], options.alsoKnown ?? []);
 
-  const result = await schema.safeParseAsync(value);
-  if (result.success) return result.data;
-  const { issues } = result.error;
-  const lines = issues.slice(0, MAX_ISSUES).map(describeIssue);
-  if (issues.length > MAX_ISSUES) lines.push(`and ${issues.length - MAX_ISSUES} more`);
+  const outcome = await check(schema, value);
+  if (!outcome.problems) return outcome.value;
+  const { problems } = outcome;
+  const lines = problems.slice(0, MAX_ISSUES);
+  if (problems.length > MAX_ISSUES) lines.push(`and ${problems.length - MAX_ISSUES} more`);
   throw new ToolError("VALIDATION_ERROR", `Invalid arguments. ${lines.join("; ")}`, {
     suggestion: "Correct the named arguments and call again.",
   });
-}
-
-function describeIssue(issue: z.core.$ZodIssue): string {
-  const message = issue.message.replace(/^Invalid input: /, "").replace(/undefined$/, "nothing");
-  return issue.path.length > 0 ? `${issue.path.map(String).join(".")}: ${message}` : message;
 }
 
 function unknownKeyError({ path, known }: UnknownKey, alsoKnown: readonly string[]): ToolError {

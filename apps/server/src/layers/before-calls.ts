@@ -1,8 +1,8 @@
 import type { ToolError } from "@mcp-sluice/internal/errors";
 import { fieldsOf } from "@mcp-sluice/internal/json";
-import { isRequest, resultFor } from "@mcp-sluice/internal/mcp";
+import { interceptConnections, isRequest, resultFor } from "@mcp-sluice/internal/mcp";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { addLayer, tellClient } from "./add-layer.js";
+import { tellClient } from "./tell-client.js";
 
 /**
  * Gives `onCall` the name of each tool that is called. If it returns an error, that is the answer.
@@ -12,7 +12,7 @@ export function beforeCalls(
   server: McpServer,
   onCall: (name: unknown) => ToolError | undefined,
 ): void {
-  addLayer(server, (link) => ({
+  interceptConnections(server, (link) => ({
     fromClient(given, extra) {
       const message = fieldsOf(given);
       const isCall = isRequest(message) && message.method === "tools/call";

@@ -4,6 +4,7 @@ import { type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
 import {
   cancelledId,
   errorFor,
+  interceptConnections,
   isRequest,
   isResponse,
   metaOf,
@@ -11,7 +12,7 @@ import {
   revisionOf,
 } from "@mcp-sluice/internal/mcp";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { addLayer, tellClient } from "./add-layer.js";
+import { tellClient } from "./tell-client.js";
 
 export const NEWER_REVISION = "2026-07-28";
 
@@ -37,7 +38,7 @@ export function serveNewerRevision(server: McpServer, identity: Identity): void 
     _meta: { ...fieldsOf(result._meta), "io.modelcontextprotocol/serverInfo": serverInfo },
   });
 
-  addLayer(server, (link) => {
+  interceptConnections(server, (link) => {
     /** The method of each request of the newer revision that awaits its answer. */
     const open = new Map<unknown, unknown>();
     let hasHandshake = false;

@@ -6,6 +6,7 @@ import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import {
   cancelledId,
   capabilitiesOf,
+  interceptConnections,
   isRequest,
   isResponse,
   metaOf,
@@ -13,7 +14,7 @@ import {
   revisionOf,
 } from "@mcp-sluice/internal/mcp";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { addLayer, tellClient } from "./add-layer.js";
+import { tellClient } from "./tell-client.js";
 
 const WORKSPACES = "mcp-sluice/workspaces";
 const ROOTS_WAIT_MS = 5000;
@@ -25,7 +26,7 @@ export function workspacesIn(meta: unknown): string[] {
 
 /** The client is asked at every call, since Claude Code enters a worktree without saying so. */
 export function noteWorkspaces(server: McpServer, isNeeded: (tool: unknown) => boolean): void {
-  addLayer(server, (link) => {
+  interceptConnections(server, (link) => {
     let initializeParams: Fields = {};
     const questions = new Map<unknown, (result: unknown) => void>();
     /** Calls that wait for the client's answer. */

@@ -6,6 +6,7 @@ const BRAND = Symbol.for("mcp-sluice.ToolError");
 // Together these keep an error far inside what clients accept.
 const MAX_MESSAGE_BYTES = 4000;
 const MAX_SUGGESTION_BYTES = 1000;
+const MAX_DETAILS_BYTES = 2000;
 
 export interface ToolErrorOptions {
   /** What the caller should do next. */
@@ -14,6 +15,8 @@ export interface ToolErrorOptions {
   retryable?: boolean;
   /** How long the caller should wait before it calls again. */
   retryAfterMs?: number;
+  /** Facts that the caller can act on, as JSON. They are left out of a result if over 2,000 bytes. */
+  details?: unknown;
   cause?: unknown;
 }
 
@@ -23,6 +26,7 @@ export type ErrorBody = {
   suggestion: string;
   retryable: boolean;
   retryAfterMs?: number;
+  details?: unknown;
 };
 
 export type ErrorResult = { isError: true; content: [{ type: "text"; text: string }] };
@@ -34,6 +38,7 @@ export class ToolError extends Error {
   readonly suggestion: string;
   readonly retryable: boolean;
   declare readonly retryAfterMs?: number;
+  declare readonly details?: unknown;
 
   constructor(code: string, message: string, options: ToolErrorOptions = {}) {
     super(message, "cause" in options ? { cause: options.cause } : undefined);
@@ -41,6 +46,7 @@ export class ToolError extends Error {
     this.suggestion = options.suggestion ?? "";
     this.retryable = options.retryable ?? false;
     if (options.retryAfterMs !== undefined) this.retryAfterMs = Math.ceil(options.retryAfterMs);
+    if (options.details !== undefined) this.details = options.details;
     Object.defineProperty(this, BRAND, { value: true });
   }
 
@@ -56,6 +62,7 @@ export class ToolError extends Error {
       suggestion: this.suggestion.toWellFormed(),
       retryable: this.retryable,
       ...(this.retryAfterMs !== undefined && { retryAfterMs: this.retryAfterMs }),
+      ...(this.details !== undefined && { details: sendable(this.details) }),
     };
   }
 
@@ -66,5 +73,16 @@ export class ToolError extends Error {
     error.suggestion = shortenToBytes(error.suggestion, MAX_SUGGESTION_BYTES);
     const text = JSON.stringify({ success: false, error });
     return { isError: true, content: [{ type: "text", text }] };
+  }
+}
+
+function sendable(details: unknown): unknown {
+  try {
+    const json = JSON.stringify(details, (_key, value: unknown) =>
+      typeof value === "bigint" ? String(value) : value,
+    );
+    return Buffer.byteLength(json) <= MAX_DETAILS_BYTES ? JSON.parse(json) : "Too long to show.";
+  } catch {
+    return "They are not JSON.";
   }
 }

@@ -14,9 +14,10 @@ export {
   clientNameIn,
   signalIn,
 } from "./client.js";
+export { type Auth, isAuth, ownerOf } from "./caller.js";
 export { readErrorResult } from "./error-result.js";
-export { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
-export { interceptTools, type ToolLayer } from "./intercept-tools.js";
+export { interceptConnections, type Link, type Transport } from "./intercept.js";
+export { interceptTools, type ToolLayer, toolInterceptor } from "./intercept-tools.js";
 export { knownClient } from "./known-clients.js";
 export {
   cancellation,

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { errorMessage } from "../errors/thrown.js";
 import { type Fields, fieldsOf, isRecord } from "../json/fields.js";
+import { ownerOf } from "./caller.js";
 import { type ListedTool, listAllPages, readListedTool, type Tools, toolsOf } from "./catalog.js";
 import { type Client, clientOf } from "./client.js";
 import { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
@@ -38,10 +39,13 @@ interface Exchange {
 }
 
 export function interceptTools<T extends Transport>(transport: T, layer: ToolLayer): T {
-  return intercept(transport, (link) => createInterceptor(link, layer));
+  return intercept(transport, (link) => toolInterceptor(link, layer));
 }
 
-function createInterceptor(link: Link, { stages, serves, onAnswered }: ToolLayer): Interceptor {
+export function toolInterceptor(
+  link: Link,
+  { stages, serves, onAnswered }: ToolLayer,
+): Interceptor {
   const server = trackServerRequests(link);
   const open = new Map<unknown, AbortController>();
   const tasks = new Map<unknown, Finish | undefined>();
@@ -116,6 +120,7 @@ function createInterceptor(link: Link, { stages, serves, onAnswered }: ToolLayer
       name: String(params.name),
       args: params.arguments,
       client,
+      owner: ownerOf(fieldsOf(extra).authInfo),
       signal,
       tools: () => currentTools(exchange),
       knownTools: () => knownTools,

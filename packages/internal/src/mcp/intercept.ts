@@ -1,3 +1,5 @@
+import { type Fields, fieldsOf } from "../json/fields.js";
+
 /** The part of a server transport that SDK 1.x and 2.x share. */
 export interface Transport {
   start(): Promise<void>;
@@ -44,4 +46,28 @@ export function intercept<T extends Transport>(
       return Reflect.set(target, key, value && interceptor.fromClient);
     },
   });
+}
+
+/**
+ * Intercepts each transport that a server is connected to from now on. The interceptor that is added
+ * last stands nearest the client. A direction that it leaves out is passed on.
+ */
+export function interceptConnections(
+  server: object,
+  create: (link: Link) => Partial<Interceptor>,
+): void {
+  const holder: Fields = fieldsOf(server);
+  const { connect } = holder;
+  if (typeof connect !== "function") {
+    throw new TypeError("This is no MCP server: it has no connect().");
+  }
+  // `server` may be a prototype, so the instance is `this`.
+  holder.connect = function (this: unknown, transport: Transport, ...rest: unknown[]): unknown {
+    const intercepted = intercept(transport, (link) => ({
+      fromClient: (message, extra) => link.toServer(message, extra),
+      fromServer: (message, sendOptions) => link.toClient(message, sendOptions),
+      ...create(link),
+    }));
+    return connect.call(this ?? server, intercepted, ...rest);
+  };
 }

@@ -14,6 +14,7 @@ export const RPC_ERROR = {
   headerMismatch: -32020,
   missingCapability: -32021,
   unsupportedVersion: -32022,
+  urlElicitationRequired: -32042,
 };
 
 export function isRequest(message: Fields): boolean {

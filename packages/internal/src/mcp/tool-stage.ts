@@ -9,6 +9,8 @@ export interface ToolCall {
   /** As the client sent them, which need not be an object. */
   args: unknown;
   client: Client;
+  /** Who made the call, on a server that authenticates. */
+  owner: string | undefined;
   /** Aborting it cancels the call at the server. It aborts when the client cancels. */
   signal: AbortSignal;
   /** Set by a stage that wants to hear of each report of progress. The server is asked for them. */

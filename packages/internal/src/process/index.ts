@@ -1,2 +1,3 @@
+export { logError } from "./log.js";
 export { pace } from "./pace.js";
 export { signalTree } from "./tree.js";

@@ -1,0 +1,85 @@
+// Asks the person a question. Before revision 2026-07-28 the call waits for the answer. From then
+// on the question is the call's result, and the client sends the call again with the answer.
+import { createHash } from "node:crypto";
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { type Fields, fieldsOf, tryParse } from "@mcp-sluice/internal/json";
+import { type AnySchema, type TypeOf, toJsonSchema } from "@mcp-sluice/schemas";
+import { check } from "@mcp-sluice/schemas/private";
+
+const NO_FIELDS = { type: "object", properties: {} };
+
+type Question<Schema> =
+  | {
+      message: string;
+      mode?: "form" /** Leave it out to ask for a yes or a no. */;
+      requestedSchema?: Schema;
+    }
+  | { message: string; mode: "url"; url: string; elicitationId?: string };
+
+export type ElicitAnswer<Content> =
+  { action: "accept"; content: Content } | { action: "decline" | "cancel"; content?: undefined };
+
+/** It throws `CANNOT_ASK` if the client takes no questions. `run` may start again for each one. */
+export type Elicit = <Schema extends AnySchema>(
+  question: Question<Schema>,
+) => Promise<ElicitAnswer<TypeOf<Schema>>>;
+
+/** Gives the client's reply to the parameters of `elicitation/create`. */
+export type Ask = (params: Fields) => unknown;
+
+export function elicitThrough(ask: Ask | undefined): Elicit {
+  return async <Schema extends AnySchema>(
+    question: Question<Schema>,
+  ): Promise<ElicitAnswer<TypeOf<Schema>>> => {
+    if (!ask) {
+      throw new ToolError(
+        "CANNOT_ASK",
+        `This client cannot put a question to the user: ${question.message}`,
+        {
+          suggestion: "Tell the user that this needs a client which supports elicitation.",
+        },
+      );
+    }
+    const schema = (question.mode !== "url" && question.requestedSchema) || NO_FIELDS;
+    const { additionalProperties: _closed, ...requestedSchema } = toJsonSchema(schema, {
+      style: "union",
+    });
+    const params =
+      question.mode === "url" ? question : { ...question, mode: "form", requestedSchema };
+    const { action, content } = fieldsOf(await ask(params));
+    if (action !== "accept") return { action: action === "decline" ? action : "cancel" };
+    const outcome = await check(schema, content ?? {});
+    if (outcome.problems) {
+      throw new ToolError(
+        "VALIDATION_ERROR",
+        `The user's answer is not valid. ${outcome.problems.join("; ")}`,
+      );
+    }
+    // The value has just passed this schema.
+    return { action, content: outcome.value as TypeOf<Schema> };
+  };
+}
+
+/** Answers from what came with the call. A new question goes to `onQuestion`, and ends the run. */
+export function askInRounds(request: Fields, onQuestion: (result: Fields) => void): Ask {
+  let count = 0;
+  const used: Fields = {};
+  return (params) => {
+    // An answer counts only for the very question that the person saw.
+    const digest = createHash("sha256").update(JSON.stringify(params)).digest("hex");
+    const key = `question-${++count}-${digest.slice(0, 16)}`;
+    const state = typeof request.requestState === "function" ? request.requestState() : undefined;
+    const answer = fieldsOf(request.inputResponses)[key] ?? fieldsOf(tryParse(String(state)))[key];
+    if (answer !== undefined) {
+      used[key] = answer;
+      return answer;
+    }
+    onQuestion({
+      resultType: "input_required",
+      inputRequests: { [key]: { method: "elicitation/create", params } },
+      // The client sends only its latest answer, so the earlier ones travel with the question.
+      ...(count > 1 && { requestState: JSON.stringify(used) }),
+    });
+    throw new ToolError("INPUT_REQUIRED", "The user is being asked.");
+  };
+}

@@ -1,0 +1,126 @@
+import { execFileSync } from "node:child_process";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { errorOf, scratchFolder, texts } from "../../../test/helpers.js";
+import { action, defineTool, httpError, ToolError } from "../src/index.js";
+import { serve, tool } from "./hosts.js";
+
+const throwing = (error) => () => Promise.reject(error);
+const withStatus = (status, headers = {}) =>
+  Object.assign(new Error("No."), { response: { status, headers } });
+
+async function outcomeOf(run, options = {}) {
+  const { call, sluice } = await serve([tool("work", run)], options);
+  const error = errorOf(await call("work"));
+  return { ...error, incidents: (await sluice.failures.status()).incidents.length };
+}
+
+function captureLog() {
+  const log = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  return () => log.mock.calls.join("\n");
+}
+
+test.each([
+  ["a 404", throwing(withStatus(404)), { code: "NOT_FOUND", incidents: 0 }],
+  ["a 422", throwing(withStatus(422)), { code: "VALIDATION_ERROR", incidents: 0 }],
+  [
+    "a 503 with a wait",
+    throwing(withStatus(503, { "Retry-After": "3" })),
+    { retryAfterMs: 3000, incidents: 0 },
+  ],
+  [
+    "a 503 on a read",
+    throwing(withStatus(503)),
+    { code: "TOOL_FAILURE", retryable: true, incidents: 1 },
+  ],
+  [
+    "a 403 reply",
+    throwing(httpError(new Response("", { status: 403 }))),
+    { code: "PERMISSION_DENIED" },
+  ],
+  [
+    "a 500 reply",
+    throwing(httpError(new Response("", { status: 500 }))),
+    { code: "TOOL_FAILURE", retryable: false },
+  ],
+  ["a missing file", () => readFile("/no/such/file"), { code: "NOT_FOUND", incidents: 0 }],
+  [
+    "a missing program",
+    () => execFileSync("no-such-program"),
+    { code: "TOOL_FAILURE", incidents: 1 },
+  ],
+  [
+    "a Response",
+    () => Response.json({}),
+    { message: expect.stringContaining("returned a Response") },
+  ],
+  [
+    "details and a wait",
+    throwing(new ToolError("QUOTA", "Spent.", { details: { left: 0 }, retryAfterMs: 50 })),
+    { details: { left: 0 }, retryAfterMs: 50 },
+  ],
+])("%s is told for what it is", async (_, run, expected) => {
+  expect(await outcomeOf(run)).toMatchObject(expected);
+});
+
+test("mapError makes an ordinary error of the author's own", async () => {
+  const mapError = (error) =>
+    error.code === "P2025" ? new ToolError("NOT_FOUND", "No such row.") : undefined;
+  const missing = throwing(Object.assign(new Error("x"), { code: "P2025" }));
+  expect(await outcomeOf(missing, { mapError })).toMatchObject({ code: "NOT_FOUND", incidents: 0 });
+  expect(await outcomeOf(throwing(null), { mapError })).toMatchObject({ code: "TOOL_FAILURE" });
+});
+
+test("a failure is logged with its stack, and can be hidden from the model and kept off the disk", async () => {
+  const logged = captureLog();
+  const options = { onError: undefined, hideInternalErrors: true, incidents: false };
+  const outcome = await outcomeOf(throwing(new Error("table users_v2 is locked")), options);
+  expect(outcome).toMatchObject({ message: "The tool failed (crash).", incidents: 0 });
+  expect(logged()).toMatch(
+    /^sluice: work failed: Error: table users_v2 is locked\n\s+at .*errors\.test/,
+  );
+});
+
+test("the path of a state folder that cannot be written goes to the log alone", async () => {
+  const logged = captureLog();
+  const stateDir = join(scratchFolder(), "a-file");
+  await writeFile(stateDir, "");
+  const { call } = await serve([tool("work", throwing(new Error("It broke.")))], { stateDir });
+  expect(texts(await call("work"))[0]).not.toContain(stateDir);
+  expect(logged()).toContain(stateDir);
+});
+
+test("a Map inside the data is noted", async () => {
+  const { call } = await serve([tool("work", () => ({ rows: [{ tags: new Set(["a"]) }] }))]);
+  expect(texts(await call("work")).at(-1)).toContain("Map or Set at .rows[0].tags");
+});
+
+test("a copy of a tool runs its own run, or is refused", async () => {
+  const guarded = { ...tool("work", () => "unguarded"), run: () => "guarded" };
+  expect([texts(await (await serve([guarded])).call("work")), await guarded.call()]).toEqual([
+    ["guarded"],
+    "guarded",
+  ]);
+  const jobs = defineTool({
+    name: "jobs",
+    description: "",
+    actions: { a: action({ effect: "read", run: () => 1 }) },
+  });
+  await expect(serve([{ ...jobs, run: () => 2 }])).rejects.toThrow("Guard them with `use`");
+});
+
+test("middleware runs round every call, in order, with the context", async () => {
+  const seen = [];
+  const audit = async ({ tool: name, context }, next) => seen.push(`${context} ${name}`) && next();
+  const retry = (_, next) => next().catch(next);
+  const flaky = vi.fn().mockRejectedValueOnce(new Error("Once.")).mockResolvedValue("ok");
+  const { call } = await serve([tool("work", flaky)], {
+    context: ({ clientName }) => clientName,
+    use: [audit, retry],
+  });
+  expect(texts(await call("work"))).toEqual(["ok"]);
+  expect(errorOf(await call("read_result", { id: "none" })).code).toBe("NOT_FOUND");
+  expect(seen).toEqual(["test work", "test read_result"]);
+});

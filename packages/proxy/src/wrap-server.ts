@@ -1,0 +1,62 @@
+import { type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
+import { interceptConnections, type ToolLayer, toolInterceptor } from "@mcp-sluice/internal/mcp";
+import type { ProxyOptions } from "./options.js";
+import { proxyLayer } from "./wrap-transport.js";
+
+const NO_OPTIONS: ProxyOptions = {};
+
+// Servers that are made for each request share their limits if they are given one options object.
+const layers = new WeakMap<ProxyOptions, ToolLayer>();
+const wrapped = new WeakSet<object>();
+
+/**
+ * `wrapTransport` for hosts that make their own transports. It takes an `McpServer` or a `Server` of
+ * either SDK, a `FastMCP`, or anything else with a `connect(transport)`, and returns it.
+ */
+export function wrapServer<Server extends object>(
+  server: Server,
+  options: ProxyOptions = NO_OPTIONS,
+): Server {
+  const layer = layers.get(options) ?? proxyLayer(options);
+  layers.set(options, layer);
+  const given = fieldsOf(typeof server === "function" ? Reflect.get(server, "prototype") : server);
+  if ("addTool" in given && "sessions" in given) wrapFastMcp(given, options);
+  // An `McpServer` holds a `Server`, which some hosts connect directly.
+  else wrap("registerTool" in given ? fieldsOf(given.server) : given, layer);
+  return server;
+}
+
+function wrap(server: Fields, layer: ToolLayer): void {
+  if (wrapped.has(server)) return;
+  if (isRecord(server.transport)) {
+    throw new TypeError(
+      "Call wrapServer before the server is connected, or its first calls would pass unseen.",
+    );
+  }
+  interceptConnections(server, (link) => toolInterceptor(link, layer));
+  wrapped.add(server);
+}
+
+/** fastmcp shows a session only once it is serving, and a stateless one never, so their class is wrapped. */
+function wrapFastMcp(server: Fields, options: ProxyOptions): void {
+  // The name is a variable, so that bundlers do not look for a package that most users lack.
+  const name = "fastmcp";
+  for (const method of ["start", "connect"]) {
+    const original = server[method];
+    if (typeof original !== "function") continue;
+    server[method] = async (...args: unknown[]): Promise<unknown> => {
+      const { FastMCP, FastMCPSession } = fieldsOf(await import(name).catch(() => undefined));
+      if (
+        typeof FastMCP !== "function" ||
+        !(server instanceof FastMCP) ||
+        typeof FastMCPSession !== "function"
+      ) {
+        throw new TypeError(
+          "This copy of fastmcp cannot be found from here. Call wrapServer(FastMCPSession) instead.",
+        );
+      }
+      wrapServer(FastMCPSession, options);
+      return original.apply(server, args);
+    };
+  }
+}
