@@ -48,7 +48,8 @@ const comparable = (text) => text.replace(/const (\w+): unique symbol/g, 'const 
 function exportsOf(name) {
   const { folder } = entries[name.split("/", 2).join("/")];
   const manifest = JSON.parse(readFileSync(join(WORKSPACE, folder, "package.json"), "utf8"));
-  const { types, default: code } = manifest.exports[name.replace(manifest.name, ".")];
+  const target = manifest.exports[name.replace(manifest.name, ".")];
+  const { types, default: code } = target.import ?? target;
   return { file: posix.join(folder, types), code: join(WORKSPACE, folder, code) };
 }
 

@@ -1,35 +1,12 @@
 // What a user gets: the packed tarballs, installed outside the checkout.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { scratchFolder } from "../helpers.js";
 import { expectMainJobs } from "./main-jobs.js";
-import { installed, run, tool, WORKSPACE } from "./shell.js";
+import { installed, run, tool } from "./shell.js";
+import { PUBLIC, pack, tarballOf, tarballs, withOwnDependencies } from "./tarballs.js";
 
-const folders = ["packages", "apps"].flatMap((group) =>
-  readdirSync(join(WORKSPACE, group)).map((name) => join(WORKSPACE, group, name)),
-);
-const PUBLIC = new Map(
-  folders
-    .map((folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8")))
-    .filter((manifest) => !manifest.private)
-    .map((manifest) => [manifest.name, manifest]),
-);
-
-const tarballs = scratchFolder();
-const tarballOf = (name) =>
-  join(tarballs, `${name.replace("@", "").replace("/", "-")}-${PUBLIC.get(name).version}.tgz`);
-
-/** A package's tarball, and those of the workspace's packages that it depends on. */
-function withOwnDependencies(name) {
-  const own = Object.keys(PUBLIC.get(name).dependencies ?? {}).filter((each) => PUBLIC.has(each));
-  return [...new Set([tarballOf(name), ...own.flatMap(withOwnDependencies)])];
-}
-
-beforeAll(() => {
-  const filters = [...PUBLIC.keys()].flatMap((name) => ["--filter", name]);
-  run(tool("pnpm"), [...filters, "pack", "--pack-destination", tarballs], WORKSPACE);
-});
+beforeAll(() => pack());
 
 test.each([...PUBLIC.keys()])(
   "%s passes publint and attw, and has its README and licence",
@@ -37,7 +14,12 @@ test.each([...PUBLIC.keys()])(
     run(tool("publint"), ["run", tarballOf(name), "--strict"], tarballs);
     run(
       tool("attw"),
-      [tarballOf(name), "--profile", "esm-only", "--no-definitely-typed"],
+      [
+        tarballOf(name),
+        "--profile",
+        PUBLIC.get(name).main ? "node16" : "esm-only",
+        "--no-definitely-typed",
+      ],
       tarballs,
     );
     expect(run("tar", ["-tzf", tarballOf(name)], tarballs).split("\n")).toEqual(

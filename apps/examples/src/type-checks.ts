@@ -5,6 +5,8 @@ import { responseEnvelope } from "@mcp-sluice/schemas";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { toStandardJsonSchema } from "@valibot/to-json-schema";
+import * as v from "valibot";
 import { z } from "zod";
 import type { Note } from "./app.js";
 import { notes } from "./kit-actions.js";
@@ -37,3 +39,36 @@ const secondGeneration = new McpServer({ name: "notes", version: "1.0.0" });
 createSluice().register(secondGeneration, [double, notes]);
 await secondGeneration.connect(withOutputControl(new StdioServerTransport()));
 withOutputControl(new StreamableHTTPServerTransport()) satisfies StreamableHTTPServerTransport;
+
+const typed = createSluice({ context: ({ auth }) => ({ user: auth?.token ?? "" }) });
+const needsUser = typed.defineTool({
+  name: "whoami",
+  description: "Say who is calling.",
+  effect: "read",
+  input: toStandardJsonSchema(v.object({ times: v.number() })),
+  output: z.object({ name: z.string() }),
+  run: ({ times }, { context }) => ({ name: context.user.repeat(times) }),
+});
+const alsoNeedsUser = defineTool({
+  name: "users",
+  description: "Work with users.",
+  actions: { me: typed.action({ effect: "read", run: (_, { context }) => context.user }) },
+});
+(await needsUser.call({ times: 1 }, { context: { user: "a" } })) satisfies { name: string };
+typed.register(secondGeneration.server, [needsUser, alsoNeedsUser, double, notes]);
+
+// @ts-expect-error -- times is a number
+await needsUser.call({ times: "1" });
+// @ts-expect-error -- this value makes no such context
+createSluice().register(secondGeneration, [needsUser]);
+// @ts-expect-error -- nor for an action
+createSluice().register(secondGeneration, [alsoNeedsUser]);
+
+const wrongOutput = {
+  name: "a",
+  description: "a",
+  effect: "read",
+  output: z.object({ n: z.number() }),
+} as const;
+// @ts-expect-error -- the result does not fit the output schema
+defineTool({ ...wrongOutput, run: () => ({ n: "1" }) });

@@ -41,6 +41,11 @@ test("the output example pages what it cut", async () => {
   expect(page).toContain("# title = Note <id>");
 });
 
+test("the context example removes nothing without an answer", async () => {
+  const { call } = await run("kit-context");
+  expect(errorOf(await call("remove_note", { id: "1" })).code).toBe("CANNOT_ASK");
+});
+
 test("the failure example returns the one error shape", async () => {
   const { call } = await run("failure");
   expect(errorOf(await call("get_note", { id: "x" })).code).toBe("NOT_FOUND");
