@@ -41,9 +41,6 @@ export async function buildJqChild() {
     gzippedBinary: gzipSync(readFileSync(binary), { level: 9 }).toString("base64"),
   };
   rmSync(outDir, { recursive: true });
-  const lines = Object.entries(parts).map(
-    ([name, text]) => `exports.${name} = ${JSON.stringify(text)};\n`,
-  );
-  writeFileSync("dist/jq-child.cjs", lines.join(""));
+  writeFileSync("dist/jq-child.cjs", `module.exports = ${JSON.stringify(parts)};\n`);
   return join(binary, "..");
 }

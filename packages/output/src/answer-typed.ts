@@ -1,4 +1,4 @@
-// Fits a result that has an output schema. Only lists and long strings get shorter, and no mark is
+// Fits a result that has an output schema. Only lists, maps and long strings get shorter, and no mark is
 // put among their items, so the value keeps its shape. The field `truncated` says what was cut.
 import {
   isJsonObject,
@@ -21,6 +21,8 @@ import { newResultId, storeResult } from "./stores/results.js";
 
 // A shorter string may be a date or an id, which its schema would not accept cut.
 const LEAST_CHARACTERS = 200;
+// An object with more keys than this is a map, and not a record with required fields.
+const LEAST_KEYS = 100;
 
 /** `conforms` says whether a cut value still satisfies the tool's listing. */
 export async function answerTyped(
@@ -55,7 +57,7 @@ export async function answerTyped(
       count,
     );
   const shortened = (size: number): Answer | undefined =>
-    cut(shorten(value, size), `every list is cut to ${size} items, and long strings are cut`, 0);
+    cut(shorten(value, size), "long lists, maps and strings are shortened", 0);
 
   try {
     await storeResult(
@@ -90,5 +92,9 @@ function shorten(value: JsonValue, size: number): JsonValue {
   }
   if (Array.isArray(value)) return value.slice(0, size).map((item) => shorten(item, size));
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, shorten(item, size)]));
+  return Object.fromEntries(
+    Object.entries(value)
+      .slice(0, LEAST_KEYS + size)
+      .map(([key, item]) => [key, shorten(item, size)]),
+  );
 }

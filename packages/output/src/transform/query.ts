@@ -41,9 +41,10 @@ export async function query(draft: Draft, request: Request): Promise<Draft> {
   const locate = locatorFor(draft, request);
   const rows: JsonValue[] = [];
   for (const { part, fields } of ranked) {
-    room -= estimateTokens(stringifyJson(fields));
+    const row = { ...(await locate(part)), ...fields };
+    room -= estimateTokens(stringifyJson(row));
     if (room < 0 && rows.length > 0) break;
-    rows.push({ ...(await locate(part)), ...fields });
+    rows.push(row);
   }
   if (ranked.length === 0) notes.add("No passage has any of those words.");
   else if (rows.length < ranked.length) {

@@ -1,4 +1,7 @@
 // The module `#jq-child`, which scripts/build-jq-child.mjs makes of child.ts.
-export const source: string;
-/** jq's WebAssembly, in base64. */
-export const gzippedBinary: string;
+declare const program: {
+  source: string;
+  /** jq's WebAssembly, in base64. */
+  gzippedBinary: string;
+};
+export default program;

@@ -28,7 +28,7 @@ export async function runInPool(request: JqRequest, signal?: AbortSignal): Promi
   if (fieldsOf(Reflect.get(globalThis, "navigator")).userAgent === "Cloudflare-Workers") {
     throw noProcesses();
   }
-  const program = await import("#jq-child");
+  const { default: program } = await import("#jq-child");
   signal?.throwIfAborted();
   if (waiting.length >= MAX_WAITING) {
     throw new ToolError("BUSY", `${MAX_WAITING} filters are waiting for jq.`, { retryable: true });

@@ -16,7 +16,7 @@ const BOOTSTRAP = `/* sluice jq-child */ process.once("message", ({ source, gzip
   new Function("require", "__dirname", "jqBinary", source)(load, "", binary);
 })`;
 
-export type Program = typeof import("#jq-child");
+export type Program = typeof import("#jq-child").default;
 
 export interface Worker {
   readonly alive: boolean;
