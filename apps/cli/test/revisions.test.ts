@@ -100,3 +100,34 @@ test("every tool has a title, search hints and true annotations, within 9,500 to
   }
   expect(tokensOf(JSON.stringify((await launch([])).tools))).toBeLessThanOrEqual(9500);
 });
+
+test("no commit is made for a workspace that is gone, or for one of two", async () => {
+  const [first, second] = [repositoryWith("first"), repositoryWith("second")];
+  for (const [flags, workspaces] of [
+    [["--root", first], [join(second, "gone")]],
+    [[], [first, second]],
+  ]) {
+    const { call } = await connect(onStdio(scratchFolder(), ...flags), "2025-11-25", workspaces);
+    expect(errorOf(await call("run_commit_procedure", { message: "Add" })).code).toBe(
+      "ROOT_REFUSED",
+    );
+  }
+});
+
+test("a project in a subfolder follows into a worktree, and never into the home folder", async () => {
+  const [root, worktree] = [repositoryWith("first"), join(scratchFolder(), "side")];
+  execFileSync("git", ["commit", "--quiet", "--message=Add"], { cwd: root });
+  execFileSync("git", ["worktree", "add", "--quiet", worktree], { cwd: root });
+  writeFileSync(join(worktree, "inner/side.ts"), "export const needle = 2;\n");
+  const workspaces = [];
+  const { call } = await connect(onStdio(join(root, "inner")), "2025-11-25", workspaces);
+  for (const [listed, files] of [
+    [[worktree], ["first.ts", "side.ts"]],
+    [[worktree, root], ["first.ts"]],
+    [[process.env.HOME], ["first.ts"]],
+  ]) {
+    workspaces.splice(0, 2, ...listed);
+    const args = { query: "needle", jq_filter: "[.results[].file] | sort", output_format: "json" };
+    expect(JSON.parse(texts(await call("search_code", args))[0])).toEqual(files);
+  }
+});

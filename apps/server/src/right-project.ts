@@ -1,6 +1,7 @@
 // Sends each call to the tools of the project in which the client is working.
 import { existsSync, realpathSync } from "node:fs";
-import { isAbsolute, relative } from "node:path";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, relative } from "node:path";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { checkoutOf, repositoryOf } from "@mcp-sluice/internal/fs";
 import { fieldsOf } from "@mcp-sluice/internal/json";
@@ -48,9 +49,11 @@ export function routingHost(server: McpServer, projects: Projects): ToolHost {
   return hostWith((name, config, ownHandler) =>
     host.registerTool(name, config, async (args, context) => {
       const workspaces = workspacesIn(fieldsOf(context)._meta);
-      const root = follows ? rootAmong(workspaces, start) : start;
-      if (name === COMMITTING_TOOL && !allowOtherRepository && !isWorkingIn(workspaces, root)) {
-        return otherRepository(root, workspaces).toResult();
+      const choices = follows ? rootsAmong(workspaces, start) : [];
+      const [root = start] = choices;
+      if (name === COMMITTING_TOOL && !allowOtherRepository) {
+        const refusal = refusalToCommit(root, choices, workspaces);
+        if (refusal) return refusal.toResult();
       }
       if (root === start) return ownHandler(args, context);
       const handlers = others.get(root) ?? load(root);
@@ -60,12 +63,45 @@ export function routingHost(server: McpServer, projects: Projects): ToolHost {
   );
 }
 
-/** The server's own folder stays while the client works in it, as it may be a project in a subfolder. */
-function rootAmong(workspaces: string[], start: string): string {
-  const [first = start] = workspaces;
-  const isOtherWorktree =
-    repositoryOf(first) === repositoryOf(start) && checkoutOf(first) !== checkoutOf(start);
-  return !isOtherWorktree && workspaces.some((folder) => holds(folder, start)) ? start : first;
+/** The projects that the client may mean, best first. */
+function rootsAmong(workspaces: string[], start: string): string[] {
+  // Nobody means to search or commit the whole of their home folder.
+  const folders = workspaces.filter(
+    (folder) =>
+      existsSync(folder) && folder !== dirname(folder) && relative(homedir(), folder) !== "",
+  );
+  const top = checkoutOf(start);
+  const isOwnCheckout = (folder: string): boolean =>
+    holds(folder, start) && checkoutOf(folder) === top;
+  const worktree =
+    top &&
+    folders.find(
+      (folder) => repositoryOf(folder) === repositoryOf(start) && checkoutOf(folder) !== top,
+    );
+  if (worktree && !folders.some(isOwnCheckout)) {
+    // A project in a subfolder is the same subfolder of the other worktree.
+    const same = join(checkoutOf(worktree) ?? worktree, relative(top, start));
+    return [existsSync(same) && holds(worktree, same) ? same : worktree];
+  }
+  return folders.some((folder) => holds(folder, start)) ? [start] : folders;
+}
+
+function refusalToCommit(
+  root: string,
+  choices: string[],
+  workspaces: string[],
+): ToolError | undefined {
+  const isClear =
+    choices.length > 0
+      ? new Set(choices.map(checkoutOf)).size === 1
+      : isWorkingIn(workspaces, root);
+  if (isClear) return undefined;
+  const suggestion =
+    choices.length > 0
+      ? "Tell the user to name one of them with --root in the server's entry."
+      : "Tell the user to correct or remove --root in the server's entry, or to add --allow-other-repository.";
+  const message = `Nothing was committed. This server's project is ${root}, but the client is working in ${workspaces.join(", ")}.`;
+  return new ToolError("ROOT_REFUSED", message, { suggestion });
 }
 
 function isWorkingIn(workspaces: string[], root: string): boolean {
@@ -79,15 +115,4 @@ function isWorkingIn(workspaces: string[], root: string): boolean {
 function holds(folder: string, path: string): boolean {
   const steps = relative(folder, path);
   return !/^\.\.(?:[\\/]|$)/.test(steps) && !isAbsolute(steps);
-}
-
-function otherRepository(root: string, workspaces: string[]): ToolError {
-  return new ToolError(
-    "ROOT_REFUSED",
-    `Nothing was committed. This server's project is ${root}, but the client is working in ${workspaces.join(", ")}.`,
-    {
-      suggestion:
-        "Tell the user to remove --root from the server's entry, or to add --allow-other-repository.",
-    },
-  );
 }

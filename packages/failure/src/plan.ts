@@ -59,7 +59,7 @@ function planText(incident: Incident): string {
       "1. Reproduce the failure outside the workflow.",
       `2. ${RECOMMENDED_FIX[incident.kind]}`,
       "3. Add a test or a check that would have caught the cause.",
-      `4. Ask a person to run \`sluice failures resolve ${incident.id}\`.`,
+      `4. Ask a person to run \`sluice failures resolve ${incident.id}\`. The halt's notice has the whole command.`,
     ].join("\n"),
     "## Success criteria",
     list(["The same call succeeds.", "The workflow runs to its end with no new incident."]),

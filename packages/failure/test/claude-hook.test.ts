@@ -74,6 +74,7 @@ describe("during a repair", () => {
   test.each([
     ["Edit", { file_path: "/work/sluice.config.json" }, undefined],
     ["Read", { file_path: "/work/.git/hooks/prepare-commit-msg" }, undefined],
+    ["mcp__git__commit_log", undefined, undefined],
     ["mcp__github__get_commit", {}, undefined],
     ["Write", { file_path: "C:\\work\\.claude\\settings.local.json" }, "deny"],
     ["mcp__git__git_commit", {}, "deny"],
@@ -136,6 +137,7 @@ test.each([
   ["mcp__github__merge_pull_request", undefined, "deny"],
   ["mcp__gitlab__accept_merge_request", undefined, "deny"],
   ["mcp__git__git_merge", undefined, "deny"],
+  ["mcp__git__commit_log", undefined, undefined],
   ["mcp__github__get_commit", undefined, undefined],
   ["mcp__sluice__merge_work", undefined, undefined],
 ])("during a repair, %s %s gets: %s", async (tool, command, expected) => {
@@ -152,4 +154,13 @@ test("Codex is denied but never told to stop, and Gemini CLI is answered in its 
   expect([decision(codex), codex.continue]).toEqual(["deny", undefined]);
   const gemini = await agentHook("gemini", { hook_event_name: "BeforeTool" }, { root });
   expect(gemini).toMatchObject({ decision: "deny", continue: false });
+});
+
+test("what a person types behind an editor's note unlocks", async () => {
+  const repo = project();
+  await repo.halt();
+  await send(repo, "UserPromptSubmit", {
+    prompt: "<ide_opened_file>a.ts</ide_opened_file>\nRepair it.",
+  });
+  expect(await use(repo, "Read", {})).toEqual({});
 });

@@ -168,7 +168,10 @@ test.each([installHooks, uninstallHooks])(
       ".claude/settings.json",
       JSON.stringify({ model: "x", hooks: { PostToolBatch: [{ hooks }] } }),
     );
-    expect(await missingHooks({ root })).toEqual(["The git hook prepare-commit-msg is missing."]);
+    expect(await missingHooks({ root })).toEqual([
+      "The git hook prepare-commit-msg is missing.",
+      expect.stringMatching(/hook install --root \S+ --agent claude$/),
+    ]);
     await change({ root });
     expect([JSON.parse(read(".claude/settings.json")), await missingHooks({ root })]).toEqual([
       { model: "x" },
@@ -190,6 +193,7 @@ test("every agent's hooks stay out of git, and are missed when they go", async (
     "The Codex hooks are missing.",
     "The git hook prepare-commit-msg is missing.",
     `The hooks run ${path("sluice.js")}, which is gone.`,
+    `To put that right, run: npx mcp-sluice hook install --root ${root} --agent claude codex gemini`,
   ]);
 });
 
@@ -201,4 +205,16 @@ test("another agent's settings that cannot be read are left alone, and said to b
     { hook: "gemini", changed: false, problem: expect.stringContaining("line 1") },
   ]);
   expect(read(".gemini/settings.json")).toBe("// Ours\n{}");
+});
+
+test("uninstalling in one worktree leaves another's hooks in place", async () => {
+  const main = project();
+  const root = join(scratchFolder(), "linked");
+  main.git("worktree", "add", "--detach", root);
+  for (const each of [main.root, root]) await installHooks({ root: each, agents: ["codex"] });
+  await uninstallHooks({ root });
+  expect([await missingHooks({ root: main.root }), main.git("status", "--short").stdout]).toEqual([
+    [],
+    "",
+  ]);
 });

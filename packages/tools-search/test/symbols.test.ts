@@ -79,3 +79,10 @@ test("a count that stopped early says so", async () => {
   const { search } = await serve(project({ "a.js": `f(a);\n${"b\n".repeat(49)}`.repeat(2100) }));
   expect((await search("f", { find: "uses" })).note).toContain("10 of at least 2000.");
 });
+
+test("a line of code that begins with a star is a use, and a comment's is not", async () => {
+  const code = "/**\n * Calls radius(r) once.\n */\nconst around = 2\n  * radius(r);\n";
+  const { search } = await serve(project({ "circle.js": code }));
+  const { results } = await search("radius", { find: "uses" });
+  expect(results.map((result) => result.code.trim())).toEqual(["* radius(r);"]);
+});

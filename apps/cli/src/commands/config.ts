@@ -22,6 +22,8 @@ const ALIASES = new Map([
 const OWN_FLAGS = new Set<unknown>(["--name", "--env"]);
 const SERVERS_VARIABLE = /^SLUICE_(DATABASE|EMBEDDING|QDRANT|SHEETS)_/;
 
+const WRITTEN_SECRET = /^[\w-]*(?:authorization|cookie|key|token|secret)[\w-]*\s*:(?!.*\{\{)/i;
+
 const EXAMPLES = `
 It takes --name <name> (default: sluice), --env <name> for each variable that the client is to
 pass on, and the options of serve, or those of proxy.
@@ -178,6 +180,8 @@ function warningsFor({ args, secrets }: Launch, { standsAlone }: Client): string
     : "start the client with these variables set";
   return [
     root !== undefined && !existsSync(root) && `the root ${root} does not exist.`,
+    ours.some((word) => WRITTEN_SECRET.test(word)) &&
+      "a --header holds a secret, which is now in the entry. Write ${NAME} in its place.",
     needsRoot && "this client has no workspace. For history, search and commits, add --root.",
     secrets.length > 0 && `${advice}: ${secrets.join(", ")}.`,
     args[0]?.includes("_npx") &&

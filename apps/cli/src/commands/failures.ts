@@ -1,6 +1,6 @@
 import type { FailureHandler, Incident } from "@mcp-sluice/failure";
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { sluiceCommand } from "@mcp-sluice/internal/project";
+import { shellLine, sluiceCommand } from "@mcp-sluice/internal/project";
 import type { Command } from "commander";
 import { usageError } from "../exit.js";
 import { printData, printNotice } from "../print.js";
@@ -48,14 +48,15 @@ async function list(flags: Flags): Promise<void> {
   const { missingHooks } = await import("@mcp-sluice/failure/hooks");
   // A broken git is no reason not to list the incidents.
   for (const problem of await missingHooks(flags).catch(() => [])) {
-    printNotice(`sluice: ${problem} To put it back, run: ${sluiceCommand()} hook install`);
+    printNotice(`sluice: ${problem}`);
   }
   if (flags.json) return printData(JSON.stringify(status, null, 2));
   printData(status.incidents.map(summary).join("\n"));
   if (status.incidents.length === 0) printNotice("No open incidents.");
-  if (status.halted) {
+  for (const { id, root } of status.incidents.filter((incident) => incident.status === "halted")) {
+    const words = shellLine([id, "--root", root]);
     printNotice(
-      `The project is halted. After a repair, run: ${sluiceCommand()} failures resolve <id>`,
+      `The project is halted. After a repair, run: ${sluiceCommand()} failures resolve ${words}`,
     );
   }
 }

@@ -91,7 +91,7 @@ async function answer(agent: AgentName, { root }: RootFlag): Promise<void> {
 function report(changes: HookChange[], done: string, unchanged: string): void {
   for (const { hook, path, changed, problem } of changes) {
     const label = hook === "git" ? "git hook" : `${LABELS[hook]} hooks`;
-    if (problem) printNotice(`sluice: no ${label}: ${problem}`);
+    if (problem) printNotice(`sluice: the ${label} could not be ${done}: ${problem}`);
     else printData(`${label} ${changed ? done : unchanged}: ${path}`);
   }
 }

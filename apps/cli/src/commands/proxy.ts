@@ -1,6 +1,6 @@
 import type { Format } from "@mcp-sluice/formatters";
 import { openResultStore } from "@mcp-sluice/server";
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { usageError } from "../exit.js";
 import { atLeast, collect, parseFormat } from "../flag-values.js";
 import { printNotice } from "../print.js";
@@ -43,12 +43,21 @@ export function addProxyOptions(command: Command): Command {
     .option("--max-bytes <n>", "the budget of a result (default: 51200)", atLeast(512))
     .option("--max-tokens <n>", "the same in estimated tokens (default: 8000)", atLeast(100))
     .option("--format <name>", "write every JSON result in this format", parseFormat)
-    .option("--read-tool-name <name>", "another name for read_result, as for a second proxy")
+    .option(
+      "--read-tool-name <name>",
+      "another name for read_result, as for a second proxy",
+      parseToolName,
+    )
     .option("--single-block", "join data and notice, for a client that shows only the first block")
     .option("--timeout-ms <n>", "how long a call may take (default: no limit)", atLeast(1))
     .option("--reset-timeout-on-progress", "each report of progress starts --timeout-ms anew")
     .option("--concurrency <n>", "how many calls may run at once (default: no limit)", atLeast(1));
   return addRootOption(addFailureOption(command));
+}
+
+function parseToolName(name: string): string {
+  if (/^[\w-]{1,64}$/.test(name)) return name;
+  throw new InvalidArgumentError("Use up to 64 letters, digits, - and _.");
 }
 
 async function proxy(words: string[], flags: ProxyFlags): Promise<void> {

@@ -48,7 +48,7 @@ export function noteWorkspaces(server: McpServer, isNeeded: (tool: unknown) => b
     function takeCall(call: Fields, extra: unknown): void {
       const params = fieldsOf(call.params);
       const passOn = (paths: string[]): void => {
-        const folders = paths.filter((path) => existsSync(path)).map((path) => realpathSync(path));
+        const folders = paths.map((path) => (existsSync(path) ? realpathSync(path) : path));
         const _meta = { ...metaOf(call), [WORKSPACES]: folders };
         link.toServer({ ...call, params: { ...params, _meta } }, extra);
       };

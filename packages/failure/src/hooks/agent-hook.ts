@@ -17,7 +17,8 @@ const ONLY_A_PERSON =
 
 // An agent sends its own notices, such as the end of a background task, as prompts in a tag.
 const NOTICE = /^\s*<[a-z]+[-_][\w-]+[\s>]/;
-const PERSONS_SOURCES = new Set(["", "user", "sdk"]);
+// An editor puts these in front of what its user types.
+const EDITORS_NOTES = /<(ide_\w+|system-reminder)>[\s\S]*?<\/\1>/g;
 
 type HookSettings = Pick<FailureOptions, "root" | "stateDir">;
 
@@ -71,8 +72,7 @@ export async function agentHook(
   const promptMark = (halt: Halt): string => sideFile(halt, `prompted-${session}`);
 
   if (moment === "prompt") {
-    const isTyped = PERSONS_SOURCES.has(text("source")) && !NOTICE.test(text("prompt"));
-    if (!isTyped) return withContext(summary);
+    if (!isTyped(text("source"), text("prompt"))) return withContext(summary);
     await Promise.allSettled(halts.map((halt) => writeFile(promptMark(halt), "1\n")));
     return withContext(
       `${summary}\nYou may read and edit to repair the tool. Do not commit or run that command.`,
@@ -92,6 +92,13 @@ export async function agentHook(
     ...stop,
     ...agent.denial(`WORKFLOW_HALTED. ${forbidden ?? "Wait for the user."}\n${summary}`),
   };
+}
+
+/** Not every client says where a prompt came from, and `sdk` may be a person or a notice. */
+function isTyped(source: string, prompt: string): boolean {
+  if (source !== "" && source !== "sdk") return source === "user";
+  const rest = prompt.replace(EDITORS_NOTES, "");
+  return !NOTICE.test(rest) && (rest === prompt || rest.trim() !== "");
 }
 
 /** An MCP tool is named as Claude Code names it, since Gemini CLI's own form is ambiguous. */

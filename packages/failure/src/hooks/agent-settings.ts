@@ -1,4 +1,4 @@
-import { realpath, rm, rmdir } from "node:fs/promises";
+import { readFile, realpath, rm, rmdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { ToolError } from "@mcp-sluice/internal/errors";
@@ -14,7 +14,8 @@ type Settings = Fields;
 export interface SettingsEdit {
   path: string;
   changed: boolean;
-  save: () => Promise<void>;
+  /** With `staysExcluded`, another worktree still needs git to ignore such a file. */
+  save: (staysExcluded?: boolean) => Promise<void>;
 }
 
 /** Works out an agent's settings with hooks that start `sluice`, or without ours. */
@@ -32,14 +33,17 @@ export async function editAgentSettings(
   return {
     path: shared.changed && !own.changed ? shared.path : own.path,
     changed: own.changed || shared.changed,
-    save: () => own.save().then(shared.save),
+    save: (staysExcluded) => own.save(staysExcluded).then(() => shared.save(staysExcluded)),
   };
 }
 
 export async function hasAgentHooks(root: string, name: AgentName): Promise<boolean> {
-  // An agent ignores settings that it cannot read, and with them the hooks.
-  const removal = await editAgentSettings(root, name, undefined).catch(() => undefined);
-  return removal?.changed ?? false;
+  const { file, sharedFile = [] } = AGENTS[name];
+  // The text is searched, since Gemini CLI allows comments, which JSON does not.
+  const reading = [file, sharedFile]
+    .flat()
+    .map((path) => readFile(join(root, path), "utf8").catch(() => ""));
+  return (await Promise.all(reading)).some((text) => new RegExp(`hook[",\\s]+${name}"`).test(text));
 }
 
 async function editFile(
@@ -52,10 +56,10 @@ async function editFile(
   const after = withHooks(before, agent, entry, path);
   const changed = !isDeepStrictEqual(before, after);
 
-  async function save(): Promise<void> {
+  async function save(staysExcluded = false): Promise<void> {
     if (!changed) return;
     const [folder, name] = [dirname(path), basename(path)];
-    if (!entry) await setExcluded(folder, name, false);
+    if (!entry && !staysExcluded) await setExcluded(folder, name, false);
     if (Object.keys(after).length === 0) {
       await rm(path);
       // The folder stays if it holds anything else.

@@ -34,7 +34,7 @@ const COMMITTING_TOOLS = [
   /\w*git_(?:commit|push|merge|pull|rebase|revert|cherry_pick)/,
   /run_commit_procedure|create_commit|create_or_update_file|update_pull_request_branch/,
   // A review's `merge_work` only marks work as final.
-  /(?:commit|push|merge(?!_work$))(?:_\w+)?/,
+  /(?:commit|push|merge(?!_work$))(?!\w*_(?:log|list|get|show|status|diff|search)s?$)(?:_\w+)?/,
   /\w*(?:accept|merge)_(?:merge|pull)_request/,
 ];
 const COMMITTING_TOOL = new RegExp(

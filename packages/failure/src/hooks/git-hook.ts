@@ -37,7 +37,7 @@ const guard = (command: string): string => `# >>> sluice >>>
   [ -z "$ids" ] && exit 0
   echo "WORKFLOW_HALTED: a broken tool has halted this project, so nothing was committed." >&2
   for id in $ids; do
-    printf '%s %s\\n' ${shellLine([`After a repair, a person runs: ${command} failures resolve`])} "$id" >&2
+    printf '%s %s --root "%s"\\n' ${shellLine([`After a repair, a person runs: ${command} failures resolve`])} "$id" "$PWD" >&2
   done
   exit 1
 ) || exit 1

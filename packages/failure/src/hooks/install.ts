@@ -14,7 +14,7 @@ import {
   PATCH_HOOK_NAME,
   uninstallGitHook,
 } from "./git-hook.js";
-import { recordHooks } from "./missing.js";
+import { isInstalledElsewhere, recordHooks } from "./missing.js";
 
 export interface HookOptions {
   /** The project. Default: `CLAUDE_PROJECT_DIR`, then the working directory. */
@@ -74,14 +74,18 @@ export async function uninstallHooks({
   const project = existingRoot(root);
   const edits = await planEdits(project, AGENT_NAMES, undefined);
   const changes: HookChange[] = [];
-  for (const folder of await hookFolders(project)) {
+  // All worktrees of a repository run the same git hooks.
+  const isShared = await isInstalledElsewhere(locate({ root: project }).root);
+  for (const folder of isShared ? [] : await hookFolders(project)) {
     for (const name of [HALT_HOOK_NAME, PATCH_HOOK_NAME, CHECKS_HOOK_NAME]) {
       const change = await uninstallGitHook(folder, name);
       if (change.changed || name === HALT_HOOK_NAME) changes.push({ hook: "git", ...change });
     }
   }
   changes.push(
-    ...(await saveAll(edits)).filter(({ hook, changed }) => changed || hook === "claude"),
+    ...(await saveAll(edits, isShared)).filter(
+      ({ hook, changed, problem }) => changed || problem || hook === "claude",
+    ),
   );
   await recordHooks(locate({ root: project }).root);
   return changes;
@@ -118,7 +122,7 @@ function planEdits(
   return Promise.all(agents.map(plan));
 }
 
-async function saveAll(edits: AgentEdit[]): Promise<HookChange[]> {
-  for (const { save } of edits) await save();
+async function saveAll(edits: AgentEdit[], staysExcluded = false): Promise<HookChange[]> {
+  for (const { save } of edits) await save(staysExcluded);
   return edits.map(({ save: _save, ...change }) => change);
 }

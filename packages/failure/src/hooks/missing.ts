@@ -4,11 +4,12 @@ import { mkdir, readFile, rm } from "node:fs/promises";
 import { dirname, isAbsolute, join } from "node:path";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
+import { shellLine, sluiceCommand } from "@mcp-sluice/internal/project";
 import { locate } from "../state/locations.js";
 import { hasAgentHooks } from "./agent-settings.js";
 import { AGENT_NAMES, AGENTS } from "./agents.js";
 import { hookFolders } from "./git.js";
-import { HALT_HOOK_NAME, hasGitHook } from "./git-hook.js";
+import { CHECKS_HOOK_NAME, HALT_HOOK_NAME, hasGitHook } from "./git-hook.js";
 
 interface Installed {
   /** The names of git hooks and of agents. */
@@ -41,7 +42,11 @@ export async function recordHooks(root: string, added?: Installed): Promise<void
   await writeFileAtomic(recordPath(root), `${JSON.stringify({ version: 1, projects })}\n`);
 }
 
-/** One sentence for each hook that was installed and would no longer run. */
+export async function isInstalledElsewhere(root: string): Promise<boolean> {
+  return Object.keys(await readRecord(root)).some((other) => other !== root && existsSync(other));
+}
+
+/** One sentence for each hook that was installed and would no longer run, then how to put them back. */
 export async function missingHooks(options: { root?: string } = {}): Promise<string[]> {
   const { root } = locate(options);
   const { hooks, sluice } = await installedIn(root);
@@ -62,5 +67,15 @@ export async function missingHooks(options: { root?: string } = {}): Promise<str
     }
   }
   const gone = sluice.filter((word) => isAbsolute(word) && !existsSync(word));
-  return [...problems, ...gone.map((path) => `The hooks run ${path}, which is gone.`)];
+  problems.push(...gone.map((path) => `The hooks run ${path}, which is gone.`));
+  const agents = AGENT_NAMES.filter((name) => hooks.includes(name));
+  const flags = [
+    ...(hooks.includes(CHECKS_HOOK_NAME) ? ["--checks"] : []),
+    "--root",
+    root,
+    "--agent",
+    ...(agents.length > 0 ? agents : ["claude"]),
+  ];
+  const repair = `To put that right, run: ${sluiceCommand()} hook install ${shellLine(flags)}`;
+  return problems.length > 0 ? [...problems, repair] : [];
 }

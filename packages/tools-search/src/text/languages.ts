@@ -95,6 +95,8 @@ export function isComment(line: string): boolean {
 
 /** `isComment` also takes in code such as `#[derive(A)]`, `#private()` and `--count`. */
 export function isSurelyComment(line: string): boolean {
+  // A statement can go on with a product, or begin with a pointer.
+  if (/^\s*\*\s.*;\s*$/.test(line)) return false;
   return /^\s*(?:\/\/|\/\*(?!.*\*\/\s*\S)|(?:\*|#+|--|;;+)(?:\s|$))/.test(line);
 }
 
