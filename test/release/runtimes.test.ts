@@ -1,5 +1,5 @@
 // The packed packages wherever authors deploy, and round servers that others have published.
-import { execFile, spawn } from "node:child_process";
+import { execFile, fork, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -192,6 +192,27 @@ describe("a wrapper bounds", () => {
     expect(texts(await call("read_result", { id, jq_filter: ".results | length" }))).toEqual([
       "3000",
     ]);
+  });
+
+  test("a fastmcp server over HTTP, caller by caller", async () => {
+    const { url, stop } = await listen(() => {});
+    stop();
+    const server = fork("fastmcp-http.mjs", [new URL(url).port], {
+      cwd: folder,
+      execArgv: [],
+      silent: true,
+    });
+    onTestFinished(() => server.kill());
+    await once(server, "message");
+    const [first, second] = await Promise.all(
+      ["first", "second"].map((token) => {
+        const requestInit = { headers: { authorization: `Bearer ${token}` } };
+        return openClient(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
+      }),
+    );
+    const next = callsIn(await first.call("log")).at(-1);
+    expect(texts(await first.call("read_result", next))[0]).toMatch(/^a line\n/);
+    expect(errorOf(await second.call("read_result", next)).code).toBe("NOT_FOUND");
   });
 
   test("a fastmcp server", async () => {

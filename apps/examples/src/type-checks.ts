@@ -1,5 +1,5 @@
 // Never run. The type checker proves here what is inferred, and what must not compile.
-import { createSluice, defineTool } from "@mcp-sluice/kit";
+import { createSluice, defineTool, reply } from "@mcp-sluice/kit";
 import { withOutputControl } from "@mcp-sluice/output";
 import { responseEnvelope } from "@mcp-sluice/schemas";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
@@ -72,3 +72,13 @@ const wrongOutput = {
 } as const;
 // @ts-expect-error -- the result does not fit the output schema
 defineTool({ ...wrongOutput, run: () => ({ n: "1" }) });
+
+const Status = z.object({ status: z.enum(["open", "done"]), pair: z.tuple([z.int(), z.string()]) });
+const literal = { name: "a", description: "a", effect: "read", output: Status } as const;
+defineTool({ ...literal, run: async () => ({ status: "done", pair: [1, "a"] }) });
+defineTool({ ...literal, run: async (_input) => reply({ status: "open", pair: [1, "a"] }) });
+const status = defineTool({ ...literal, run: () => ({ status: "open", pair: [1, "a"] }) });
+(await status.call()).status satisfies "open" | "done";
+
+((): void => createSluice().register(secondGeneration, [double]))();
+createSluice().register(secondGeneration, [double]).double?.disable();

@@ -50,7 +50,7 @@ function expectedError(thrown: unknown, signal?: AbortSignal): ToolError | undef
   if (refusal) return refusal;
 
   const code = errorCode(thrown);
-  if (isMissingFile(thrown)) {
+  if ([thrown, fieldsOf(thrown).cause].some(isMissingFile)) {
     const message = maskSecrets(errorMessage(thrown));
     return new ToolError("NOT_FOUND", message, { suggestion: "Check the path.", cause: thrown });
   }

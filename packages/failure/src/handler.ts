@@ -71,7 +71,13 @@ export function createFailureHandler(options: FailureOptions = {}): FailureHandl
   }
 
   async function handle(thrown: unknown, call: Call): Promise<ToolError> {
-    const { kind, error } = classify(mapped(thrown, call), call);
+    const known = mapped(thrown, call);
+    const { kind, error } = classify(known, call);
+    // The message of a library's 404 or of a missing file names hosts and paths.
+    if (kind === "expected" && hideInternalErrors && !(known instanceof ToolError)) {
+      const { code, message: _hidden, ...advice } = error.toJSON();
+      return new ToolError(code, "The tool could not do this.", { ...advice, cause: thrown });
+    }
     if (kind === "expected") return error;
     await tell(thrown, call);
     const restated = (told: ToolError, more: string): ToolError =>

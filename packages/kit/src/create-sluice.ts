@@ -54,6 +54,9 @@ export interface Sluice {
   register(server: ToolHost, tools: readonly Tool[], options?: RegisterOptions): void;
 }
 
+/** It is also `void`, so that a function which returns `register(…)` as nothing still compiles. */
+type Handles = Record<string, ToolHandle> & void;
+
 /** A `Sluice` that knows the type of its context. */
 export interface TypedSluice<Context> extends Pick<Sluice, "failures"> {
   defineTool: DefineTool<Context>;
@@ -63,7 +66,7 @@ export interface TypedSluice<Context> extends Pick<Sluice, "failures"> {
     server: ToolHost | { server: LowLevelServer } | LowLevelServer,
     tools: readonly Tool<Context>[],
     options?: RegisterOptions,
-  ) => Record<string, ToolHandle>;
+  ) => Handles;
 }
 
 /** A server has one `read_result`, so tools that are registered later must store where it reads. */
@@ -107,7 +110,7 @@ export function createSluice(options: SluiceOptions = {}): TypedSluice<unknown> 
 
   function register(
     ...[server, tools, { owner } = {}]: Parameters<TypedSluice<unknown>["register"]>
-  ): Record<string, ToolHandle> {
+  ): Handles {
     const earlier = registered.get(server);
     if (earlier && owner !== undefined && owner !== earlier.owner) {
       throw new TypeError("A server has one owner, which its first register call sets.");
@@ -148,7 +151,8 @@ export function createSluice(options: SluiceOptions = {}): TypedSluice<unknown> 
       registered.set(server, { host, ownerFor, ...readable });
       add(READ_TOOL_NAME, readTool, createReadRunner(READ_TOOL_NAME, runtime));
     }
-    return Object.fromEntries(handles);
+    // No value is void, and the type is only for the compiler.
+    return Object.fromEntries(handles) as Handles;
   }
 
   return { failures, register, defineTool, action };

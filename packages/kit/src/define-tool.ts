@@ -10,21 +10,23 @@ import { outputListing } from "./typed-output.js";
 
 const TOOL_NAME = /^[\w.-]{1,128}$/;
 
-/** What `run` may return. With an output schema, its data must fit that. */
-type Returned<Output> = [Output] extends [undefined]
-  ? unknown
-  : MaybeLater<TypeOf<Output, "input"> | Reply<TypeOf<Output, "input">> | InputRequired>;
 type MaybeLater<Value> = Value | PromiseLike<Value>;
 
-type SingleDefinition<Input, Parsed, Result, Context, Output> = ToolSettings<Context> & {
+/** TypeScript reads a `run` with no parameters before it knows `Output`, and would widen "open" to string. */
+type KeepsLiterals = "" | 0 | true | [KeepsLiterals] | { [key: string]: KeepsLiterals };
+type DataFor<Output> =
+  NoInfer<TypeOf<Output, "input">> | ([Output] extends [never] ? KeepsLiterals : never);
+type Fitting<Output> = MaybeLater<DataFor<Output> | Reply<DataFor<Output>> | InputRequired>;
+
+type SingleDefinition<Input, Parsed, Result, Context> = ToolSettings<Context> & {
   effect: Effect;
   /** Leave it out for a tool with no arguments. */
   input?: Input;
-  /** The result is checked against it, and sent as `structuredContent`. */
-  output?: Output;
-  run(input: Parsed, context: RunContext<Context>): Result & NoInfer<Returned<Output>>;
+  run(input: Parsed, context: RunContext<Context>): Result;
   actions?: undefined;
 };
+
+type Untyped = { output?: undefined };
 
 /** All that the contexts of these actions must have. */
 type ContextOf<A extends Actions> =
@@ -56,33 +58,37 @@ export interface ActionTool<A extends Actions, Context = unknown> extends Tool<C
 
 /** `Given` is the type of the context when `run` does not name one. */
 export interface DefineTool<Given = unknown> {
+  /** A tool whose result is checked against `output`, and sent as `structuredContent`. */
+  <
+    Output extends AnySchema,
+    Input extends AnySchema = z.ZodObject<Record<never, never>>,
+    Context = Given,
+  >(
+    definition: { output: Output } & SingleDefinition<
+      Input,
+      TypeOf<Input>,
+      Fitting<Output>,
+      Context
+    >,
+  ): SingleTool<StandIn<Input>, TypeOf<Output>, Context>;
   /** A tool with several jobs, called as `{ request: { action, ... } }`. */
   <A extends Record<string, Action>, Context = Given>(
     definition: ToolSettings<Context> & { actions: A },
   ): ActionTool<A, Context & ContextOf<A>>;
   /** A tool with one job, whose schema is not of zod 4. */
-  <
-    Result,
-    Input extends OtherSchema,
-    Context = Given,
-    Output extends AnySchema | undefined = undefined,
-  >(
-    definition: SingleDefinition<Input, TypeOf<Input>, Result, Context, Output> & { input: Input },
+  <Result, Input extends OtherSchema, Context = Given>(
+    definition: SingleDefinition<Input, TypeOf<Input>, Result, Context> &
+      Untyped & { input: Input },
   ): SingleTool<StandIn<Input>, Result, Context>;
   /** A tool with one job and flat arguments. */
-  <
-    Result,
-    Input extends z.ZodType = z.ZodObject<Record<never, never>>,
-    Context = Given,
-    Output extends AnySchema | undefined = undefined,
-  >(
-    definition: SingleDefinition<Input, z.output<Input>, Result, Context, Output>,
+  <Result, Input extends z.ZodType = z.ZodObject<Record<never, never>>, Context = Given>(
+    definition: SingleDefinition<Input, z.output<Input>, Result, Context> & Untyped,
   ): SingleTool<Input, Result, Context>;
 }
 
 type Definition =
   | (ToolSettings & { actions: Actions })
-  | SingleDefinition<AnySchema, unknown, unknown, unknown, AnySchema>;
+  | (SingleDefinition<AnySchema, unknown, unknown, unknown> & { output?: AnySchema });
 
 function define(definition: Definition): Tool {
   if (!TOOL_NAME.test(definition.name)) {

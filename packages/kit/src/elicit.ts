@@ -31,18 +31,10 @@ export function elicitThrough(ask: Ask | undefined): Elicit {
   return async <Schema extends AnySchema>(
     question: Question<Schema>,
   ): Promise<ElicitAnswer<TypeOf<Schema>>> => {
-    if (!ask) {
-      throw new ToolError(
-        "CANNOT_ASK",
-        `This client cannot put a question to the user: ${question.message}`,
-        {
-          suggestion: "Tell the user that this needs a client which supports elicitation.",
-        },
-      );
-    }
+    if (!ask) throw cannotAsk(question, "Nobody is there to answer.");
     const schema = (question.mode !== "url" && question.requestedSchema) || NO_FIELDS;
     const { additionalProperties: _closed, ...requestedSchema } = toJsonSchema(schema, {
-      style: "union",
+      style: "~standard" in schema ? "flat" : "union",
     });
     const params =
       question.mode === "url" ? question : { ...question, mode: "form", requestedSchema };
@@ -58,6 +50,16 @@ export function elicitThrough(ask: Ask | undefined): Elicit {
     // The value has just passed this schema.
     return { action, content: outcome.value as TypeOf<Schema> };
   };
+}
+
+export function cannotAsk({ message }: Fields, reason: string): ToolError {
+  return new ToolError(
+    "CANNOT_ASK",
+    `The client could not ask the user "${String(message)}". ${reason}`,
+    {
+      suggestion: "Tell the user that this needs a client which supports elicitation.",
+    },
+  );
 }
 
 /** Answers from what came with the call. A new question goes to `onQuestion`, and ends the run. */

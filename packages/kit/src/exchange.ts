@@ -1,9 +1,11 @@
 // One request as the SDK hands it over, reached through its shape alone so that 1.x and 2.x both fit.
+import { randomUUID } from "node:crypto";
+import { errorMessage } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import { clientNameIn, isAuth } from "@mcp-sluice/internal/mcp";
 import type { Clock } from "@mcp-sluice/reliability";
 import type { Caller } from "./caller.js";
-import { type Ask, askInRounds, elicitThrough } from "./elicit.js";
+import { type Ask, askInRounds, cannotAsk, elicitThrough } from "./elicit.js";
 import type { RunContext } from "./tool.js";
 
 // The SDK would give a person only a minute.
@@ -16,6 +18,8 @@ export interface Exchange {
   clock?: Clock;
   /** A question that is to be the call's result, whatever `run` made of it. */
   question?: Fields;
+  /** Only SDK 2.x knows what to do with one. */
+  takesQuestionAsResult: boolean;
   /** After this, progress is dropped, as the protocol asks. */
   close: () => void;
 }
@@ -58,35 +62,42 @@ export function openExchange(hostContext: unknown, server: Fields): Exchange {
     );
   };
 
-  function chooseAsk(): Ask | undefined {
+  let inRounds: Ask | undefined;
+  async function ask(params: Fields): Promise<unknown> {
     const stated = envelope["io.modelcontextprotocol/clientCapabilities"];
-    if (!fieldsOf(stated ?? callIfThere(server, "getClientCapabilities")).elicitation) {
-      return undefined;
+    const { elicitation } = fieldsOf(stated ?? callIfThere(server, "getClientCapabilities"));
+    // A client that names no mode takes forms.
+    const { url, form = !url } = fieldsOf(elicitation);
+    if (!elicitation || !(params.mode === "url" ? url : form)) {
+      throw cannotAsk(params, "It takes none of this kind.");
     }
     if (stated) {
-      return askInRounds(request, (question) => {
+      inRounds ??= askInRounds(request, (question) => {
         exchange.question ??= question;
       });
+      return inRounds(params);
     }
-    return (params) => {
-      const options = {
-        signal,
-        timeout: ANSWER_WAIT_MS,
-        relatedRequestId: request.id ?? request.requestId,
-      };
-      const answer = Promise.resolve(callIfThere(server, "elicitInput", params, options));
-      return exchange.clock?.pauseFor(answer) ?? answer;
+    const options = {
+      signal,
+      timeout: ANSWER_WAIT_MS,
+      relatedRequestId: request.id ?? request.requestId,
     };
+    const complete = params.mode === "url" ? { elicitationId: randomUUID(), ...params } : params;
+    const answer = Promise.resolve(callIfThere(server, "elicitInput", complete, options));
+    return (exchange.clock?.pauseFor(answer) ?? answer).catch((error: unknown) => {
+      signal.throwIfAborted();
+      throw cannotAsk(params, errorMessage(error));
+    });
   }
 
-  let elicit: RunContext["elicit"] | undefined;
   const exchange: Exchange = {
     caller,
+    takesQuestionAsResult: outer.mcpReq !== undefined,
     context: {
       signal,
       progress,
       log,
-      elicit: (question) => (elicit ??= elicitThrough(chooseAsk()))(question),
+      elicit: elicitThrough(ask),
       needsAllRows: false,
       clientName: caller.clientName,
       context: undefined,

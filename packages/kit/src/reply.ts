@@ -78,9 +78,9 @@ export async function settle(
     return { ...given, data: read.rows, notes: [...notes, ...read.notes, ...lossesIn(read.rows)] };
   }
   refuseEmptySuccess(data);
-  if (output) return { ...given, data: await checkedOutput(output, data) };
   const losses = lossesIn(data);
-  return losses.length > 0 ? { ...given, notes: [...notes, ...losses] } : given;
+  const noted = losses.length > 0 ? { ...given, notes: [...notes, ...losses] } : given;
+  return output ? { ...noted, data: await checkedOutput(output, data) } : noted;
 }
 
 function isRowSource(data: unknown): data is AsyncIterable<unknown> {

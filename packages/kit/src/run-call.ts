@@ -108,22 +108,29 @@ export function createRunner(tool: Tool, runtime: Runtime): Runner {
 
       const work = async (timed: RunContext, clock?: Clock): Promise<Reply<unknown>> => {
         exchange.clock = clock;
-        const result =
-          middleware.length === 0
-            ? await run(timed)
-            : await throughMiddleware(
-                middleware,
-                { tool: tool.name, action, effect, args },
-                caller,
-                timed,
-                run,
-              );
-        return settle(result, tool, () => timed.signal);
+        const runAlone = async (): Promise<Reply<unknown>> =>
+          settle(await run(timed), tool, () => timed.signal);
+        if (middleware.length === 0) return runAlone();
+        // Rows are read inside the middleware, which sees plain data and may replace it.
+        let inner: Reply<unknown> | undefined;
+        const what = { tool: tool.name, action, effect, args };
+        const result = await throughMiddleware(middleware, what, caller, timed, async () => {
+          inner = await runAlone();
+          return inner.data;
+        });
+        if (inner && result === inner.data) return inner;
+        return { ...inner, ...(await settle(result, tool, () => timed.signal)) };
       };
       const limiter = tool.waits ? undefined : runtime.limiterFor(owner);
       const reply = await guardedCall(call, context, work, { failures, limiter, timeoutMs });
       const { data, notes, showRows, partial, attachments, meta } = reply;
       const question = exchange.question ?? (isInputRequired(data) ? { ...data } : undefined);
+      if (question && !exchange.takesQuestionAsResult) {
+        throw new ToolError(
+          "CANNOT_ASK",
+          "This server's SDK cannot ask with inputRequired. Nothing was asked.",
+        );
+      }
       if (question) return { question };
 
       Object.assign(options, { notes, showRows, partial: partial ? tool.name : undefined });
@@ -145,8 +152,10 @@ export function createReadRunner(tool: string, runtime: Runtime): Runner {
     const { context, caller } = exchange;
     const options = optionsFor(exchange, owner, runtime.output);
     let answer: Answer | undefined;
-    const read = async (): Promise<void> => {
+    // The data passed the middleware before it was stored, so a page is shown to it but not changed.
+    const read = async (): Promise<string[]> => {
       answer = await answerFromStore(args, options);
+      return [...answer.blocks];
     };
     try {
       if (makeContext) context.context = await makeContext(caller);

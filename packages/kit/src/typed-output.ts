@@ -48,6 +48,11 @@ function relaxed(schema: unknown): unknown {
   if (!isRecord(schema)) return schema;
   const each = (holder: Fields, change: (value: unknown, key: string) => unknown): Fields =>
     Object.fromEntries(Object.entries(holder).map(([key, value]) => [key, change(value, key)]));
+  // Clients check with draft 7, to which a tuple of today's draft means something else.
+  const { prefixItems, ...rest } = schema;
+  if (Array.isArray(prefixItems)) {
+    return relaxed({ ...rest, items: { anyOf: [...prefixItems, rest.items ?? true] } });
+  }
   const kept = Object.entries(schema).filter(([keyword]) => !BOUNDS_ON_SIZE.has(keyword));
   return each(Object.fromEntries(kept), (value, keyword) => {
     if (DATA_KEYWORDS.has(keyword)) return value;

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { errorOf, scratchFolder, texts } from "../../../test/helpers.js";
+import { callsIn, errorOf, scratchFolder, texts } from "../../../test/helpers.js";
 import { action, defineTool, httpError, ToolError } from "../src/index.js";
 import { serve, tool } from "./hosts.js";
 
@@ -123,4 +123,27 @@ test("middleware runs round every call, in order, with the context", async () =>
   expect(texts(await call("work"))).toEqual(["ok"]);
   expect(errorOf(await call("read_result", { id: "none" })).code).toBe("NOT_FOUND");
   expect(seen).toEqual(["test work", "test read_result"]);
+});
+
+test("middleware surrounds the reading of rows, and may replace the data", async () => {
+  const steps = [];
+  async function* rows() {
+    steps.push("query");
+    for (let n = 0; n < 9000; n++) yield { n, key: "secret" };
+  }
+  const redact = async (_, next) => {
+    const data = JSON.parse(JSON.stringify(await next()).replaceAll("secret", "***"));
+    return steps.push("done") && data;
+  };
+  const { call } = await serve([tool("list", rows)], { use: redact });
+  const { id } = callsIn(await call("list")).at(-1);
+  expect(steps).toEqual(["query", "done"]);
+  expect(
+    texts(await call("read_result", { id, jq_filter: ".[8999].key", output_format: "json" })),
+  ).toEqual(['"***"']);
+});
+
+test("a hidden message stays hidden when the error is ordinary", async () => {
+  const outcome = await outcomeOf(() => readFile("/no/such/file"), { hideInternalErrors: true });
+  expect(outcome).toMatchObject({ code: "NOT_FOUND", message: "The tool could not do this." });
 });

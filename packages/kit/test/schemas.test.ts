@@ -108,6 +108,22 @@ describe("a typed output", () => {
     await fc.assert(property, { seed: SEED, numRuns: 60 });
   });
 
+  test("may hold a tuple, and a map that loses entries", async () => {
+    const schema = z.object({
+      pair: z.tuple([z.int(), z.string()]),
+      map: z.record(z.string(), z.int()),
+    });
+    const map = Object.fromEntries(rowsOf(9000).map(({ id }) => [`key${id}`, id]));
+    const { call } = await serve([
+      tool("list", () => ({ pair: [1, "a"], map }), { output: schema }),
+    ]);
+    expect((await call("list")).structuredContent).toMatchObject({
+      pair: [1, "a"],
+      map: { key200: 200 },
+      truncated: {},
+    });
+  });
+
   test("is checked, and takes no filter", async () => {
     const run = vi.fn(() => ({ title: 1, rows: [] }));
     const { call } = await serve([tool("list", run, { output })]);

@@ -36,6 +36,16 @@ describe.each(HOSTS)("on %s", (host) => {
     expect(errorOf(await call("ask")).code).toBe("CANNOT_ASK");
   });
 
+  test("a person is sent to a page", async () => {
+    const run = (_, { elicit }) =>
+      elicit({ mode: "url", message: "Sign in", url: "https://example.com" });
+    const { call } = await serve([tool("open", run)], {
+      host,
+      answer: () => ({ action: "decline" }),
+    });
+    expect(texts(await call("open"))).toEqual(['{"action":"decline"}']);
+  });
+
   test("a result carries _meta and a text resource", async () => {
     const resource = { type: "resource", resource: { uri: "note://1", text: "Hello" } };
     const run = () => reply("ok", { meta: { trace: "7" }, attachments: [resource] });
@@ -100,6 +110,17 @@ test.each(["McpServer 2.x", "2026-07-28"])(
     ]);
   },
 );
+
+test("a question that cannot be put on SDK 1.x is an ordinary error", async () => {
+  const tools = [
+    tool("ask", (_, { elicit }) => elicit({ message: "Sure?" })),
+    tool("newer", () => inputRequired({ requestState: "1" })),
+  ];
+  const { call } = await serve(tools, {
+    answer: () => Promise.reject(new Error("The dialog was closed.")),
+  });
+  for (const { name } of tools) expect(errorOf(await call(name)).code).toBe("CANNOT_ASK");
+});
 
 test("a question is asked even if run catches what it throws", async () => {
   const run = (_, { elicit }) =>

@@ -7,7 +7,7 @@ const NO_OPTIONS: ProxyOptions = {};
 
 // Servers that are made for each request share their limits if they are given one options object.
 const layers = new WeakMap<ProxyOptions, ToolLayer>();
-const wrapped = new WeakSet<object>();
+const wrapped = new WeakMap<object, ToolLayer>();
 
 /**
  * `wrapTransport` for hosts that make their own transports. It takes an `McpServer` or a `Server` of
@@ -27,14 +27,19 @@ export function wrapServer<Server extends object>(
 }
 
 function wrap(server: Fields, layer: ToolLayer): void {
-  if (wrapped.has(server)) return;
+  if (wrapped.get(server) === layer) return;
+  if (wrapped.has(server)) {
+    throw new TypeError(
+      "This is wrapped already, with other options. All fastmcp servers of a process share one set.",
+    );
+  }
   if (isRecord(server.transport)) {
     throw new TypeError(
       "Call wrapServer before the server is connected, or its first calls would pass unseen.",
     );
   }
   interceptConnections(server, (link) => toolInterceptor(link, layer));
-  wrapped.add(server);
+  wrapped.set(server, layer);
 }
 
 /** fastmcp shows a session only once it is serving, and a stateless one never, so their class is wrapped. */

@@ -1,6 +1,6 @@
 // Who is behind a request over HTTP.
 import { createHash } from "node:crypto";
-import { isRecord } from "../json/fields.js";
+import { fieldsOf, isRecord } from "../json/fields.js";
 
 /** What the server's auth middleware found out. SDK 1.x and 2.x both call it `AuthInfo`. */
 export interface Auth {
@@ -24,4 +24,10 @@ export function ownerOf(auth: unknown): string | undefined {
     return String(subject);
   }
   return `token:${createHash("sha256").update(auth.token).digest("hex").slice(0, 32)}`;
+}
+
+/** Hosts such as fastmcp keep what they found to themselves, so the request's header stands in. */
+export function ownerOfRequest(extra: unknown): string | undefined {
+  const { authInfo, requestInfo } = fieldsOf(extra);
+  return ownerOf(authInfo ?? { token: fieldsOf(fieldsOf(requestInfo).headers).authorization });
 }

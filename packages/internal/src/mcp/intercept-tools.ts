@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { errorMessage } from "../errors/thrown.js";
 import { type Fields, fieldsOf, isRecord } from "../json/fields.js";
-import { ownerOf } from "./caller.js";
+import { ownerOfRequest } from "./caller.js";
 import { type ListedTool, listAllPages, readListedTool, type Tools, toolsOf } from "./catalog.js";
 import { type Client, clientOf } from "./client.js";
 import { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
@@ -120,7 +120,7 @@ export function toolInterceptor(
       name: String(params.name),
       args: params.arguments,
       client,
-      owner: ownerOf(fieldsOf(extra).authInfo),
+      owner: ownerOfRequest(extra),
       signal,
       tools: () => currentTools(exchange),
       knownTools: () => knownTools,
