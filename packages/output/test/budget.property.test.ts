@@ -104,6 +104,16 @@ test("following read_result gives back the whole value", async () => {
   expect(cut).toBeGreaterThan(80);
 });
 
+test("a list comes back whole when a notice about its rows is itself over the budget", async () => {
+  const value = ["two\nlines", { text: "long ".repeat(200) }, "1", 1];
+  const budget = { max_output_tokens: 100 };
+  const options = { countTokens: (written) => Math.ceil(written.length / 1.9) };
+  const first = await filterOutput(value, { output_format: "json", ...budget }, options);
+  const read = (call) => readResult({ ...call, ...budget }, options);
+  expect((await pagesFrom(first, read)).map(noticeOf).join()).toContain("All of it, in pages");
+  expect(await wholeValue(first, read, JSON.parse)).toEqual(value);
+});
+
 test("pages of small rows join to the same lines in every line-based format", async () => {
   const small = fc.array(fc.record({ id: bigInteger, name: text }, { noNullPrototype: true }), {
     minLength: 1,

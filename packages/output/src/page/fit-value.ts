@@ -33,7 +33,9 @@ export function fitContent(content: Content, frame: Frame): Page | undefined {
 
 /** For when a notice about rows, with its paths and several calls, is itself over the budget. */
 export function fitTightly({ value }: Content, frame: Frame): Page | undefined {
-  return fitPreview(value, shortenStrings(value, frame.maxMessageLength), frame);
+  // The text of a list is a line for each entry, from which the entries cannot be told apart again.
+  const filter = Array.isArray(value) ? "tojson" : undefined;
+  return fitPreview(value, shortenStrings(value, frame.maxMessageLength), frame, filter);
 }
 
 /** Pages a value by the bytes of its text: the text that it was read from, if there was one. */
@@ -54,10 +56,16 @@ function fitAsText(content: Content, frame: Frame): Page | undefined {
 }
 
 /** A value with no rows is shown cut down, in its format. Its pages are its JSON, as text. */
-function fitPreview(value: JsonValue, shortened: JsonValue, frame: Frame): Page | undefined {
+function fitPreview(
+  value: JsonValue,
+  shortened: JsonValue,
+  frame: Frame,
+  filter?: string,
+): Page | undefined {
   const total = Buffer.byteLength(serialize(value));
+  const asText = { offset: 0, output_format: "text" as const };
   const calls = [
-    { label: "All of it, in pages", call: { offset: 0, output_format: "text" as const } },
+    { label: "All of it, in pages", call: filter ? { jq_filter: filter, ...asText } : asText },
   ];
 
   const main = mainString(value);

@@ -74,7 +74,8 @@ function toResponse(page: Page, extras: Extras, options: OutputOptions): JsonObj
       if (hints.length > 0) notes.push(hints.join("\n"));
       const calls = callsOf(page, cut, extras, stored);
       truncated = { id: stored.id, ...truncated, next: calls.at(-1)?.args ?? {} };
-      const fetches = calls.filter(({ args }) => args.jq_filter !== undefined);
+      // A call with an offset is the next page, which `truncated` already gives.
+      const fetches = calls.filter(({ args }) => "jq_filter" in args && !("offset" in args));
       notes.push(...fetches.map(({ label, args }) => `${label}: ${callText(args, options)}`));
     }
   }

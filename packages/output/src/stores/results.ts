@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Format } from "@mcp-sluice/formatters";
+import { estimateTokens, type Format } from "@mcp-sluice/formatters";
 import { type Content, type Draft, type Request, serialize } from "../core/content.js";
 import type { OutputOptions } from "../core/options.js";
 import { createMemoryStore } from "./memory-store.js";
@@ -8,13 +8,16 @@ import type { ResultStore, StoredResult } from "../core/store.js";
 
 const ID_ALPHABET = "abcdefghijkmnpqrstuvwxyz23456789";
 const ID_LENGTH = 18;
+const MAX_ID_TOKENS = 12;
 
 // The process has one default store, since a stateless HTTP server makes a new transport for every request.
 let sharedStore: ResultStore | undefined;
 
-/** 90 random bits, in letters and digits that a model copies reliably. */
+/** Over 89 random bits, in letters and digits that a model copies reliably. */
 export function newResultId(): string {
-  return Array.from(randomBytes(ID_LENGTH), (byte) => ID_ALPHABET[byte % 32]).join("");
+  const id = Array.from(randomBytes(ID_LENGTH), (byte) => ID_ALPHABET[byte % 32]).join("");
+  // A notice names its id twice, so a costly one would leave the smallest budget no room for data.
+  return estimateTokens(id) <= MAX_ID_TOKENS ? id : newResultId();
 }
 
 export function storeResult(
