@@ -28,6 +28,12 @@ export function ownerOf(auth: unknown): string | undefined {
 
 /** Hosts such as fastmcp keep what they found to themselves, so the request's header stands in. */
 export function ownerOfRequest(extra: unknown): string | undefined {
-  const { authInfo, requestInfo } = fieldsOf(extra);
-  return ownerOf(authInfo ?? { token: fieldsOf(fieldsOf(requestInfo).headers).authorization });
+  // SDK 1.x passes the headers as a plain object in `requestInfo`, and 2.x passes a fetch `Request`.
+  const { authInfo, requestInfo, request = requestInfo } = fieldsOf(extra);
+  const { headers } = fieldsOf(request);
+  const token =
+    isRecord(headers) && typeof headers.get === "function"
+      ? headers.get("authorization")
+      : fieldsOf(headers).authorization;
+  return ownerOf(authInfo ?? { token });
 }
