@@ -4,7 +4,9 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { posix } from "node:path";
 
 const { GITHUB_SERVER_URL, GITHUB_REPOSITORY, GITHUB_SHA } = process.env;
-if (!GITHUB_REPOSITORY) throw new Error("Releases are published by the release workflow.");
+if (!GITHUB_SERVER_URL || !GITHUB_REPOSITORY || !GITHUB_SHA) {
+  throw new Error('The repository is not named. See "The first publication" in CONTRIBUTING.md.');
+}
 const home = `${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}`;
 
 for (const group of ["packages", "apps"]) {

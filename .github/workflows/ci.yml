@@ -30,6 +30,25 @@ jobs:
       # The corpus tests are left out, since their data is not in the repository.
       - run: .ci/checks
 
+  systems:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    # The tests have never run on these systems, so a failure here does not hold up a release yet.
+    continue-on-error: true
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: npm test
+
   clients:
     runs-on: ubuntu-latest
     timeout-minutes: 30

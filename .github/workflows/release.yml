@@ -21,12 +21,15 @@ jobs:
     permissions:
       contents: write
       pull-requests: write
+      # npm takes this job's identity in place of a token, since it is each package's trusted publisher.
       id-token: write
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
+          # Trusted publishing needs npm 11.5.1 or later, which the newest Node 24 comes with.
           node-version: 24
+          check-latest: true
       - run: npm run setup
       - uses: changesets/action@v1
         with:
@@ -36,5 +39,3 @@ jobs:
           commit: Version the packages
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-          NPM_CONFIG_PROVENANCE: "true"
