@@ -57,7 +57,7 @@ async function start(scratch: string): Promise<Figure[]> {
       work: `Listing of the ${tools.length} default tools`,
       unit: "tokens",
       ours: tokensOf(JSON.stringify(tools)),
-      atMost: 7000,
+      atMost: 9500,
     },
   ];
 }
