@@ -1,6 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
-import { describeField, joinSentences, type Tag } from "./describe-field.js";
+import { describeField, type Tag } from "./describe-field.js";
+import {
+  describeConditions,
+  described,
+  nameOf,
+  portableKeywords,
+  withPosition,
+} from "./in-words.js";
 import {
   alternatives,
   conditionsOf,
@@ -12,7 +19,6 @@ import {
   type SchemaLike,
   typeOf,
 } from "./json-schema.js";
-import { hasUnportableEnum, hasUnportableFormat } from "./keywords.js";
 
 export interface FlattenOptions {
   /** Clients check results against an output schema, so there a null must stay allowed. */
@@ -119,39 +125,6 @@ function merge(nodes: SchemaLike[], place: Place): JsonSchema {
   ]);
 }
 
-function described(schema: JsonSchema, texts: string[]): JsonSchema {
-  const distinct = [...new Set(texts)];
-  const description = distinct.length === 1 ? distinct[0] : joinSentences(distinct);
-  return description ? { ...schema, description } : schema;
-}
-
-function nameOf(option: JsonSchema): string {
-  const fields = Object.keys(option.properties ?? {});
-  if (fields.length > 0) return `{${fields.join(", ")}}`;
-  if (option.enum) return option.enum.map((value) => JSON.stringify(value)).join(", ");
-  if (option.required?.length && !option.properties) return `{${option.required.join(", ")}}`;
-  return typeOf(option) ?? "any value";
-}
-
-/** The Gemini API refuses these keywords, so they become remarks. */
-function portableKeywords(schema: JsonSchema, remarks: string[]): JsonSchema {
-  const { exclusiveMinimum: above, exclusiveMaximum: below, ...flat } = schema;
-  const step = schema.type === "integer" ? 1 : 0;
-  if (typeof above === "number") flat.minimum = step ? Math.floor(above) + 1 : above;
-  if (typeof below === "number") flat.maximum = step ? Math.ceil(below) - 1 : below;
-  if (typeof above === "number" && !step) remarks.push(`Above ${above}`);
-  if (typeof below === "number" && !step) remarks.push(`Below ${below}`);
-  if (hasUnportableFormat(flat)) {
-    remarks.push(`Format: ${String(flat.format)}`);
-    delete flat.format;
-  }
-  if (hasUnportableEnum(flat)) {
-    remarks.push(`One of: ${flat.enum?.map((value) => JSON.stringify(value)).join(", ")}`);
-    delete flat.enum;
-  }
-  return flat;
-}
-
 /** The branches that apply only under a condition, and may declare fields of their own. */
 function conditionalBranches(option: JsonSchema, root: JsonSchema, depth = 0): JsonSchema[] {
   const dependent = [option.dependentSchemas, option.dependencies].flatMap((each) =>
@@ -163,26 +136,6 @@ function conditionalBranches(option: JsonSchema, root: JsonSchema, depth = 0): J
       ? nodes.filter(isRecord).flatMap((node) => alternatives(node, root))
       : [];
   return branches.flatMap((branch) => [branch, ...conditionalBranches(branch, root, depth + 1)]);
-}
-
-function describeConditions(option: JsonSchema): string[] {
-  return conditionsOf(option).flatMap((condition) => {
-    const tests = Object.entries(fieldsOf(fieldsOf(condition.if).properties)).flatMap(
-      ([key, field]) => {
-        const values = "const" in fieldsOf(field) ? [fieldsOf(field).const] : fieldsOf(field).enum;
-        return Array.isArray(values)
-          ? `${key} is ${values.map((value) => JSON.stringify(value)).join(" or ")}`
-          : [];
-      },
-    );
-    const sentence = (start: string, branch: unknown): string[] => {
-      const { required } = fieldsOf(branch);
-      return tests.length > 0 && Array.isArray(required)
-        ? [`${start} ${tests.join(" and ")}, give ${required.join(", ")}`]
-        : [];
-    };
-    return [...sentence("If", condition.then), ...sentence("Unless", condition.else)];
-  });
 }
 
 function mergeObjects(options: JsonSchema[], tag: Tag | undefined, place: Place): JsonSchema {
@@ -251,13 +204,6 @@ function mergeItems(options: JsonSchema[], place: Place): JsonSchema {
   if (!inside) return {};
   reportConflict(perOption, inside);
   return merge(perOption, inside);
-}
-
-/** The items of a tuple are listed as one schema, so each says in words where it stands. */
-function withPosition(node: SchemaLike, index: number): SchemaLike {
-  if (typeof node !== "object") return node;
-  const what = [typeOf(node), node.description].filter(Boolean).join(", ");
-  return what ? { ...node, description: `Item ${index + 1}: ${what}` } : node;
 }
 
 /** The place one level down, or undefined if that is too deep or encloses itself. */
