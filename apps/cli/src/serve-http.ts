@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { errorMessage, errorStack, ToolError } from "@mcp-sluice/internal/errors";
 import { decodeText } from "@mcp-sluice/internal/fs";
 import { maskSecrets } from "@mcp-sluice/internal/text";
 import { type Grant, parseTokens, type ServerOptions, serveHttp } from "@mcp-sluice/server";
@@ -40,11 +40,7 @@ export async function runHttpServer(flags: HttpFlags, options: ServerOptions): P
     tokens: await readTokens(flags.tokensFile),
     allowHosts: flags.allowHost,
     maxRequests: flags.maxRequests,
-    onError: (error, { tool }) =>
-      log("failure", {
-        tool,
-        stack: maskSecrets((error instanceof Error && error.stack) || errorMessage(error)),
-      }),
+    onError: (error, { tool }) => log("failure", { tool, stack: maskSecrets(errorStack(error)) }),
     onCall: ({ startedAt: _startedAt, owner, ...call }) => log("call", { ...call, actor: owner }),
   });
   log("listening", { url: server.url });

@@ -1,9 +1,9 @@
 // Sends each call to the tools of the project in which the client is working.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { checkoutOf, repositoryOf } from "@mcp-sluice/internal/fs";
+import { checkoutOf, holds, realOrSame, repositoryOf } from "@mcp-sluice/internal/fs";
 import { fieldsOf } from "@mcp-sluice/internal/json";
 import type { ToolHost } from "@mcp-sluice/kit";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
@@ -26,7 +26,7 @@ interface Projects {
 /** A host on which to register the first project's tools. */
 export function routingHost(server: McpServer, projects: Projects): ToolHost {
   const { follows, allowOtherRepository } = projects;
-  const start = existsSync(projects.root) ? realpathSync(projects.root) : projects.root;
+  const start = realOrSame(projects.root);
   const others = new Map<string, Promise<Map<string, Handler>>>();
   noteWorkspaces(server, (tool) => follows || (tool === COMMITTING_TOOL && !allowOtherRepository));
 
@@ -110,9 +110,4 @@ function isWorkingIn(workspaces: string[], root: string): boolean {
     return repository ? repository === repositoryOf(root) : holds(folder, root);
   };
   return workspaces.length === 0 || workspaces.some(belongs);
-}
-
-function holds(folder: string, path: string): boolean {
-  const steps = relative(folder, path);
-  return !/^\.\.(?:[\\/]|$)/.test(steps) && !isAbsolute(steps);
 }

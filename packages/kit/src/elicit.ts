@@ -11,7 +11,8 @@ const NO_FIELDS = { type: "object", properties: {} };
 type Question<Schema> =
   | {
       message: string;
-      mode?: "form" /** Leave it out to ask for a yes or a no. */;
+      mode?: "form";
+      /** Leave it out to ask for a yes or a no. */
       requestedSchema?: Schema;
     }
   | { message: string; mode: "url"; url: string; elicitationId?: string };

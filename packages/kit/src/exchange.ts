@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { errorMessage } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
-import { clientNameIn, isAuth } from "@mcp-sluice/internal/mcp";
+import { CAPABILITIES_META, clientNameIn, isAuth } from "@mcp-sluice/internal/mcp";
 import type { Clock } from "@mcp-sluice/reliability";
 import type { Caller } from "./caller.js";
 import { type Ask, askInRounds, cannotAsk, elicitThrough } from "./elicit.js";
@@ -64,7 +64,7 @@ export function openExchange(hostContext: unknown, server: Fields): Exchange {
 
   let inRounds: Ask | undefined;
   async function ask(params: Fields): Promise<unknown> {
-    const stated = envelope["io.modelcontextprotocol/clientCapabilities"];
+    const stated = envelope[CAPABILITIES_META];
     const { elicitation } = fieldsOf(stated ?? callIfThere(server, "getClientCapabilities"));
     // A client that names no mode takes forms.
     const { url, form = !url } = fieldsOf(elicitation);

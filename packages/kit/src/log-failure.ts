@@ -1,4 +1,4 @@
-import { errorMessage } from "@mcp-sluice/internal/errors";
+import { errorStack } from "@mcp-sluice/internal/errors";
 import { logError } from "@mcp-sluice/internal/process";
 import { maskSecrets } from "@mcp-sluice/internal/text";
 import type { Call } from "@mcp-sluice/failure";
@@ -9,7 +9,7 @@ const MAX_CAUSES = 4;
 export function logFailure(thrown: unknown, { tool }: Call): void {
   const stacks: string[] = [];
   for (let error = thrown; stacks.length < MAX_CAUSES; error = error.cause) {
-    stacks.push((error instanceof Error && error.stack) || errorMessage(error));
+    stacks.push(errorStack(error));
     if (!(error instanceof Error) || error.cause === undefined) break;
   }
   logError(maskSecrets(`${tool} failed: ${stacks.join("\nCaused by: ")}`));

@@ -2,6 +2,7 @@
 import { ToolFailure } from "@mcp-sluice/failure";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import {
+  DATA_KEYWORDS,
   type Fields,
   fieldsOf,
   isJsonObject,
@@ -16,7 +17,6 @@ import { check } from "@mcp-sluice/schemas/private";
 
 const BOUNDS_ON_SIZE = new Set(["minItems", "minLength", "contains", "minContains"]);
 const MAPS_OF_SCHEMAS = new Set(["properties", "patternProperties", "$defs", "definitions"]);
-const DATA_KEYWORDS = new Set(["const", "default", "enum", "examples"]);
 
 const TRUNCATED = {
   type: "object",

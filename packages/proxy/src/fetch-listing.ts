@@ -1,6 +1,13 @@
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
-import { errorFor, isRequest, isResponse, listAllPages, RPC_ERROR } from "@mcp-sluice/internal/mcp";
+import {
+  CAPABILITIES_META,
+  errorFor,
+  isRequest,
+  isResponse,
+  listAllPages,
+  RPC_ERROR,
+} from "@mcp-sluice/internal/mcp";
 import { maskSecrets } from "@mcp-sluice/internal/text";
 import type { Upstream } from "./upstream/connection.js";
 import { loadOpener } from "./upstream/open.js";
@@ -11,7 +18,7 @@ const CLIENT = { name: "sluice-lint", version: "1" };
 const NEWER_REVISION = {
   "io.modelcontextprotocol/protocolVersion": "2026-07-28",
   "io.modelcontextprotocol/clientInfo": CLIENT,
-  "io.modelcontextprotocol/clientCapabilities": {},
+  [CAPABILITIES_META]: {},
 };
 
 export interface Listing {

@@ -2,6 +2,7 @@
 // handshake: each request names its revision, and each result says what it is and who sent it.
 import { type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
 import {
+  CAPABILITIES_META,
   cancelledId,
   errorFor,
   interceptConnections,
@@ -16,7 +17,6 @@ import { tellClient } from "./tell-client.js";
 
 export const NEWER_REVISION = "2026-07-28";
 
-const CAPABILITIES = "io.modelcontextprotocol/clientCapabilities";
 const REMOVED_METHODS = new Set<unknown>(["initialize", "ping", "logging/setLevel"]);
 const CACHEABLE_METHODS = new Set<unknown>(["server/discover", "tools/list", "prompts/list"]);
 
@@ -91,8 +91,8 @@ export function refusalOf(request: Fields): Fields | undefined {
     const data = { supported: [NEWER_REVISION], requested };
     return { jsonrpc: "2.0", id, error: { code: RPC_ERROR.unsupportedVersion, message, data } };
   }
-  if (requested === undefined || !isRecord(metaOf(request)[CAPABILITIES])) {
-    const message = `_meta needs io.modelcontextprotocol/protocolVersion and ${CAPABILITIES}.`;
+  if (requested === undefined || !isRecord(metaOf(request)[CAPABILITIES_META])) {
+    const message = `_meta needs io.modelcontextprotocol/protocolVersion and ${CAPABILITIES_META}.`;
     return errorFor(id, RPC_ERROR.invalidParams, message);
   }
   return REMOVED_METHODS.has(method)

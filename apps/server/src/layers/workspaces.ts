@@ -1,7 +1,7 @@
 // Finds out in which folders the client is working, and notes them in each call's `_meta`.
 import { randomUUID } from "node:crypto";
-import { existsSync, realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { realOrSame } from "@mcp-sluice/internal/fs";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import {
   cancelledId,
@@ -48,7 +48,7 @@ export function noteWorkspaces(server: McpServer, isNeeded: (tool: unknown) => b
     function takeCall(call: Fields, extra: unknown): void {
       const params = fieldsOf(call.params);
       const passOn = (paths: string[]): void => {
-        const folders = paths.map((path) => (existsSync(path) ? realpathSync(path) : path));
+        const folders = paths.map(realOrSame);
         const _meta = { ...metaOf(call), [WORKSPACES]: folders };
         link.toServer({ ...call, params: { ...params, _meta } }, extra);
       };

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { repositoryOf } from "@mcp-sluice/internal/fs";
+import { realOrSame, repositoryOf } from "@mcp-sluice/internal/fs";
 import { projectRoot, stateFolder } from "@mcp-sluice/internal/project";
 import type { FailureOptions } from "../handler-types.js";
 
@@ -43,8 +42,4 @@ export function locate(options: FailureOptions): Locations {
       return join(options.stateDir ?? stateFolder(), "incidents", project);
     },
   };
-}
-
-function realOrSame(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
 }

@@ -69,7 +69,8 @@ export function holders(error: unknown): Record<string, unknown>[] {
   return [error, response, cause, isRecord(cause) && cause.response].filter(isRecord);
 }
 
-function headerIn(headers: unknown, wanted: string): string | undefined {
+/** A header from a `Headers` or from a plain object. `wanted` is in lower case. */
+export function headerIn(headers: unknown, wanted: string): string | undefined {
   if (!isRecord(headers)) return undefined;
   const value: unknown =
     typeof headers.get === "function"

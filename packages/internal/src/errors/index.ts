@@ -1,6 +1,6 @@
 export { holders, httpStatus, refusalError, retryAfterMs } from "./http.js";
 export { NEVER_CONNECTED } from "./network.js";
-export { errorCode, errorMessage, ifMissing } from "./thrown.js";
+export { errorCode, errorMessage, errorStack, ifMissing } from "./thrown.js";
 export {
   type ErrorBody,
   type ErrorResult,

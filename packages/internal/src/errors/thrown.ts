@@ -13,6 +13,11 @@ export function errorMessage(error: unknown): string {
   return typeof error === "string" ? error : inspect(error);
 }
 
+/** The stack of a thrown value, or its message if it has none. */
+export function errorStack(error: unknown): string {
+  return (error instanceof Error && error.stack) || errorMessage(error);
+}
+
 /** For `.catch` on a file operation: a missing file gives undefined. */
 export function ifMissing(error: unknown): undefined {
   if (errorCode(error) !== "ENOENT") throw error;

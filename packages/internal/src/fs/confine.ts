@@ -1,8 +1,9 @@
 import { readlink, realpath } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { errorCode } from "../errors/thrown.js";
 import { cutToCharacters } from "../text/cut.js";
 import { ToolError } from "../errors/tool-error.js";
+import { holds } from "./paths.js";
 
 const MAX_LINKS = 40;
 
@@ -28,10 +29,9 @@ export async function confine(
   const real = await realPathOf(resolve(realRoot, path)).catch((error: unknown) => {
     throw refuse(`cannot be resolved (${errorCode(error) ?? "too many links"})`);
   });
-  const inside = relative(realRoot, real);
-  const steps = inside.split(sep);
-  if (steps[0] === ".." || isAbsolute(inside)) throw refuse("leads outside its folder");
+  if (!holds(realRoot, real)) throw refuse("leads outside its folder");
 
+  const steps = relative(realRoot, real).split(sep);
   const isHaltState = /(?:^|[\\/])\.sluice[\\/]state(?:[\\/]|$)/i.test(real);
   if (access === "write" && (isHaltState || steps.some((step) => PROTECTED.test(step)))) {
     throw refuse("is protected from writes");

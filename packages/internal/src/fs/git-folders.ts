@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { realOrSame } from "./paths.js";
 
 /**
  * A checkout's own git folder, and the one that it shares. They differ in a linked worktree.
@@ -32,5 +33,5 @@ export function checkoutOf(start: string): string | undefined {
 export function repositoryOf(folder: string): string | undefined {
   const checkout = checkoutOf(folder);
   const common = checkout && gitFolders(checkout).common;
-  return common && existsSync(common) ? realpathSync(common) : common;
+  return common && realOrSame(common);
 }

@@ -1,6 +1,7 @@
 export { type Fields, fieldsOf, isRecord } from "./fields.js";
 export { readJson, readJsonObject, tryParse } from "./read.js";
 export { scanJson, type TextPosition } from "./scan.js";
+export { DATA_KEYWORDS } from "./schema.js";
 export { parseJson, stringifyJson } from "./text.js";
 export {
   hasField,

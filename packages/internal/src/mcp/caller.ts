@@ -1,5 +1,6 @@
 // Who is behind a request over HTTP.
 import { createHash } from "node:crypto";
+import { headerIn } from "../errors/http.js";
 import { fieldsOf, isRecord } from "../json/fields.js";
 
 /** What the server's auth middleware found out. SDK 1.x and 2.x both call it `AuthInfo`. */
@@ -30,10 +31,5 @@ export function ownerOf(auth: unknown): string | undefined {
 export function ownerOfRequest(extra: unknown): string | undefined {
   // SDK 1.x passes the headers as a plain object in `requestInfo`, and 2.x passes a fetch `Request`.
   const { authInfo, requestInfo, request = requestInfo } = fieldsOf(extra);
-  const { headers } = fieldsOf(request);
-  const token =
-    isRecord(headers) && typeof headers.get === "function"
-      ? headers.get("authorization")
-      : fieldsOf(headers).authorization;
-  return ownerOf(authInfo ?? { token });
+  return ownerOf(authInfo ?? { token: headerIn(fieldsOf(request).headers, "authorization") });
 }

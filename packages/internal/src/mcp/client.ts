@@ -5,6 +5,9 @@ import { metaOf } from "./messages.js";
 /** Gemini CLI adds this argument to every tool's schema, and then sends it to the server. */
 export const CLIENT_ADDED_ARGUMENT = "wait_for_previous";
 
+/** From revision 2026-07-28 on, each request states the client's capabilities under this key. */
+export const CAPABILITIES_META = "io.modelcontextprotocol/clientCapabilities";
+
 export interface Client {
   name: string | undefined;
   /** It shows views of MCP Apps, which get a tool's `structuredContent` in place of the model. */
@@ -21,7 +24,7 @@ export function clientOf(request: Fields, initializeParams: Fields): Client {
 }
 
 export function capabilitiesOf(request: Fields, initializeParams: Fields): Fields {
-  const own = metaOf(request)["io.modelcontextprotocol/clientCapabilities"];
+  const own = metaOf(request)[CAPABILITIES_META];
   return fieldsOf(own ?? initializeParams.capabilities);
 }
 

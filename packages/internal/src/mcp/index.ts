@@ -8,6 +8,7 @@ export {
   toolsOf,
 } from "./catalog.js";
 export {
+  CAPABILITIES_META,
   CLIENT_ADDED_ARGUMENT,
   type Client,
   capabilitiesOf,

@@ -1,5 +1,5 @@
 // From revision 2026-07-28, parts of a request are repeated as headers for gateways to route by.
-import { type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
+import { DATA_KEYWORDS, type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
 import { revisionOf, toolsOf } from "@mcp-sluice/internal/mcp";
 
 const NAMED_BY: Record<string, string> = {
@@ -18,8 +18,6 @@ const NAMED_BY: Record<string, string> = {
 const ANNOTATION = "x-mcp-header";
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_TYPES: unknown[] = ["string", "integer", "boolean"];
-// These keywords hold values and no schemas, so a key inside them is no annotation.
-const DATA_KEYWORDS = new Set(["const", "default", "enum", "examples"]);
 
 /** `schemas` holds each tool's input schema, which says what arguments to repeat. */
 export function routingHeaders(

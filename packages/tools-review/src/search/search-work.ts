@@ -39,7 +39,9 @@ export function searchWork(input: Input<"search_work">, caller: Caller): Promise
       results.push(...(await describe(tx.db, batch, terms))),
     );
     const { showRows } = pageOptions(page, matches.length, 20);
-    const warning = `Over ${most} items match. Only the newest ${most}, and as many with the words in their title, are ranked and counted. Add a word, or a jq_filter, which sees them all.`;
+    const warning =
+      `Over ${most} items match. Only the newest ${most}, and as many with the words in their title, are ranked and counted. ` +
+      "Add a word, or a jq_filter, which sees them all.";
     return success(
       { results, total: matches.length },
       { showRows, notes: isPartial ? [warning] : [] },

@@ -82,8 +82,13 @@ export function kindOf(path: string): "code" | "prose" | "data" {
 const COMMENT =
   /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?!\s*(?:define|include|import)\b)|--|;|%|"""|''')/;
 const ANNOTATION = /^\s*(?:@\w|\[[A-Z]|template\s*<)/;
-const IMPORT =
-  /^\s*(?:import\b|from\s+\S+\s+import\b|(?:pub\s+)?use\s+[\w\\]+[\\:;]|using\s+[\w.]+;|#\s*(?:include|import)\b|require(?:_relative|_once)?\b|(?:export\s.*|\})\s*from\s+["']|alias\s+[A-Z][\w.]*(?:$|[,{])|(?:pub\s+)?(?:const|var|let|local)\s.*=\s*(?:require|@import)\b)/;
+const IMPORT_FORMS = [
+  /import\b|from\s+\S+\s+import\b|(?:export\s.*|\})\s*from\s+["']/,
+  /(?:pub\s+)?use\s+[\w\\]+[\\:;]|using\s+[\w.]+;|alias\s+[A-Z][\w.]*(?:$|[,{])/,
+  /#\s*(?:include|import)\b|require(?:_relative|_once)?\b/,
+  /(?:pub\s+)?(?:const|var|let|local)\s.*=\s*(?:require|@import)\b/,
+];
+const IMPORT = new RegExp(`^\\s*(?:${IMPORT_FORMS.map(({ source }) => source).join("|")})`);
 const WITH_STATEMENTS: Family[] = ["c", "script", "keyword"];
 // A keyword of control, or else an assignment or a call inside a block.
 const STATEMENT =

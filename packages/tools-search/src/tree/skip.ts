@@ -29,8 +29,10 @@ const SECRET_FILES = [
 const TEMPLATE = /\.(?:example|sample|template)$/i;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----/;
 
-const BINARY =
-  /\.(?:png|jpe?g|gif|webp|avif|ico|bmp|tiff?|svg|pdf|zip|gz|tgz|bz2|xz|zst|7z|tar|jar|class|pyc|o|a|so|dylib|dll|exe|node|wasm|woff2?|[ot]tf|eot|mp[34]|mov|webm|wav|ogg|sqlite3?|db)$/i;
+const BINARY = [
+  /\.(?:png|jpe?g|gif|webp|avif|ico|bmp|tiff?|svg|pdf|woff2?|[ot]tf|eot|mp[34]|mov|webm|wav|ogg)$/i,
+  /\.(?:zip|gz|tgz|bz2|xz|zst|7z|tar|jar|class|pyc|o|a|so|dylib|dll|exe|node|wasm|sqlite3?|db)$/i,
+];
 const MINIFIED = /[.-]min\.(?:[cm]?js|css)$|\.(?:[cm]?[jt]s|css)\.map$/i;
 const LOCKFILE = /\.lock$|[.-]lock\.(?:json|ya?ml)$|^(?:npm-shrinkwrap\.json|go\.sum)$/i;
 
@@ -40,7 +42,7 @@ export function isSecretFolder(name: string): boolean {
 
 export function skipByName(name: string): SkipReason | undefined {
   if (!TEMPLATE.test(name) && SECRET_FILES.some((form) => form.test(name))) return "secret";
-  if (BINARY.test(name)) return "binary";
+  if (BINARY.some((pattern) => pattern.test(name))) return "binary";
   if (MINIFIED.test(name)) return "minified";
   return LOCKFILE.test(name) ? "lockfile" : undefined;
 }

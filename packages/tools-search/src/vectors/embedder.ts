@@ -1,8 +1,9 @@
+import { httpStatus } from "@mcp-sluice/internal/errors";
 import { characterBoundary, cutToCharacters, maskSecrets } from "@mcp-sluice/internal/text";
 import { retry } from "@mcp-sluice/reliability";
 import { z } from "zod";
 import type { EmbeddingOptions } from "../options.js";
-import { EmbeddingError, reasonOf, statusOf } from "./errors.js";
+import { EmbeddingError, reasonOf } from "./errors.js";
 import { requestJson } from "./http.js";
 
 const QUERY_TIMEOUT_MS = 10_000;
@@ -40,7 +41,7 @@ export async function embedDocuments(
     const signal = AbortSignal.timeout(BATCH_TIMEOUT_MS);
     const request = (): Promise<Float32Array[] | undefined> =>
       requestVectors(options, input, signal).catch((error: unknown) => {
-        if (!MAY_BE_THE_TEXT.includes(statusOf(error))) throw error;
+        if (!MAY_BE_THE_TEXT.includes(httpStatus(error) ?? 0)) throw error;
         return undefined;
       });
     return retry(request, { idempotent: true, signal }).catch(fail);

@@ -1,6 +1,5 @@
 import { errorMessage } from "@mcp-sluice/internal/errors";
 import { isRecord } from "@mcp-sluice/internal/json";
-import { HttpError } from "./http.js";
 
 export class EmbeddingError extends Error {
   override name = "EmbeddingError";
@@ -12,11 +11,6 @@ export class EmbeddingError extends Error {
 
 export function isTimeout(error: unknown): boolean {
   return isRecord(error) && (error.name === "TimeoutError" || isTimeout(error.cause));
-}
-
-/** The HTTP status, or 0 if there was no reply. */
-export function statusOf(error: unknown): number {
-  return error instanceof HttpError ? error.status : 0;
 }
 
 /** `fetch` says only "fetch failed", and keeps the reason in its cause. */

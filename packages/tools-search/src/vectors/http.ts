@@ -12,7 +12,7 @@ export interface JsonRequest {
   signal: AbortSignal;
 }
 
-export class HttpError extends Error {
+class HttpError extends Error {
   override name = "HttpError";
   readonly status: number;
   /** `retry` reads Retry-After from these. */

@@ -1,6 +1,6 @@
+import { httpStatus } from "@mcp-sluice/internal/errors";
 import type { QdrantOptions } from "../options.js";
 import { foldersAbove } from "../tree/paths.js";
-import { statusOf } from "./errors.js";
 import { type Collection, collectionAt } from "./qdrant-client.js";
 import type { Neighbour, VectorStore } from "./vector-store.js";
 
@@ -71,14 +71,14 @@ async function prepare(collection: Collection, size: number): Promise<void> {
     if (!(await exists())) await collection.create({ vectors: { size, distance: "Cosine" } });
   } catch (error) {
     // Another machine may have been first.
-    if (statusOf(error) === 0 || !(await exists())) throw error;
+    if (httpStatus(error) === undefined || !(await exists())) throw error;
   }
   try {
     // Whoever made the collection may have failed to make this, and making it twice does no harm.
     await collection.createIndex({ field_name: "within", field_schema: "keyword" });
   } catch (error) {
     // A read-only key can still search what others have stored.
-    if (statusOf(error) !== 403) throw error;
+    if (httpStatus(error) !== 403) throw error;
   }
 }
 
