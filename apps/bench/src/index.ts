@@ -10,6 +10,7 @@ import { filterCommand } from "./benchmarks/filter-command.js";
 import { filters } from "./benchmarks/filters.js";
 import { growth } from "./benchmarks/growth.js";
 import { history } from "./benchmarks/history.js";
+import { largeResults } from "./benchmarks/large-results.js";
 import { overhead } from "./benchmarks/overhead.js";
 import { proxy } from "./benchmarks/proxy.js";
 import { realResults } from "./benchmarks/real-results.js";
@@ -23,6 +24,7 @@ import { sectionOf } from "./report.js";
 const BENCHMARKS: Benchmark[] = [
   realResults,
   growth,
+  largeResults,
   answers,
   overhead,
   proxy,

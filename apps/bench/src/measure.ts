@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 
+const PING_INTERVAL_MS = 20;
+
 export function median(values: number[]): number {
   return quantile(values, 1 / 2);
 }
@@ -55,4 +57,12 @@ export function peakMemory(pid: number): number {
 /** A fast wrong answer is no result. */
 export function expectAnswer(isRight: boolean, what: string): void {
   if (!isRight) throw new Error(`Wrong answer: ${what}`);
+}
+
+/** The longest wait for an answer to `ping`, which is sent again and again during the work. */
+export async function longestPing(ping: () => unknown, work: () => unknown): Promise<number> {
+  const waits: Promise<number>[] = [];
+  const pinging = setInterval(() => waits.push(timeOf(ping)), PING_INTERVAL_MS);
+  await timeOf(work).finally(() => clearInterval(pinging));
+  return Math.max(0, ...(await Promise.all(waits)));
 }

@@ -87,6 +87,6 @@ async function answerFailure(
 async function storeWhole(data: unknown, options: OutputOptions): Promise<string> {
   const id = newResultId();
   const content = await read(data, { params: {}, options, notes: new Set() }).read("page");
-  await storeResult(id, toStored(content, options.format ?? "auto"), options);
+  await storeResult(id, await toStored(content, options.format ?? "auto"), options);
   return id;
 }

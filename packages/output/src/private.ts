@@ -3,6 +3,7 @@ export { answerTyped } from "./answer-typed.js";
 export { type Answer, toResult } from "./core/answer.js";
 export { forClient } from "./core/for-client.js";
 export { anyGiven } from "./core/params.js";
+export { recentResults } from "./core/recent.js";
 export { sizeOf } from "./core/size.js";
 export { answerError } from "./filter-error.js";
 export { answerWith, wantsOf } from "./filter-output.js";

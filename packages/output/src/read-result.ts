@@ -50,7 +50,7 @@ async function answer(args: Args, given: OutputOptions): Promise<Answer> {
     maxMessageLength: 0,
   };
   const request: Request = { params, options, notes: new Set(record.notes) };
-  const whole = readStored(record, request);
+  const whole = await readStored(record, request);
   const data = steps.length > 0 ? await readPart(whole, steps, request) : whole;
   if (!data) throw notFound();
   const twin = async (): Promise<string | undefined> => (await loadResult(twinId(id), given))?.text;

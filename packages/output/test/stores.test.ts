@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../../../test/helpers.js";
 import { createFileStore, createMemoryStore } from "../src/index.js";
 
+const LARGE = "a🟡é\n".repeat(150_000);
 const result = (text) => ({ kind: "text", format: "text", text, notes: ["Careful."] });
 
 describe.each([
@@ -34,9 +35,17 @@ describe.each([
     );
   });
 
-  test("forgets a result that is too old", async () => {
+  test("gives a large result, which it has just read, to its owner alone", async () => {
+    const store = create();
+    await store.put("a", "id", result(LARGE));
+    for (const owner of ["a", "b", "a"]) {
+      expect((await store.get(owner, "id"))?.text === LARGE).toBe(owner === "a");
+    }
+  });
+
+  test.each([1, LARGE.length])("forgets %i characters that are too old", async (length) => {
     const store = create({ maxAgeMs: 10 });
-    await store.put("", "1", result("x"));
+    await store.put("", "1", result(LARGE.slice(0, length)));
     await setTimeout(50);
     expect(await store.get("", "1")).toBeUndefined();
   });
@@ -54,6 +63,12 @@ describe("the file store's files", () => {
     expect(readFileSync(file, "utf8")).toBe('{"version":1,"kind":"value","format":"jsonl"}\n[1]');
     if (process.platform === "win32") return;
     expect([statSync(folder).mode & 0o777, statSync(file).mode & 0o777]).toEqual([0o700, 0o600]);
+  });
+
+  test("hold a large text whole, for another process", async () => {
+    const { folder } = await stored();
+    await createFileStore(folder).put("", "large", result(LARGE));
+    expect((await createFileStore(folder).get("", "large")).text === LARGE).toBe(true);
   });
 
   test("from a newer release are refused", async () => {

@@ -7,8 +7,11 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** Keeps cut results in the database, for any replica to read. Defaults: 1 GiB, one day. */
 export function createDatabaseStore(storage: Storage, limits: StoreLimits = {}): ResultStore {
   const { capacityBytes = GIB, maxAgeMs = DAY_MS } = limits;
-  const load = async (): Promise<ResultStore> =>
-    (await import("./result-table.js")).resultTable(storage, { capacityBytes, maxAgeMs });
+  let table: Promise<ResultStore> | undefined;
+  const load = (): Promise<ResultStore> =>
+    (table ??= import("./result-table.js").then(({ resultTable }) =>
+      resultTable(storage, { capacityBytes, maxAgeMs }),
+    ));
   return {
     put: async (owner, id, result) => (await load()).put(owner, id, result),
     get: async (owner, id) => (await load()).get(owner, id),

@@ -1,5 +1,6 @@
 import type { ResultStore, StoredResult, StoreLimits } from "@mcp-sluice/output";
-import { type Kysely, sql } from "kysely";
+import { recentResults } from "@mcp-sluice/output/private";
+import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import type { Storage } from "./storage.js";
 import type { Schema } from "./types.js";
 
@@ -43,6 +44,7 @@ const SCHEMA: Schema = {
 export function resultTable(storage: Storage, limits: Required<StoreLimits>): ResultStore {
   const { capacityBytes, maxAgeMs } = limits;
   const database = storage.database<Tables>(SCHEMA);
+  const recent = recentResults();
   const oldestKept = (): number => Math.max(0, Math.ceil(Date.now() - maxAgeMs));
 
   return {
@@ -68,16 +70,23 @@ export function resultTable(storage: Storage, limits: Required<StoreLimits>): Re
       });
     },
     async get(owner, id) {
-      const row = await database.read((db) =>
+      const key = JSON.stringify([owner, id]);
+      const rowIn = (db: Kysely<Tables>): SelectQueryBuilder<Tables, "sluiceResults", object> =>
         db
           .selectFrom("sluiceResults")
-          .select(["kind", "format", "text", "notes"])
           .where("owner", "=", owner)
           .where("id", "=", id)
-          .where("storedAt", ">=", oldestKept())
-          .executeTakeFirst(),
+          .where("storedAt", ">=", oldestKept());
+      const known = recent.get(key);
+      if (known) {
+        return (await database.read((db) => rowIn(db).select("id").executeTakeFirst())) && known;
+      }
+      const row = await database.read((db) =>
+        rowIn(db).select(["kind", "format", "text", "notes"]).executeTakeFirst(),
       );
-      return row && { ...row, notes: row.notes === null ? undefined : JSON.parse(row.notes) };
+      if (!row) return undefined;
+      const notes = row.notes === null ? undefined : JSON.parse(row.notes);
+      return recent.keep(key, { ...row, notes });
     },
   };
 }

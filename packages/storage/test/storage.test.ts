@@ -139,6 +139,18 @@ describe.each(DIALECTS)("on %s", (dialect) => {
       ]);
     });
 
+    test("gives a large result that it has just read only while the database holds it", async () => {
+      const options = await newDatabase(dialect);
+      const [reader, writer] = [storeOn(options), storeOn(options, { capacityBytes: 1e6 })];
+      const large = result("x".repeat(600_000));
+      await writer.put("a", "id", large);
+      for (const owner of ["a", "b", "a"]) {
+        expect((await reader.get(owner, "id"))?.text === large.text).toBe(owner === "a");
+      }
+      await writer.put("a", "next", large);
+      expect(await reader.get("a", "id")).toBeUndefined();
+    });
+
     test.each(["value", "text", "partial"])("keeps the kind %s", async (kind) => {
       const store = storeOn(await newDatabase(dialect));
       const stored = { kind, format: "toon", text: '{"tool":"t","rows":[{"id":1}]}' };

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Benchmark } from "../benchmark.js";
 import { corpusPath } from "../corpus.js";
-import { expectAnswer, median, peakMemory, timeOf } from "../measure.js";
+import { expectAnswer, longestPing, median, peakMemory, timeOf } from "../measure.js";
 import { peerScript, SLUICE, startServer } from "../servers.js";
 
 const COPIES = 28;
@@ -76,10 +76,11 @@ async function measure(home: string, copies: number): Promise<Round> {
     expectAnswer(counted === totals.tool_uses * copies, `${counted} calls`);
   };
 
-  const waits: Promise<number>[] = [];
-  const pinging = setInterval(() => waits.push(timeOf(() => server.client.ping())), 50);
-  const first = await timeOf(query).finally(() => clearInterval(pinging));
-  const longestWait = Math.max(...(await Promise.all(waits)));
+  let first = 0;
+  const longestWait = await longestPing(
+    () => server.client.ping(),
+    async () => (first = await timeOf(query)),
+  );
 
   const [repeats, plains]: [number[], number[]] = [[], []];
   while (repeats.length < REPEATS) repeats.push(await timeOf(query));

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, rm } from "node:fs/promises";
+import { mkdir, open, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 
 // On Windows a rename fails while a virus scanner holds the file, so it is tried again this long.
@@ -17,7 +17,7 @@ interface WriteOptions {
 /** Replaces a file so that a reader sees the old content or the new, never a part. */
 export async function writeFileAtomic(
   path: string,
-  content: string | Uint8Array,
+  content: string | Uint8Array | string[],
   options: WriteOptions = {},
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: options.private ? 0o700 : 0o777 });
@@ -26,7 +26,7 @@ export async function writeFileAtomic(
   try {
     const file = await open(temporary, "wx", options.private ? 0o600 : 0o666);
     try {
-      await file.writeFile(content);
+      await writeFile(file, content);
       if (options.mode !== undefined) await file.chmod(options.mode);
       if (options.durable) await file.sync();
     } finally {

@@ -1,3 +1,3 @@
 export { logError } from "./log.js";
-export { pace } from "./pace.js";
+export { pace, visitEach } from "./pace.js";
 export { signalTree } from "./tree.js";

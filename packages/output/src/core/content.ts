@@ -1,6 +1,7 @@
 // The forms that a result takes on its way through the pipeline.
 import type { Format } from "@mcp-sluice/formatters";
 import { type JsonObject, type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
+import { stringifyInPieces } from "./large-json.js";
 import { checkResultSize, resultTooLarge } from "./limits.js";
 import type { OutputOptions } from "./options.js";
 import type { ReadParams } from "./params.js";
@@ -88,6 +89,14 @@ export function serialize(value: JsonValue): string {
     return checkResultSize(stringifyJson(value));
   } catch (error) {
     // V8 has its own limit on a string's length.
+    throw error instanceof RangeError ? resultTooLarge() : error;
+  }
+}
+
+export async function serializeInPieces(value: JsonValue): Promise<string> {
+  try {
+    return checkResultSize(await stringifyInPieces(value));
+  } catch (error) {
     throw error instanceof RangeError ? resultTooLarge() : error;
   }
 }

@@ -15,12 +15,31 @@ export interface Rows {
   path: string[];
 }
 
+/** The largest array in an object, and its share of the object's size. */
+type Largest = (Rows & { share: number }) | undefined;
+
+// Measuring takes a walk over the whole value, which need not be repeated for each of its pages.
+const unchanging = new WeakMap<object, { largest: Largest } | undefined>();
+
+/** Says that Sluice made this value itself, so that nothing can change it. */
+export function markUnchanging(value: JsonValue): JsonValue {
+  if (isJsonObject(value)) unchanging.set(value, undefined);
+  return value;
+}
+
 /**
  * The array by which a value is paged: itself, or its largest one, unless that is a small part of
  * it or smaller than one of its strings. No budget comes into it, so an offset has one meaning.
  */
 export function findRows(value: JsonValue, minShare = MIN_SHARE): Rows | undefined {
   if (Array.isArray(value)) return { rows: value, path: [] };
+  if (!isJsonObject(value)) return undefined;
+  const { largest } = unchanging.get(value) ?? { largest: largestArray(value) };
+  if (unchanging.has(value)) unchanging.set(value, { largest });
+  return largest && largest.share >= minShare ? largest : undefined;
+}
+
+function largestArray(value: JsonValue): Largest {
   const arrays: Rows[] = [];
   let longestString = 0;
   let otherSize = 0;
@@ -46,8 +65,9 @@ export function findRows(value: JsonValue, minShare = MIN_SHARE): Rows | undefin
   const largest = sizes.reduce((most, size) => Math.max(most, size), 0);
   const total = sizes.reduce((sum, size) => sum + size, otherSize);
   const found = arrays[sizes.indexOf(largest)];
-  if (!found || largest < longestString || largest < total * minShare) return undefined;
-  return Buffer.byteLength(pathText(found.path)) <= MAX_PATH_BYTES ? found : undefined;
+  if (!found || largest < longestString) return undefined;
+  const canBeNamed = Buffer.byteLength(pathText(found.path)) <= MAX_PATH_BYTES;
+  return canBeNamed ? { ...found, share: largest / total } : undefined;
 }
 
 /** The rows that a value stands for. An object with a short list in it is one row itself. */

@@ -6,6 +6,7 @@ import {
   TRUNCATION_MARKER,
 } from "@mcp-sluice/internal/text";
 import { mostBytes } from "../core/budget.js";
+import { countBytes, lastMark } from "../core/marks.js";
 import { type Frame, type Page } from "./frame.js";
 import { largestAccepted } from "../core/size.js";
 import { LONG_BASE64 } from "./shrink.js";
@@ -61,15 +62,18 @@ export function offsetPastEnd(offset: number, total: number, unit: string): Tool
 }
 
 function skipBytes(text: string, given: number): { rest: string; offset: number; total: number } {
-  const total = Buffer.byteLength(text);
+  const total = countBytes(text);
   const wanted = given < 0 ? Math.max(0, total + given) : given;
   if (wanted > total) throw offsetPastEnd(wanted, total, "bytes");
   if (wanted === 0 || total === text.length) {
     return { rest: text.slice(wanted), offset: wanted, total };
   }
   // An offset inside a character moves back to that character's start.
-  const { read, written } = new TextEncoder().encodeInto(text, new Uint8Array(wanted));
-  return { rest: text.slice(read), offset: written, total };
+  const { index, offset } = lastMark(text, (mark) => mark.offset <= wanted);
+  const room = new Uint8Array(wanted - offset);
+  const skipped = text.slice(index, characterBoundary(text, index + room.length + 1));
+  const { read, written } = new TextEncoder().encodeInto(skipped, room);
+  return { rest: text.slice(index + read), offset: offset + written, total };
 }
 
 /** Where to end a page so as not to split a line, unless that line is too long for any page. */

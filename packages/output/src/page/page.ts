@@ -65,7 +65,7 @@ export async function page(draft: Draft, request: Request): Promise<Answer> {
   const { answer, isCut } = fit(shown, locate, request);
   if (!isCut || position.stored) return answer;
 
-  const record = toStored(name === "text" ? shown.content : content, locate().format);
+  const record = await toStored(name === "text" ? shown.content : content, locate().format);
   try {
     await storeContent(locate().id, record, draft, request);
     return answer;

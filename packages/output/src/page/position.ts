@@ -2,6 +2,7 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { type Content, type Draft, type Request } from "../core/content.js";
 import { countLines, linesOf } from "../core/lines.js";
+import { lastMark } from "../core/marks.js";
 import { mainString, partId } from "../core/parts.js";
 import { findRows } from "../core/rows.js";
 
@@ -44,7 +45,8 @@ export function positionIn(
   const last = context === undefined ? first : line + context;
   let start = 0;
   let hasLine = line === 0;
-  for (const { number, offset: at, index } of linesOf(text)) {
+  const before = lastMark(text, (mark) => mark.number < first);
+  for (const { number, offset: at, index } of linesOf(text, before)) {
     hasLine ||= number === line;
     if (number === first) [position.offset, start] = [at, index];
     if (number <= last) continue;

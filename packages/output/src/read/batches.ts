@@ -32,7 +32,7 @@ interface Batch {
 /** The rows of a JSON array or of JSONL, if the text starts as one of those does. */
 export function rowsInText(text: string, isJsonl: boolean): IncompleteRows | undefined {
   // A text of one line is one value, not one row.
-  const isLines = isJsonl || /^\{[^\n]*\n\s*\S/.test(text);
+  const isLines = isJsonl || (text.startsWith("{") && text.trimEnd().includes("\n"));
   if (!isLines && !/^\s*\[/.test(text)) return undefined;
   const parse = isLines ? lineBatches : arrayBatches;
   return {

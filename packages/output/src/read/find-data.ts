@@ -1,11 +1,14 @@
 // Finds the data that a result holds: bare, or inside prose, a fence, tags or a JSON string.
 import type { ToolError } from "@mcp-sluice/internal/errors";
-import { type JsonValue, parseJson, tryParse } from "@mcp-sluice/internal/json";
+import type { JsonValue } from "@mcp-sluice/internal/json";
+import { pace } from "@mcp-sluice/internal/process";
 import type { Value } from "../core/content.js";
 import { READER_NAMES, type ReaderName } from "../core/params.js";
 import { mainString } from "../core/parts.js";
+import { LARGE_TEXT, remembering } from "../core/recent.js";
 import { mainRows, pathText } from "../core/rows.js";
 import { READERS } from "./readers/index.js";
+import { readJsonValue } from "./readers/json.js";
 import { findFenced, findTagged, noteOnOutside } from "./wrapper.js";
 
 // Data with more prose round it than this, and than a quarter of the text, is a part of a document.
@@ -33,7 +36,7 @@ export async function findData(
 ): Promise<Search> {
   const text = withoutRemarks(given.replace(/^\uFEFF/, ""), [...remarks]);
   const isForJson = named === "json" || named === "jsonl";
-  const value = isForJson || !/^\s*["[{]/.test(text) ? undefined : parseIfShallow(text);
+  const value = isForJson || !/^\s*["[{]/.test(text) ? undefined : await parseIfShallow(text);
   if (value === undefined) return findInText(text, named);
 
   const inside = await findInValue(value, named);
@@ -58,7 +61,9 @@ export async function findInValue(
   };
 }
 
-async function findInText(text: string, named: ReaderName | undefined): Promise<Search> {
+const findInText = /* @__PURE__ */ remembering(searchText);
+
+async function searchText(text: string, named: ReaderName | undefined): Promise<Search> {
   const tagged = findTagged(text);
   const fenced = findFenced(tagged?.inside ?? text);
   const places = [
@@ -76,6 +81,7 @@ async function findInText(text: string, named: ReaderName | undefined): Promise<
   let firstProblem: ToolError | undefined;
   for (const place of places.filter(({ outside }) => named || isMainPart(outside))) {
     for (const name of named ? [named] : READER_NAMES) {
+      if (text.length >= LARGE_TEXT) await pace();
       const { label, read } = READERS[name];
       const { value, json, problem, note, outside = [] } = await read(place.inside, name === named);
       const around = [...place.outside, ...outside];
@@ -113,10 +119,6 @@ function withoutRemarks(given: string, remarks: string[]): string {
 }
 
 /** JSON past the depth limit is left to its reader, which reports that as a problem. */
-function parseIfShallow(text: string): JsonValue | undefined {
-  try {
-    return tryParse(text, parseJson);
-  } catch {
-    return undefined;
-  }
+function parseIfShallow(text: string): Promise<JsonValue | undefined> {
+  return readJsonValue(text).catch(() => undefined);
 }

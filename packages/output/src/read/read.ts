@@ -1,22 +1,29 @@
 // The first stage. It looks at nothing yet, and gives the later stages a way to read the result.
 import type { Format } from "@mcp-sluice/formatters";
-import { isJsonObject, parseJson, toJsonValue } from "@mcp-sluice/internal/json";
+import { isJsonObject, toJsonValue } from "@mcp-sluice/internal/json";
+import { pace } from "@mcp-sluice/internal/process";
 import type { Content, Request, Source } from "../core/content.js";
 import { checkResultSize } from "../core/limits.js";
+import { markText } from "../core/marks.js";
 import { partAt } from "../core/parts.js";
+import { LARGE_TEXT, remembering } from "../core/recent.js";
 import type { StoredResult } from "../core/store.js";
 import { rowsInText } from "./batches.js";
 import { deferredRows, incompleteDeferred, loadAllFields } from "./deferred.js";
 import { findData } from "./find-data.js";
-import { holdsOnlyContainers, readJsonLines, readJsonText } from "./readers/json.js";
+import { holdsOnlyContainers, readJsonLines, readJsonText, readJsonValue } from "./readers/json.js";
 import type { Reading } from "./readers/reader.js";
 import { uncheckedRows } from "./unchecked.js";
 
-// Below these sizes, reading everything takes too little time to be worth avoiding.
-const LARGE_TEXT = 512 * 1024;
+// Below this size, reading everything takes too little time to be worth avoiding.
 const MANY_ROWS = 1000;
 
 const QUOTING_FORMATS: (Format | undefined)[] = ["json", "jsonl", "toon"];
+
+const wellFormed = /* @__PURE__ */ remembering(async (text) => {
+  if (text.length >= LARGE_TEXT) await pace();
+  return text.toWellFormed();
+});
 
 /** A tool's data as a source. */
 export function read(data: unknown, request: Request): Source {
@@ -31,9 +38,12 @@ export function read(data: unknown, request: Request): Source {
 }
 
 /** A stored result as a source. */
-export function readStored({ kind, text, format }: StoredResult, request: Request): Source {
+export async function readStored(
+  { kind, text, format }: StoredResult,
+  request: Request,
+): Promise<Source> {
   if (kind === "text") return textSource(text, format === "text" ? "text" : "auto", request);
-  const value = parseJson(text);
+  const value = await readJsonValue(text);
   if (kind === "value") return sourceOf({ kind, value }, request);
   const { rows, tool } = isJsonObject(value) ? value : {};
   return sourceOf(deferredRows(rows, typeof tool === "string" ? tool : ""), request);
@@ -65,17 +75,18 @@ function textSource(given: string, readAs: "auto" | "text" | "jsonl", request: R
     text,
     incomplete: text.length >= LARGE_TEXT ? rowsInText(text, readAs === "jsonl") : undefined,
     async read(purpose) {
-      const source = text.toWellFormed();
+      const source = await wellFormed(text);
       const staysText = format === undefined ? readAs === "text" : format === "text";
       const isSearchedAsText = purpose === "search" && (readAs === "text" || format === "text");
       if (isSearchedAsText || (staysText && purpose === "page")) {
+        await markText(source);
         return { kind: "text", value: source };
       }
 
       // Only a filter takes a lone number or a quoted string for JSON.
       const mayBeJson = purpose === "filter" || readAs === "jsonl" || /^\s*[[{]/.test(source);
       const reading: Reading = mayBeJson
-        ? (readAs === "jsonl" ? readJsonLines : readJsonText)(source)
+        ? await (readAs === "jsonl" ? readJsonLines : readJsonText)(source)
         : {};
       const { value, json, note } = reading;
       const isAsked = purpose === "filter" || readAs === "jsonl";
@@ -89,6 +100,7 @@ function textSource(given: string, readAs: "auto" | "text" | "jsonl", request: R
       // jq on half a document would answer wrongly.
       if (problem && purpose === "filter") throw problem;
       if (problem) request.notes.add(`${problem.message} It was read as text.`);
+      await markText(source);
       const isQuoted = purpose === "page" && QUOTING_FORMATS.includes(format);
       return { kind: isQuoted ? "value" : "text", value: source };
     },

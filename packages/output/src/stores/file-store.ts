@@ -6,6 +6,8 @@ import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
 import { MIB } from "../core/limits.js";
+import { countBytes, markText, piecesOf } from "../core/marks.js";
+import { recentResults } from "../core/recent.js";
 import {
   overCapacity,
   type ResultStore,
@@ -25,6 +27,7 @@ export function createFileStore(directory: string, limits: StoreLimits = {}): Re
   const { capacityBytes = 1024 * MIB, maxAgeMs = DAY_MS } = limits;
   let usedBytes = 0;
   let sweptAt = 0;
+  const recent = recentResults();
 
   // Hashing keeps an id or an owner from ever being a path.
   const pathOf = (owner: string, id: string): string => {
@@ -35,9 +38,11 @@ export function createFileStore(directory: string, limits: StoreLimits = {}): Re
   };
 
   return {
-    async put(owner, id, { text, ...header }) {
-      const content = `${JSON.stringify({ version: VERSION, ...header })}\n${text}`;
-      const size = Buffer.byteLength(content);
+    async put(owner, id, result) {
+      const { text, ...fields } = result;
+      const header = `${JSON.stringify({ version: VERSION, ...fields })}\n`;
+      await markText(text);
+      const size = Buffer.byteLength(header) + countBytes(text);
       if (size > capacityBytes) throw overCapacity(capacityBytes);
       if (usedBytes + size > capacityBytes || Date.now() - sweptAt > SWEEP_INTERVAL_MS) {
         sweptAt = Date.now();
@@ -45,14 +50,18 @@ export function createFileStore(directory: string, limits: StoreLimits = {}): Re
         usedBytes = await sweep(directory, Math.max(0, capacityBytes * 0.9 - size), maxAgeMs);
       }
       usedBytes += size;
-      await writeFileAtomic(pathOf(owner, id), content, { private: true });
+      const path = pathOf(owner, id);
+      await writeFileAtomic(path, [header, ...piecesOf(text)], { private: true });
+      recent.keep(path, result);
     },
     async get(owner, id) {
       const path = pathOf(owner, id);
       const info = await stat(path).catch(ifMissing);
       if (!info || Date.now() - info.mtimeMs > maxAgeMs) return undefined;
+      const known = recent.get(path);
+      if (known) return known;
       const content = await readFile(path, "utf8").catch(ifMissing);
-      return content === undefined ? undefined : decode(content);
+      return content === undefined ? undefined : recent.keep(path, decode(content));
     },
   };
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { estimateTokens, type Format } from "@mcp-sluice/formatters";
-import { type Content, type Draft, type Request, serialize } from "../core/content.js";
+import { type Content, type Draft, type Request, serializeInPieces } from "../core/content.js";
 import type { OutputOptions } from "../core/options.js";
 import { createMemoryStore } from "./memory-store.js";
 import { type Part, partId } from "../core/parts.js";
@@ -67,7 +67,10 @@ export async function storeDraft(draft: Draft, request: Request): Promise<string
   if (draft.stored) return draft.stored.id;
   try {
     const id = newResultId();
-    const record = toStored(await draft.data.read("search"), request.options.format ?? "auto");
+    const record = await toStored(
+      await draft.data.read("search"),
+      request.options.format ?? "auto",
+    );
     await storeContent(id, record, draft, request);
     return id;
   } catch {
@@ -87,17 +90,17 @@ export function locatorFor(draft: Draft, request: Request): Locate {
   };
 }
 
-export function toStored(content: Content, format: Format): StoredResult {
+export async function toStored(content: Content, format: Format): Promise<StoredResult> {
   if (content.kind === "text") return { kind: "text", text: content.value, format: "text" };
   if (content.kind === "deferred") {
     return {
       kind: "partial",
-      text: serialize({ tool: content.tool, rows: content.value }),
+      text: await serializeInPieces({ tool: content.tool, rows: content.value }),
       format,
     };
   }
   if (content.source !== undefined) return { kind: "text", text: content.source, format };
-  return { kind: "value", text: serialize(content.value), format };
+  return { kind: "value", text: await serializeInPieces(content.value), format };
 }
 
 function storeOf(options: OutputOptions): ResultStore {

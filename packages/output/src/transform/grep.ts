@@ -5,7 +5,7 @@ import {
   type JsonValue,
   stringifyJson,
 } from "@mcp-sluice/internal/json";
-import { pace } from "@mcp-sluice/internal/process";
+import { pace, visitEach } from "@mcp-sluice/internal/process";
 import {
   characterBoundary,
   compilePattern,
@@ -13,7 +13,7 @@ import {
   shortenToBytes,
 } from "@mcp-sluice/internal/text";
 import type { Draft, Request } from "../core/content.js";
-import { type Line, visitLines } from "../core/lines.js";
+import { type Line, linesOf } from "../core/lines.js";
 import { anyGiven } from "../core/params.js";
 import { childrenOf, LONG_STRING, type Part, stringsIn, wholePart } from "../core/parts.js";
 import { mainRows, withRows } from "../core/rows.js";
@@ -139,7 +139,7 @@ async function matchesInText(
   const matches: JsonObject[] = [];
   // A line is shown once: after the last match if it is near enough, or else before the next.
   let [before, after]: [string[], string[]] = [[], []];
-  await visitLines(text, signal, (line) => {
+  await visitEach(linesOf(text), signal, (line) => {
     if (regex.test(line.text)) {
       const around = context > 0 ? { before: before.join("\n") } : undefined;
       for (const excerpt of excerptsOf(line, regex)) {

@@ -1,11 +1,11 @@
 // The passages that best match some words, ranked by BM25.
 import { estimateTokens } from "@mcp-sluice/formatters";
 import { type JsonObject, type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
-import { pace } from "@mcp-sluice/internal/process";
+import { pace, visitEach } from "@mcp-sluice/internal/process";
 import { characterBoundary, trackFences } from "@mcp-sluice/internal/text";
 import { budgetOf, hasOwnBudget } from "../core/budget.js";
 import type { Draft, Request } from "../core/content.js";
-import { visitLines } from "../core/lines.js";
+import { linesOf } from "../core/lines.js";
 import { childrenOf, LONG_STRING, type Part, stringsIn, wholePart } from "../core/parts.js";
 import { loadAllFields } from "../read/deferred.js";
 import { sourceOf } from "../read/read.js";
@@ -123,7 +123,7 @@ async function visitParagraphs(
     [start, under] = [next, heading];
   };
 
-  await visitLines(whole, signal, ({ text, number: line, offset, index }) => {
+  await visitEach(linesOf(whole), signal, ({ text, number: line, offset, index }) => {
     const below = whole.slice(index + text.length, index + text.length + 6);
     const isHeading =
       !isCode(text) &&

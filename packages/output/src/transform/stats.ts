@@ -1,15 +1,15 @@
 import { isJsonObject, type JsonObject, jsonType, type JsonValue } from "@mcp-sluice/internal/json";
-import { countCharacters, cutToCharacters, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
+import { TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import type { Content, Draft, Request, Source } from "../core/content.js";
 import { countLines } from "../core/lines.js";
+import { countBytes } from "../core/marks.js";
 import { mainRows, pathText } from "../core/rows.js";
 import { sizeOf } from "../core/size.js";
 import { loaderOf, loadFields } from "../read/deferred.js";
 import { sourceOf } from "../read/read.js";
+import { describeFields } from "./describe-fields.js";
 import { mentionUnreadData } from "./read-as.js";
 
-const COMMONEST = 10;
-const MAX_QUOTED_LENGTH = 80;
 const MAX_SIZE_BESIDE = 300;
 
 /** The stage for `stats_only` and `stats_first`. */
@@ -19,7 +19,9 @@ export async function addStatistics(draft: Draft, request: Request): Promise<Dra
   const content = await draft.data.read("rows");
   if (!draft.unfiltered) await mentionUnreadData(content, draft, request);
   const isCounted = draft.unfiltered && (await isStatistic(content.value, draft.unfiltered));
-  const stats = isCounted ? undefined : statistics(await withKnownFields(content, request));
+  const stats = isCounted
+    ? undefined
+    : await statistics(await withKnownFields(content, request), request.options.signal);
   if (!stats_only) return { ...draft, data: sourceOf(content, request), stats };
   // The default row limit is left behind, since it must not hide a part of a statistic.
   return { data: sourceOf(stats ? { kind: "value", value: stats } : content, request) };
@@ -37,30 +39,21 @@ async function withKnownFields(content: Content, { options, notes }: Request): P
 }
 
 /** `count`, and for each field its type and its range or commonest values. */
-function statistics(content: Content): JsonObject {
+async function statistics(content: Content, signal?: AbortSignal): Promise<JsonObject> {
   const { value } = content;
   if (content.kind === "text") {
     return {
       count: countLines(content.value),
       unit: "lines",
-      bytes: Buffer.byteLength(content.value),
+      bytes: countBytes(content.value),
     };
   }
   const { rows, path } = mainRows(value) ?? { rows: [value], path: [] };
-  const columns = new Map<string, JsonValue[]>();
-  for (const row of rows) {
-    for (const [key, item] of Object.entries(isJsonObject(row) ? row : { ".": row })) {
-      const column = columns.get(key) ?? [];
-      column.push(item);
-      columns.set(key, column);
-    }
-  }
-  const fields = [...columns].map(([key, column]) => [key, describe(column, rows.length)] as const);
   const beside = fieldsBeside(value, path);
   return {
     count: rows.length,
     ...(path.length > 0 && { path: pathText(path) }),
-    fields: Object.fromEntries(fields),
+    fields: await describeFields(rows, signal),
     ...(Object.keys(beside).length > 0 && { other_fields: beside }),
   };
 }
@@ -89,60 +82,4 @@ async function isStatistic(result: JsonValue, unfiltered: Source): Promise<boole
 
 function hasCount(row: JsonValue): boolean {
   return isJsonObject(row) && jsonType(row.count ?? null) === "number";
-}
-
-function describe(column: JsonValue[], rowCount: number): JsonObject {
-  const numbers = column.filter((value) => typeof value === "number" || typeof value === "bigint");
-  const labels = column.filter((value) => typeof value === "string" || typeof value === "boolean");
-  const lists = column.filter((value) => Array.isArray(value));
-  return {
-    type: [...new Set(column.map(jsonType))].join("|"),
-    ...(column.length < rowCount && { present: column.length }),
-    ...range(
-      lists.map((list) => list.length),
-      "_length",
-    ),
-    ...describeLabels(labels, numbers.length + lists.length > 0 ? "_string" : ""),
-    ...range(numbers),
-  };
-}
-
-/** `suffix` keeps the range of the strings apart from that of numbers or lists in the same field. */
-function describeLabels(labels: (string | boolean)[], suffix: string): JsonObject {
-  if (labels.length === 0) return {};
-  const counts = new Map<string | boolean, number>();
-  for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
-  const distinct = counts.size;
-
-  const texts = [...counts.keys()].filter((label) => typeof label === "string");
-  const allShort = texts.every((text) => text.length <= MAX_QUOTED_LENGTH);
-  const spread = allShort
-    ? range(texts, suffix)
-    : range(texts.map(countCharacters), `${suffix}_length`);
-  const commonest = [...counts]
-    .filter(([, count]) => count > 1 || distinct <= COMMONEST)
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, COMMONEST)
-    .map(([label, count]) => [typeof label === "string" ? quoted(label) : label, count]);
-  return {
-    distinct,
-    ...((commonest.length < distinct || !allShort) && spread),
-    ...(commonest.length > 0 && { commonest }),
-  };
-}
-
-function quoted(text: string): string {
-  const kept = cutToCharacters(text, MAX_QUOTED_LENGTH);
-  return kept === text ? text : kept + TRUNCATION_MARKER;
-}
-
-function range(values: (number | bigint)[] | string[], suffix = ""): JsonObject {
-  let [min] = values;
-  let max = min;
-  if (min === undefined || max === undefined) return {};
-  for (const value of values) {
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  return { [`min${suffix}`]: min, [`max${suffix}`]: max };
 }

@@ -113,7 +113,7 @@ async function fitResult(
 
   // A view's data is not shown to the model in place of the text, but a filter may ask for it.
   const isHidden = feedsView && !anyGiven(params, "derivesAnswer");
-  const { data, dataBlocks, others, twin } = chooseData(
+  const { data, dataBlocks, others, twin } = await chooseData(
     forModel,
     isHidden ? undefined : structured,
     params,

@@ -10,7 +10,7 @@ import {
 } from "@mcp-sluice/internal/json";
 import { anyGiven, type OutputParams } from "../core/params.js";
 import { LONG_STRING } from "../core/parts.js";
-import { holdsOnlyContainers, readJsonText } from "../read/readers/json.js";
+import { holdsOnlyContainers, readJsonText, readJsonValue } from "../read/readers/json.js";
 import { atMost, MAX_BLOCKS_APART, textBlock, textOf } from "./blocks.js";
 
 interface Parts {
@@ -25,12 +25,12 @@ interface Parts {
 }
 
 /** Finds the data in a result that has several text blocks, or both text and structured content. */
-export function chooseData(
+export async function chooseData(
   blocks: Fields[],
   structured: string | undefined,
   params: OutputParams,
-): Parts {
-  const parts = chooseChannel(blocks, structured, params);
+): Promise<Parts> {
+  const parts = await chooseChannel(blocks, structured, params);
   const list = structured === undefined ? undefined : listOfBlocks(blocks, structured);
   if (list === undefined) return parts;
   // Several blocks of JSON are that list already, spelt as the server wrote it.
@@ -51,18 +51,18 @@ function listOfBlocks(blocks: Fields[], structured: string): string | undefined 
   return blocks.every(isItem) ? stringifyJson(result) : undefined;
 }
 
-function chooseChannel(
+async function chooseChannel(
   blocks: Fields[],
   structured: string | undefined,
   params: OutputParams,
-): Parts {
+): Promise<Parts> {
   // A caller who gives read_as has seen the text, and means that.
   const wantsJson = anyGiven(params, "derivesAnswer") && !params.read_as;
-  const fromText = chooseText(blocks, wantsJson);
-  if (structured === undefined || repeats(structured, fromText.data)) return fromText;
+  const fromText = await chooseText(blocks, wantsJson);
+  if (structured === undefined || (await repeats(structured, fromText.data))) return fromText;
 
-  const isJson = dataIn(fromText.data) !== undefined;
-  const fromStructured = jsonInside(structured) ?? structured;
+  const isJson = (await dataIn(fromText.data)) !== undefined;
+  const fromStructured = (await jsonInside(structured)) ?? structured;
   if (structured.length < fromText.data.length && (isJson || !wantsJson)) {
     const others = [...fromText.others, textBlock(structured)];
     return { ...fromText, others, twin: isJson ? undefined : fromStructured };
@@ -76,11 +76,12 @@ function chooseChannel(
 }
 
 /** One block of JSON beside a line of prose, such as "Found 500 rows", is still data. */
-function chooseText(blocks: Fields[], wantsJson: boolean): Parts {
+async function chooseText(blocks: Fields[], wantsJson: boolean): Promise<Parts> {
   const all = partsOf(blocks, []);
-  if (blocks.length <= 1 || dataIn(all.data) !== undefined) return all;
+  if (blocks.length <= 1 || (await dataIn(all.data)) !== undefined) return all;
 
-  const json = new Set(blocks.filter((block) => dataIn(textOf(block)) !== undefined));
+  const json = new Set<Fields>();
+  for (const block of blocks) if ((await dataIn(textOf(block))) !== undefined) json.add(block);
   const parts = partsOf(
     [...json],
     blocks.filter((block) => !json.has(block)),
@@ -100,25 +101,26 @@ function partsOf(dataBlocks: Fields[], others: Fields[]): Parts {
 }
 
 /** The objects or arrays of JSON that make up a text. */
-function dataIn(text: string): JsonValue | undefined {
-  const reading = /^\s*[[{]/.test(text) ? readJsonText(text) : {};
+async function dataIn(text: string): Promise<JsonValue | undefined> {
+  const reading = /^\s*[[{]/.test(text) ? await readJsonText(text) : {};
   return holdsOnlyContainers(reading) ? reading.value : undefined;
 }
 
 /** Some servers send `{ "content": "<JSON in a string>" }`, and that JSON is the data. */
-function jsonInside(structured: string): string | undefined {
-  const [only, ...others] = Object.values(fieldsOf(JSON.parse(structured)));
-  const isJson = typeof only === "string" && others.length === 0 && dataIn(only) !== undefined;
+async function jsonInside(structured: string): Promise<string | undefined> {
+  const [only, ...others] = Object.values(fieldsOf(await readJsonValue(structured)));
+  const isJson =
+    typeof only === "string" && others.length === 0 && (await dataIn(only)) !== undefined;
   return isJson ? only : undefined;
 }
 
 /** Whether the structured content is the text over again, bare or under one key. */
-function repeats(structured: string, text: string): boolean {
+async function repeats(structured: string, text: string): Promise<boolean> {
   if (structured === text) return true;
-  const value = parseJson(structured);
+  const value = await readJsonValue(structured);
   const wrapped = isJsonObject(value) ? Object.values(value) : [];
   const forms = wrapped.length === 1 ? [value, ...wrapped] : [value];
   if (forms.includes(text)) return true;
-  const parsed = dataIn(text);
+  const parsed = await dataIn(text);
   return forms.some((form) => isDeepStrictEqual(form, parsed));
 }

@@ -1,6 +1,7 @@
 // Chooses the lines of a log that explain its failure.
+import { pace, visitEach } from "@mcp-sluice/internal/process";
 import { type Budget, fullness } from "../../core/budget.js";
-import { visitLines } from "../../core/lines.js";
+import { linesOf } from "../../core/lines.js";
 import { errorScore, isBadExit, isRoutine, visibleText } from "./log-line.js";
 import { isWorthQuoting, quoted } from "./quote.js";
 
@@ -30,18 +31,22 @@ export async function digestOf(
   signal?: AbortSignal,
 ): Promise<(budget: Budget) => string[]> {
   const entries = await entriesOf(log, signal);
-  const worth = worthOf(entries);
+  const worth = await worthOf(entries, signal);
   const isLast = (index: number): boolean => index >= entries.length - LAST_LINES;
   const rate = (index: number): number =>
     isLast(index)
       ? 1e6 + index
       : (worth[index] ?? 0) / Math.sqrt(40 + (entries[index]?.text.length ?? 0));
-  const rates = Float64Array.from(entries, (_, index) => rate(index));
-  const least = rates.toSorted().at(-MAX_CANDIDATES) ?? 0;
-  const ranked = [...entries.keys()].filter(
-    (index) => (rates[index] ?? 0) >= least && (rates[index] ?? 0) > 0,
-  );
-  ranked.sort((a, b) => (rates[b] ?? 0) - (rates[a] ?? 0) || b - a).splice(MAX_CANDIDATES);
+  const rates = await numbersFor(entries, signal, (_, index) => rate(index));
+  const ranked: number[] = [];
+  const rank = (): void => {
+    ranked.sort((a, b) => (rates[b] ?? 0) - (rates[a] ?? 0) || b - a).splice(MAX_CANDIDATES);
+  };
+  // The best lines so far are ranked now and then, since sorting a million at once takes too long.
+  await visitEach(rates.keys(), signal, (index) => {
+    if ((rates[index] ?? 0) > 0 && ranked.push(index) === 4 * MAX_CANDIDATES) rank();
+  });
+  rank();
 
   return (budget) => {
     const chosen = new Map<number, string>();
@@ -70,7 +75,7 @@ async function entriesOf(log: string, signal?: AbortSignal): Promise<Entry[]> {
   const entries: Entry[] = [];
   const shapes = new Map<string, number>();
   let followsExit = false;
-  await visitLines(log, signal, ({ text: raw, number }) => {
+  await visitEach(linesOf(log), signal, ({ text: raw, number }) => {
     const text = visibleText(raw);
     const previous = entries.at(-1);
     if (!isWorthQuoting(text)) return;
@@ -91,7 +96,7 @@ async function entriesOf(log: string, signal?: AbortSignal): Promise<Entry[]> {
 }
 
 /** A line is worth showing for what it says, for its neighbours, and for being near the end. */
-function worthOf(entries: Entry[]): Float64Array {
+async function worthOf(entries: Entry[], signal?: AbortSignal): Promise<Float64Array> {
   // What fails a run comes shortly before a bad exit, or else before the end of the log.
   const nearness = new Float64Array(entries.length);
   const beforeExit = new Float64Array(entries.length);
@@ -105,8 +110,10 @@ function worthOf(entries: Entry[]): Float64Array {
     nearness[index] = 0.25 + 0.75 / (1 + distance / 150);
     beforeExit[index] = 2.5 * FADE_BEFORE_EXIT ** distance;
   }
-  const own = Float64Array.from(
+  await pace(signal);
+  const own = await numbersFor(
     entries,
+    signal,
     ({ score, earlier }, index) => (score * (nearness[index] ?? 0)) / Math.sqrt(1 + earlier),
   );
 
@@ -119,11 +126,23 @@ function worthOf(entries: Entry[]): Float64Array {
     spread[index] = Math.max(spread[index] ?? 0, carried);
     carried = Math.max(carried, own[index] ?? 0) * FADE_BEFORE;
   }
-  return Float64Array.from(entries, (entry, index) => {
+  return numbersFor(entries, signal, (entry, index) => {
     const tail = 1.5 * 0.9 ** (entries.length - 1 - index);
     const context = 0.6 * (spread[index] ?? 0) + (beforeExit[index] ?? 0) + tail;
     return (
       (own[index] ?? 0) + context / (1 + Math.log1p(entry.earlier) / 3) / (entry.isRoutine ? 4 : 1)
     );
   });
+}
+
+async function numbersFor(
+  entries: Entry[],
+  signal: AbortSignal | undefined,
+  numberOf: (entry: Entry, index: number) => number,
+): Promise<Float64Array> {
+  const numbers = new Float64Array(entries.length);
+  await visitEach(entries.entries(), signal, ([index, entry]) => {
+    numbers[index] = numberOf(entry, index);
+  });
+  return numbers;
 }

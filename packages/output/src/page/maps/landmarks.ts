@@ -1,7 +1,8 @@
 // The places by which a reader finds their way in a text: files, headings, or the top of a tree.
+import { visitEach } from "@mcp-sluice/internal/process";
 import { trackFences } from "@mcp-sluice/internal/text";
 import { type Budget, isWithin, less, scale } from "../../core/budget.js";
-import { type Line, visitLines } from "../../core/lines.js";
+import { type Line, linesOf } from "../../core/lines.js";
 import { largestAccepted } from "../../core/size.js";
 import { isWorthQuoting, quoted } from "./quote.js";
 
@@ -31,7 +32,7 @@ export async function landmarksOf(
 ): Promise<(budget: Budget) => string[]> {
   const [files, titles, branches] = [diffFiles(), headings(), treeLevels()];
   const last: Line[] = [];
-  await visitLines(text, signal, (line) => {
+  await visitEach(linesOf(text), signal, (line) => {
     files.visit(line);
     titles.visit(line);
     branches.visit(line);

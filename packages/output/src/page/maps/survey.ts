@@ -15,6 +15,7 @@ import { outline } from "./outline.js";
 
 const MAX_MAPPED_STRINGS = 6;
 const MAX_LABEL_LENGTH = 100;
+const NOT_BASE64 = /[^\w+/=\r\n-]/;
 
 // How much of a short first answer the map gets. The rest shows the result's beginning.
 const SHARES = { data: 1 / 2, text: 2 / 3, log: 15 / 16 };
@@ -56,7 +57,12 @@ export async function survey(value: JsonValue, request: Request): Promise<Survey
 }
 
 function isBase64({ value }: Part<string>): boolean {
-  const [run] = base64Runs(value, value.length / 2);
+  // A run of half the text covers one of these two sixths, which spares searching most texts.
+  const sixth = value.length / 6;
+  const mayHoldRun = [2, 3].some(
+    (n) => !NOT_BASE64.test(value.slice(n * sixth + 1, (n + 1) * sixth)),
+  );
+  const [run] = mayHoldRun ? base64Runs(value, value.length / 2) : [];
   return run !== undefined;
 }
 

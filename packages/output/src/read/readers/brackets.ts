@@ -12,7 +12,10 @@ interface Span {
 }
 
 /** Reads the longest such value, or run of such values, with `parse`. */
-export function readInBrackets(text: string, parse: (text: string) => Reading): Reading {
+export async function readInBrackets(
+  text: string,
+  parse: (text: string) => Reading | Promise<Reading>,
+): Promise<Reading> {
   const spans = bracketSpans(text);
   const [span] = spans.toSorted((a, b) => b.end - b.start - (a.end - a.start));
   if (!span) return {};
@@ -20,7 +23,7 @@ export function readInBrackets(text: string, parse: (text: string) => Reading): 
   const startsWithData = /^\s*[[{]/.test(text) && text.slice(0, spans[0]?.start).trim() === "";
   const after = text.slice(span.end);
   if (startsWithData && (spans.length > 1 || /^\s*(?:[{\]},]|\[[^\p{L}])/u.test(after))) return {};
-  const { value, json, note } = parse(text.slice(span.start, span.end));
+  const { value, json, note } = await parse(text.slice(span.start, span.end));
   return value === undefined
     ? {}
     : { value, json, note, outside: [text.slice(0, span.start), after] };

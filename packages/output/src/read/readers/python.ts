@@ -44,13 +44,13 @@ interface Arguments {
   named: [string, JsonValue][];
 }
 
-export function findPython(text: string, isNamed: boolean): Reading {
+export async function findPython(text: string, isNamed: boolean): Promise<Reading> {
   // JSON with a comma too many is valid Python too, but it is broken JSON.
   if (!isNamed && !ONLY_IN_PYTHON.test(text.slice(0, SAMPLE_LENGTH))) return {};
   const startsLikeOne = /^\s*[[{(]/.test(text);
   const whole = startsLikeOne || isNamed ? readPython(text) : {};
   if (whole.value !== undefined) return whole;
-  const inside = readInBrackets(text, readPython);
+  const inside = await readInBrackets(text, readPython);
   if (inside.value !== undefined) return inside;
   return isNamed || /^\s*[[{(]+\s*(?:'|\w+\()/.test(text) ? whole : {};
 }

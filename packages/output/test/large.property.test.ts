@@ -1,0 +1,132 @@
+// A large result is read in pieces and remembered. Its answers must be those of one plain reading.
+import { isDeepStrictEqual } from "node:util";
+import { parseJson, stringifyJson } from "@mcp-sluice/internal/json";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { bigInteger, jsonValue, objectOf, text } from "../../../test/arbitraries.js";
+import { callsIn, noticeOf, SEED, texts } from "../../../test/helpers.js";
+import { parseInPieces, stringifyInPieces } from "../src/core/large-json.js";
+import { filterOutput, readResult } from "../src/index.js";
+
+const holds = (arbitrary, check, numRuns) =>
+  fc.assert(fc.asyncProperty(arbitrary, check), { seed: SEED, numRuns });
+
+const FILLER = `${'a",]}\\'.repeat(10)}${"x".repeat(2000)}`;
+const BULK = {
+  list: Array(70).fill([FILLER]),
+  record: Object.fromEntries(Array.from({ length: 70 }, (_, n) => [`k${n}`, FILLER])),
+  string: FILLER.repeat(70),
+};
+const bulky = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 2 },
+    fc.oneof(
+      jsonValue(bigInteger),
+      fc.constantFrom(...Object.keys(BULK)).map((name) => BULK[name]),
+    ),
+    fc.array(tie("value"), { maxLength: 3 }),
+    objectOf(text, tie("value"), 3),
+  ),
+})).value;
+const large = fc
+  .tuple(bulky, text, bulky, fc.boolean())
+  .map(([first, key, last, isList]) =>
+    isList ? [first, BULK, BULK.list, last] : { first, BULK, [key]: [BULK.list, last] },
+  );
+
+/** The value that is read, or the kind of the error. */
+async function outcome(parse, json) {
+  try {
+    return { value: await parse(json) };
+  } catch (error) {
+    return { error: error.name };
+  }
+}
+
+async function expectSameReading(json) {
+  const [ours, plain] = [await outcome(parseInPieces, json), await outcome(parseJson, json)];
+  expect(ours.error).toBe(plain.error);
+  expect(isDeepStrictEqual(ours, plain)).toBe(true);
+  expect(stringifyJson(ours.value ?? null) === stringifyJson(plain.value ?? null)).toBe(true);
+  return ours;
+}
+
+test("JSON is written and read in pieces as it is in one", async () => {
+  await holds(
+    large,
+    async (value) => {
+      const json = await stringifyInPieces(value);
+      expect(json === stringifyJson(value)).toBe(true);
+      expect(await expectSameReading(json)).not.toHaveProperty("error");
+    },
+    25,
+  );
+});
+
+test("damage where one piece meets the next is found", async () => {
+  const list = JSON.stringify(BULK.list);
+  const tokens = ["{", '"a"', ":", "[", list, ",", list, ",", "1", "]", ",", '"b"', ":", list];
+  tokens.push(",", '"a"', ":", "{", '"__proto__"', ":", list, "}", "}");
+  const insertions = ["", " \r\n", ",", "]", "}", "[", "-", "1", '"', "\u00a0"];
+  const edit = fc.tuple(fc.nat(tokens.length), fc.nat(1), fc.constantFrom(...insertions));
+  await holds(
+    edit,
+    async (change) => {
+      await expectSameReading(tokens.toSpliced(...change).join(""));
+    },
+    150,
+  );
+});
+
+test.each([126, 127])("the limit on depth counts %i levels above a piece", async (levels) => {
+  const rows = JSON.stringify(Array(4).fill(BULK.list).flat());
+  const { error } = await expectSameReading(`${"[".repeat(levels)}${rows}${"]".repeat(levels)}`);
+  expect(error).toBe(levels === 126 ? undefined : "ToolError");
+});
+
+test("any offset and any line of a large text are where plain counting puts them", async () => {
+  const lines = Array.from({ length: 30_000 }, (_, n) => `${n} ${"é🟡語".repeat(n % 13)}\r\n`);
+  lines[9000] = `${"🟡".repeat(200_000)}\n`;
+  const bytes = Buffer.from(lines.join(""));
+  const { id } = callsIn(await filterOutput(bytes.toString())).at(-1);
+  const pageAt = async (place) => {
+    const page = await readResult({ id, max_output_bytes: 600, ...place });
+    const [, total, from = 0] = /of (\d+) bytes(?: from offset (\d+))?/.exec(noticeOf(page));
+    expect(Number(total)).toBe(bytes.length);
+    return { shown: Buffer.from(texts(page)[0]), from: Number(from) };
+  };
+  await holds(
+    fc.tuple(fc.nat(bytes.length - 1000), fc.integer({ min: 1, max: lines.length - 100 })),
+    async ([offset, line]) => {
+      const { shown, from } = await pageAt({ offset });
+      const characterStart = bytes.subarray(0, offset + 1).findLastIndex((byte) => byte >> 6 !== 2);
+      expect([from, shown]).toEqual([characterStart, bytes.subarray(from, from + shown.length)]);
+      const before = Buffer.byteLength(lines.slice(0, line - 1).join(""));
+      expect((await pageAt({ line })).from).toBe(before);
+    },
+    60,
+  );
+});
+
+test("a filter, a summary or a search leaves a remembered result as it was", async () => {
+  const items = Array.from({ length: 6000 }, (_, n) => ({ n: 6000 - n, note: "word ".repeat(20) }));
+  const { id } = callsIn(await filterOutput(JSON.stringify({ items }))).at(-1);
+  const page = () => readResult({ id, offset: 3000, max_output_bytes: 2000 });
+  const before = await page();
+  expect(texts(before)[0]).toContain("3000");
+  for (const args of [
+    { jq_filter: ".items | sort_by(.n) | reverse | .[0]" },
+    { content_summary: true },
+    { grep: "5999", max_message_length: 10 },
+  ]) {
+    expect(await readResult({ id, ...args })).not.toHaveProperty("isError");
+  }
+  expect(await page()).toEqual(before);
+});
+
+test("a tool's own object is measured again after the tool has changed it", async () => {
+  const data = { old: Array(3000).fill("a row"), new: [] };
+  expect(noticeOf(await filterOutput(data, { max_output_bytes: 600 }))).toContain("rows of .old");
+  data.new = data.old.splice(1);
+  expect(noticeOf(await filterOutput(data, { max_output_bytes: 600 }))).toContain("rows of .new");
+});
