@@ -22,3 +22,10 @@ export const store = {
     return store.all().filter((note) => note.title.includes(query));
   },
 };
+
+/** Stands for an identity provider. A token that is not valid gives undefined. */
+export async function verifyToken(
+  token: string,
+): Promise<{ id: string; scopes: string[] } | undefined> {
+  return token.endsWith("-token") ? { id: token.replace("-token", ""), scopes: [] } : undefined;
+}

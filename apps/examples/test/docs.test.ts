@@ -9,10 +9,19 @@ const read = (url) => readFileSync(url, "utf8");
 const PAGES = [
   "README.md",
   "CONTRIBUTING.md",
+  "test/pins/README.md",
   ...inside("docs"),
   ...inside("packages", "/README.md"),
   ...inside("apps", "/README.md"),
 ].filter((page) => page.endsWith(".md") && existsSync(new URL(page, root)));
+
+const GENERATED = ["docs/mcp-tools-reference.md", "docs/performance.md", "docs/sheets-actions.md"];
+
+test("the pages that are not generated have under 30,000 words", () => {
+  const written = PAGES.filter((page) => !GENERATED.includes(page));
+  const words = written.flatMap((page) => read(new URL(page, root)).match(/\S+/g));
+  expect(words.length).toBeLessThan(30_000);
+});
 
 test("all code in the docs is the code of an example", () => {
   const blocks = PAGES.flatMap((page) => [
@@ -22,7 +31,7 @@ test("all code in the docs is the code of an example", () => {
   ]);
   expect(blocks.length).toBeGreaterThan(15);
   for (const [, name, runner, code] of blocks) {
-    // A script for a client's own sandbox cannot be compiled, so a test runs it from its page.
+    // The tutorial's files and a script for a client's sandbox are run from their pages by a test.
     if (runner && read(new URL(runner, root)).includes("/docs/")) continue;
     expect(name, code).toBeDefined();
     const source = read(new URL(`../src/${name}.ts`, import.meta.url));

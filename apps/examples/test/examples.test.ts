@@ -1,4 +1,5 @@
 import { defineTool } from "@mcp-sluice/kit";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { trace } from "@opentelemetry/api";
 import {
   BasicTracerProvider,
@@ -6,7 +7,7 @@ import {
   SimpleSpanProcessor,
 } from "@opentelemetry/sdk-trace-base";
 import { beforeEach, expect, test, vi } from "vitest";
-import { callsIn, connect, errorOf, texts } from "../../../test/helpers.js";
+import { callsIn, connect, errorOf, openClient, texts } from "../../../test/helpers.js";
 import { makeProject } from "./reference/project.js";
 
 beforeEach(() => vi.resetModules());
@@ -115,4 +116,31 @@ test("the telemetry example makes a span of each call", async () => {
   expect(exporter.getFinishedSpans()).toMatchObject([
     { name: "tools/call read_result", attributes: { "error.type": "NOT_FOUND" } },
   ]);
+});
+
+/** A client whose requests go straight to a function, with no socket. */
+function clientOf(serve, headers = {}) {
+  const options = { fetch: (url, init) => serve(new Request(url, init)), requestInit: { headers } };
+  return openClient(new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mcp"), options));
+}
+
+test("the serverless example keeps a cut result from one request to the next", async () => {
+  const { call } = await clientOf((await import("../src/serverless.js")).default.fetch);
+  const { id } = callsIn(await call("notes", { action: "list" })).at(-1);
+  expect(texts(await call("read_result", { id, jq_filter: "length" }))).toEqual(["5000"]);
+});
+
+test("the auth example refuses a bad token, and keeps each user's results apart", async () => {
+  const { serve } = await import("../src/auth.js");
+  const signIn = (token) => clientOf(serve, { authorization: `Bearer ${token}` });
+  await expect(signIn("wrong")).rejects.toMatchObject({ code: 401 });
+  const [first, second] = await Promise.all([signIn("first-token"), signIn("second-token")]);
+  const next = callsIn(await first.call("notes", { action: "list" })).at(-1);
+  expect((await first.call("read_result", next)).isError).toBeUndefined();
+  expect(errorOf(await second.call("read_result", next)).code).toBe("NOT_FOUND");
+});
+
+test("the testing example passes its own assertions", async () => {
+  await import("../src/testing.js");
+  expect((await import("../src/app.js")).store.get("7")).toBeUndefined();
 });

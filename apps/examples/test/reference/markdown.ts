@@ -33,9 +33,13 @@ function parameterRows(schema, prefix = "") {
   });
 }
 
-export function toolSection({ name, description, inputSchema, annotations }, args, reply) {
+export function exchange(call, reply) {
   const steady = CHANGING.reduce((text, [pattern, fixed]) => text.replace(pattern, fixed), reply);
   const shown = steady.length > MAX_REPLY_LENGTH ? `${steady.slice(0, MAX_REPLY_LENGTH)}…` : steady;
+  return `\`\`\`text\n→ ${call}\n← ${shown.trimEnd()}\n\`\`\``;
+}
+
+export function toolSection({ name, description, inputSchema, annotations }, args, reply) {
   const rows = parameterRows(inputSchema);
   const effect = annotations.destructiveHint
     ? "Can destroy."
@@ -46,7 +50,7 @@ export function toolSection({ name, description, inputSchema, annotations }, arg
     `### ${name}`,
     `${description} *${effect}*`,
     rows.length > 0 && ["| Parameter | Type | Meaning |", "|---|---|---|", ...rows].join("\n"),
-    `\`\`\`text\n→ ${JSON.stringify(args)}\n← ${shown}\n\`\`\``,
+    exchange(JSON.stringify(args), reply),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -1,0 +1,13 @@
+import { createSluice } from "@mcp-sluice/kit";
+import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
+import { notes } from "./kit-actions.js";
+
+const sluice = createSluice({ incidents: false });
+
+export const handler = createMcpHandler(() => {
+  const server = new McpServer({ name: "notes", version: "1.0.0" });
+  sluice.register(server, [notes]);
+  return server;
+});
+
+export default { fetch: (request: Request) => handler.fetch(request) };
