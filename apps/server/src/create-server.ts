@@ -25,7 +25,16 @@ export interface ServerOptions
   toolsets?: readonly ToolsetName[];
 }
 
-/** The bundled server, not yet connected to a transport. */
+/**
+ * The bundled server, not yet connected to a transport.
+ *
+ * @example
+ * ```ts
+ * import { createServer, serveStdio } from "@mcp-sluice/server";
+ *
+ * await serveStdio(() => createServer({ toolsets: ["history", "search"] }));
+ * ```
+ */
 export async function createServer(options: ServerOptions = {}): Promise<McpServer> {
   const { toolsets = DEFAULT_TOOLSETS, allowOtherRepository = false } = options;
   const toolsAt = (root: string | undefined): Promise<Tool[]> =>

@@ -21,7 +21,17 @@ export interface ClassifyOptions {
   readOnly?: boolean;
 }
 
-/** Sorts a thrown value, or an `isError` result, by type and code. It never reads a message. */
+/**
+ * Sorts a thrown value, or an `isError` result, by type and code. It never reads a message.
+ *
+ * @example
+ * ```ts
+ * import { classify, ToolError } from "@mcp-sluice/failure";
+ *
+ * classify(new ToolError("NOT_FOUND", "No such note.")).kind; // => "expected"
+ * classify(new TypeError("x is undefined")).kind; // => "crash"
+ * ```
+ */
 export function classify(thrown: unknown, options: ClassifyOptions = {}): Classification {
   const expected = expectedError(thrown, options.signal);
   if (expected) return { kind: "expected", error: expected };

@@ -14,7 +14,18 @@ import { addBlocker, count, escalate, halt, notify, type Project, writePlan } fr
 import { ToolFailure } from "./tool-failure.js";
 import { wrapClient, wrapHandler } from "./wrap.js";
 
-/** The failure protocol for one project. Nothing is written until a tool fails or a step starts. */
+/**
+ * The failure protocol for one project. Nothing is written until a tool fails or a step starts.
+ *
+ * @example
+ * ```ts
+ * import { createFailureHandler } from "@mcp-sluice/failure";
+ *
+ * const failures = createFailureHandler({ onFailure: "halt" });
+ * const call = { tool: "get_status", readOnly: true };
+ * const response = await failures.run(call, () => fetch("http://127.0.0.1:8080/status"));
+ * ```
+ */
 export function createFailureHandler(options: FailureOptions = {}): FailureHandler {
   const { onFailure = "report", incidents: keepsIncidents = true, hideInternalErrors } = options;
   if (onFailure !== "report" && onFailure !== "halt") {

@@ -20,7 +20,18 @@ const ENCODERS: Record<Format, (value: JsonValue) => string> = {
   text: (value) => asRows(value).map(plainText).join("\n"),
 };
 
-/** Encodes any value that `JSON.stringify` takes, and bigints, in the named format. */
+/**
+ * Encodes any value that `JSON.stringify` takes, and bigints, in the named format.
+ *
+ * @example
+ * ```ts
+ * import { format } from "@mcp-sluice/formatters";
+ *
+ * const rows = [{ id: 1, city: "Lima" }, { id: 2, city: "Oslo" }];
+ * format(rows, "tsv"); // => "id\tcity\n1\tLima\n2\tOslo"
+ * format(rows, "toon"); // => "[2]{id,city}:\n  1,Lima\n  2,Oslo"
+ * ```
+ */
 export function format(value: unknown, name: Format = "auto"): string {
   if (!FORMATS.includes(name)) {
     throw new ToolError("VALIDATION_ERROR", `There is no format named ${JSON.stringify(name)}.`, {

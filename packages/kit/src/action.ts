@@ -40,5 +40,24 @@ function defineAction(definition: { input?: AnySchema }): unknown {
 }
 
 // The overloads only carry the definition's types over to the copy that is returned.
-/** One job of a tool that has several. It exists so that `run` is typed from `input`. */
+/**
+ * One job of a tool that has several. It exists so that `run` is typed from `input`.
+ *
+ * @example
+ * ```ts
+ * import { action, defineTool } from "@mcp-sluice/kit";
+ * import { z } from "zod";
+ *
+ * const input = z.object({ text: z.string() });
+ * const text = defineTool({
+ *   name: "text",
+ *   description: "Measure or change a text.",
+ *   actions: {
+ *     length: action({ effect: "read", input, run: ({ text }) => text.length }),
+ *     upper: action({ effect: "read", input, run: ({ text }) => text.toUpperCase() }),
+ *   },
+ * });
+ * await text.call("upper", { text: "ok" }); // => "OK"
+ * ```
+ */
 export const action = defineAction as DefineAction;

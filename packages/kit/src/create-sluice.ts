@@ -78,7 +78,23 @@ interface Registered extends Pick<OutputOptions, "store" | "owner"> {
 
 const registered = new WeakMap<object, Registered>();
 
-/** Holds the limiter, the store and the failure handler, so that any number of servers can share them. */
+/**
+ * Holds the limiter, the store and the failure handler, so that any number of servers can share
+ * them.
+ *
+ * @example
+ * ```ts
+ * import { createSluice, defineTool } from "@mcp-sluice/kit";
+ *
+ * const now = defineTool({
+ *   name: "now",
+ *   description: "The server's time.",
+ *   effect: "read",
+ *   run: () => ({ time: new Date().toISOString() }),
+ * });
+ * createSluice({ timeoutMs: 10_000 }).register(server, [now]);
+ * ```
+ */
 export function createSluice<Context = unknown>(
   options?: SluiceOptions<Context>,
 ): TypedSluice<Context>;

@@ -117,4 +117,23 @@ function define(definition: Definition): Tool {
 }
 
 // The overloads work out the types of `call` from the definition, which one signature cannot.
+/**
+ * Defines a tool that returns plain data. It has either `run` for one job, or `actions` for
+ * several.
+ *
+ * @example
+ * ```ts
+ * import { defineTool } from "@mcp-sluice/kit";
+ * import { z } from "zod";
+ *
+ * const add = defineTool({
+ *   name: "add",
+ *   description: "Add two numbers.",
+ *   effect: "read",
+ *   input: z.object({ a: z.number(), b: z.number() }),
+ *   run: ({ a, b }) => a + b,
+ * });
+ * await add.call({ a: 40, b: 2 }); // => 42
+ * ```
+ */
 export const defineTool = define as DefineTool;

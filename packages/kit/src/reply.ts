@@ -53,7 +53,22 @@ export function isInputRequired(data: unknown): data is InputRequired {
   return isRecord(data) && data.resultType === "input_required";
 }
 
-/** Data with notes, a row limit or attachments. Plain data needs no wrapper. */
+/**
+ * Data with notes, a row limit or attachments. Plain data needs no wrapper.
+ *
+ * @example
+ * ```ts
+ * import { defineTool, reply } from "@mcp-sluice/kit";
+ *
+ * const listOrders = defineTool({
+ *   name: "list_orders",
+ *   description: "List the orders.",
+ *   effect: "read",
+ *   run: () => reply([{ id: 1 }], { showRows: 20, notes: ["Drafts are left out."] }),
+ * });
+ * await listOrders.call(); // => [{ id: 1 }]
+ * ```
+ */
 export function reply<Data>(data: Data, options: ReplyOptions = {}): Reply<Data> {
   const { showRows = 1 } = options;
   if (!(showRows >= 1)) throw new RangeError(`showRows must be at least 1, not ${showRows}.`);

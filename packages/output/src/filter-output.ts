@@ -14,6 +14,14 @@ import { newResultId, storeResult, toStored } from "./stores/results.js";
 /**
  * Turns a tool's data into an MCP result that is within budget, and stores whatever it cuts.
  * A filter that fails gives an error result that points to the stored data.
+ *
+ * @example
+ * ```ts
+ * import { filterOutput } from "@mcp-sluice/output";
+ *
+ * const result = await filterOutput([{ n: 40 }, { n: 2 }], { jq_filter: "map(.n) | add" });
+ * result.content; // => [{ type: "text", text: "42" }]
+ * ```
  */
 export async function filterOutput(
   data: unknown,

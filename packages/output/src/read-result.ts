@@ -14,7 +14,18 @@ import { loadResult, twinId } from "./stores/results.js";
 
 export type ReadResultArgs = ReadParams & { id: string };
 
-/** The handler of `read_result`: pages, searches or filters a stored value. It does not throw. */
+/**
+ * The handler of `read_result`: pages, searches or filters a stored value. It does not throw.
+ *
+ * @example
+ * ```ts
+ * import { readResult } from "@mcp-sluice/output";
+ * import { z } from "zod";
+ *
+ * const inputSchema = { id: z.string(), offset: z.number().optional() };
+ * server.registerTool("read_result", { inputSchema }, (args) => readResult(args));
+ * ```
+ */
 export async function readResult(
   args: ReadResultArgs | Args,
   options: OutputOptions = {},

@@ -35,6 +35,13 @@ export interface RelaySummary {
 /**
  * Stands between a client on stdio and any server, until the client goes away. Then it ends the
  * server's whole process tree. Rejects with `TOOL_FAILURE` if the server cannot be started.
+ *
+ * @example
+ * ```ts
+ * import { relay } from "@mcp-sluice/proxy";
+ *
+ * await relay({ command: "node", args: ["server.js"] }, { exclude: ["delete_*"] });
+ * ```
  */
 export async function relay(upstream: Upstream, options: RelayOptions = {}): Promise<RelaySummary> {
   const {

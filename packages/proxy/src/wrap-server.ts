@@ -12,6 +12,19 @@ const wrapped = new WeakMap<object, ToolLayer>();
 /**
  * `wrapTransport` for hosts that make their own transports. It takes an `McpServer` or a `Server` of
  * either SDK, a `FastMCP`, or anything else with a `connect(transport)`, and returns it.
+ *
+ * @example
+ * ```ts
+ * import { wrapServer } from "@mcp-sluice/proxy";
+ * import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
+ *
+ * const options = { concurrency: 10 };
+ * const handler = createMcpHandler(() => {
+ *   const server = new McpServer({ name: "notes", version: "1.0.0" });
+ *   server.registerTool("ping", {}, () => ({ content: [{ type: "text", text: "pong" }] }));
+ *   return wrapServer(server, options);
+ * });
+ * ```
  */
 export function wrapServer<Server extends object>(
   server: Server,

@@ -12,6 +12,14 @@ import type { ProxyOptions } from "./options.js";
 /**
  * Wraps a server's transport with all that `sluice proxy` does to tools: bounded results and
  * `read_result`, portable schemas, argument repair, limits and the failure protocol.
+ *
+ * @example
+ * ```ts
+ * import { wrapTransport } from "@mcp-sluice/proxy";
+ * import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+ *
+ * await server.connect(wrapTransport(new StdioServerTransport(), { timeoutMs: 30_000 }));
+ * ```
  */
 export function wrapTransport<T extends Transport>(transport: T, options: ProxyOptions = {}): T {
   return interceptTools(transport, proxyLayer(options));

@@ -23,7 +23,17 @@ export interface Limiter {
   ): Promise<Result>;
 }
 
-/** Bounds how many calls run at once. A write that timed out holds its slot until it ends. */
+/**
+ * Bounds how many calls run at once. A write that timed out holds its slot until it ends.
+ *
+ * @example
+ * ```ts
+ * import { createLimiter } from "@mcp-sluice/reliability";
+ *
+ * const limiter = createLimiter({ concurrency: 2 });
+ * await Promise.all([1, 2, 3].map((n) => limiter.run(async () => n * 2))); // => [2, 4, 6]
+ * ```
+ */
 export function createLimiter({ concurrency = 10, ...options }: LimiterOptions = {}): Limiter {
   return boundedQueue(new PQueue({ concurrency }), options, true);
 }

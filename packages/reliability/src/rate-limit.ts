@@ -7,7 +7,17 @@ export interface RateLimitOptions extends QueueOptions {
   intervalMs: number;
 }
 
-/** Spaces calls out over a sliding window, so that no burst straddles two fixed ones. */
+/**
+ * Spaces calls out over a sliding window, so that no burst straddles two fixed ones.
+ *
+ * @example
+ * ```ts
+ * import { createRateLimit } from "@mcp-sluice/reliability";
+ *
+ * const perMinute = createRateLimit({ limit: 60, intervalMs: 60_000 });
+ * const response = await perMinute.run(() => fetch("https://example.com"));
+ * ```
+ */
 export function createRateLimit({ limit, intervalMs, ...options }: RateLimitOptions): Limiter {
   const queue = new PQueue({ intervalCap: limit, interval: intervalMs, strict: true });
   // A call at the back of a one-minute quota must be allowed to see the next window.

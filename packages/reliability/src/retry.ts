@@ -20,7 +20,16 @@ export interface RetryOptions {
   shouldRetry?: (error: unknown) => boolean;
 }
 
-/** Repeats safe work after a passing error. When it gives up, it throws the last error as is. */
+/**
+ * Repeats safe work after a passing error. When it gives up, it throws the last error as is.
+ *
+ * @example
+ * ```ts
+ * import { retry } from "@mcp-sluice/reliability";
+ *
+ * const response = await retry(() => fetch("https://example.com"), { idempotent: true });
+ * ```
+ */
 export async function retry<Result>(
   work: (attempt: number) => Result | PromiseLike<Result>,
   options: RetryOptions = {},

@@ -45,6 +45,15 @@ export class ToolTimeoutError extends Error {
 /**
  * Gives a handler a deadline. The signal in its last argument (`{ signal }`, the context of SDK
  * 1.x or 2.x, or a bare `AbortSignal`) is replaced by one that also aborts at the deadline.
+ *
+ * @example
+ * ```ts
+ * import { withTimeout } from "@mcp-sluice/reliability";
+ *
+ * const get = (url: string, signal: AbortSignal) => fetch(url, { signal });
+ * const getInTime = withTimeout(get, 5000, "get", { readOnly: true });
+ * await getInTime("https://example.com", new AbortController().signal);
+ * ```
  */
 export function withTimeout<Args extends unknown[], Result>(
   handler: (...args: Args) => Result | PromiseLike<Result>,

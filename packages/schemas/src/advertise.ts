@@ -24,6 +24,18 @@ export function toJsonSchema(schema: AnySchema, options: ListingOptions = {}): J
  * A schema for `registerTool` that lists `schema` and lets every argument through. The SDK
  * validates before it calls a handler, so without this, repair and Sluice's error shape would
  * never run. The handler must call `parseArguments`.
+ *
+ * @example
+ * ```ts
+ * import { advertise, parseArguments } from "@mcp-sluice/schemas";
+ * import { z } from "zod";
+ *
+ * const input = z.object({ count: z.number() });
+ * server.registerTool("repeat", { inputSchema: advertise(input) }, async (args) => {
+ *   const { count } = await parseArguments(input, args);
+ *   return { content: [{ type: "text", text: "ha".repeat(count) }] };
+ * });
+ * ```
  */
 export function advertise(
   schema: AnySchema,

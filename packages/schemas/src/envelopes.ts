@@ -45,7 +45,18 @@ interface EnvelopeOptions {
   style?: SchemaStyle;
 }
 
-/** `{ request: { action, ... } }`, validated as a union on `action` and listed as one object. */
+/**
+ * `{ request: { action, ... } }`, validated as a union on `action` and listed as one object.
+ *
+ * @example
+ * ```ts
+ * import { requestEnvelope } from "@mcp-sluice/schemas";
+ * import { z } from "zod";
+ *
+ * const input = requestEnvelope({ get: z.object({ id: z.string() }), list: z.object({}) });
+ * input.parse({ request: { action: "get", id: "7" } }).request.action; // => "get"
+ * ```
+ */
 export function requestEnvelope<A extends Actions>(
   actions: A,
   options: EnvelopeOptions = {},

@@ -17,6 +17,14 @@ interface ParseOptions {
 /**
  * Repairs arguments, then validates them. Rejects with a `VALIDATION_ERROR` for a wrong value and
  * for an unknown key, since a filter that is silently dropped gives a wrong answer.
+ *
+ * @example
+ * ```ts
+ * import { parseArguments } from "@mcp-sluice/schemas";
+ * import { z } from "zod";
+ *
+ * await parseArguments(z.object({ limit: z.number() }), { limit: "20" }); // => { limit: 20 }
+ * ```
  */
 export function parseArguments<Schema extends z.ZodType>(
   schema: Schema,

@@ -4,7 +4,18 @@ import type { Storage } from "./storage.js";
 const GIB = 1024 ** 3;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** Keeps cut results in the database, for any replica to read. Defaults: 1 GiB, one day. */
+/**
+ * Keeps cut results in the database, for any replica to read. Defaults: 1 GiB, one day.
+ *
+ * @example
+ * ```ts
+ * import { createSluice } from "@mcp-sluice/kit";
+ * import { createDatabaseStore, openStorage } from "@mcp-sluice/storage";
+ *
+ * const storage = openStorage({ url: process.env.SLUICE_DATABASE_URL });
+ * const sluice = createSluice({ store: createDatabaseStore(storage) });
+ * ```
+ */
 export function createDatabaseStore(storage: Storage, limits: StoreLimits = {}): ResultStore {
   const { capacityBytes = GIB, maxAgeMs = DAY_MS } = limits;
   let table: Promise<ResultStore> | undefined;

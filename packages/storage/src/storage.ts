@@ -20,7 +20,18 @@ export interface Storage {
   close(): Promise<void>;
 }
 
-/** A handle for any number of users to share. Nothing is loaded or opened until it is used. */
+/**
+ * A handle for any number of users to share. Nothing is loaded or opened until it is used.
+ *
+ * @example
+ * ```ts
+ * import { openStorage } from "@mcp-sluice/storage";
+ *
+ * const storage = openStorage({ url: process.env.SLUICE_DATABASE_URL });
+ * await storage.check();
+ * await storage.close();
+ * ```
+ */
 export function openStorage({ url, stateDir }: StorageOptions = {}): Storage {
   if (url) checkUrl(url);
   const dialect: Dialect = url ? "postgres" : "sqlite";

@@ -16,7 +16,18 @@ export interface CommitToolsOptions {
   stagedApproval?: StagedApproval;
 }
 
-/** The commit gate's tools for one project. Nothing is read until one is called. */
+/**
+ * The commit gate's tools for one project. Nothing is read until one is called.
+ *
+ * @example
+ * ```ts
+ * import { createSluice } from "@mcp-sluice/kit";
+ * import { commitTools } from "@mcp-sluice/tools-commit";
+ *
+ * const root = process.cwd();
+ * createSluice({ root }).register(server, commitTools({ root }));
+ * ```
+ */
 export function commitTools(options: CommitToolsOptions): Tool[] {
   if (!options.root) throw new TypeError("commitTools needs a root: the project's folder.");
   const root = resolve(options.root);

@@ -26,7 +26,18 @@ export interface HistoryToolsOptions {
   pricesFile?: string;
 }
 
-/** Tools over the agents' transcripts of one project. Nothing is read until one is called. */
+/**
+ * Tools over the agents' transcripts of one project. Nothing is read until one is called.
+ *
+ * @example
+ * ```ts
+ * import { createSluice } from "@mcp-sluice/kit";
+ * import { historyTools } from "@mcp-sluice/tools-history";
+ *
+ * const root = process.cwd();
+ * createSluice({ root }).register(server, historyTools({ root }));
+ * ```
+ */
 export function historyTools(options: HistoryToolsOptions): Tool[] {
   const { root, agent = "claude-code", allProjects = false, pricesFile } = options;
   if (!root) throw new TypeError("historyTools needs a root: the project's folder.");

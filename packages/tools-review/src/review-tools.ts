@@ -17,7 +17,19 @@ export interface ReviewToolsOptions {
   root?: string;
 }
 
-/** The peer review tools. They keep nothing in memory, and open nothing until one is called. */
+/**
+ * The peer review tools. They keep nothing in memory, and open nothing until one is called.
+ *
+ * @example
+ * ```ts
+ * import { createSluice } from "@mcp-sluice/kit";
+ * import { openStorage } from "@mcp-sluice/storage";
+ * import { reviewTools } from "@mcp-sluice/tools-review";
+ *
+ * const tools = reviewTools({ storage: openStorage(), actor: "second-agent", role: "reviewer" });
+ * createSluice().register(server, tools);
+ * ```
+ */
 export function reviewTools({ storage, actor, role, root }: ReviewToolsOptions): Tool[] {
   if (!storage) throw new TypeError("reviewTools needs a storage, from openStorage().");
   if (role !== undefined && !ROLES.includes(role)) {

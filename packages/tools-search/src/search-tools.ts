@@ -26,7 +26,18 @@ const INDEX_INPUT = z.object({
 export type SearchInput = z.output<typeof SEARCH_INPUT>;
 export type IndexInput = z.output<typeof INDEX_INPUT>;
 
-/** Code search for one project. Nothing is read, and nothing connects, until a tool is called. */
+/**
+ * Code search for one project. Nothing is read, and nothing connects, until a tool is called.
+ *
+ * @example
+ * ```ts
+ * import { createSluice } from "@mcp-sluice/kit";
+ * import { searchTools } from "@mcp-sluice/tools-search";
+ *
+ * const root = process.cwd();
+ * createSluice({ root }).register(server, searchTools({ root }));
+ * ```
+ */
 export function searchTools(options: SearchToolsOptions = {}): Tool[] {
   checkOptions(options);
   let opened: Project | undefined;

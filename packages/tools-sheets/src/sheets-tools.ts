@@ -36,7 +36,18 @@ const TOOLS = [
   advancedTool,
 ];
 
-/** The fifteen tools, over one client. No credential is read until one of them is called. */
+/**
+ * The fifteen tools, over one client. No credential is read until one of them is called.
+ *
+ * @example
+ * ```ts
+ * import { createSluice } from "@mcp-sluice/kit";
+ * import { sheetsTools } from "@mcp-sluice/tools-sheets";
+ *
+ * const root = process.cwd();
+ * createSluice({ root }).register(server, sheetsTools({ root, keyFile: "key.json" }));
+ * ```
+ */
 export function sheetsTools(options: SheetsToolsOptions): Tool[] {
   return toolsWith(resolveSettings(options));
 }

@@ -23,7 +23,18 @@ export interface HttpServer {
   close: () => Promise<void>;
 }
 
-/** Serves stateless Streamable HTTP at `/mcp`, and `/health`. */
+/**
+ * Serves stateless Streamable HTTP at `/mcp`, and `/health`.
+ *
+ * @example
+ * ```ts
+ * import { serveHttp } from "@mcp-sluice/server";
+ *
+ * const { url, close } = await serveHttp({ port: 0, toolsets: ["review"] });
+ * (await fetch(new URL("/health", url))).status; // => 200
+ * await close();
+ * ```
+ */
 export async function serveHttp(options: HttpOptions): Promise<HttpServer> {
   return (await import("./listen.js")).listen(options);
 }

@@ -16,7 +16,16 @@ type FilterOptions = OutputOptions & EngineOptions;
 /** A filter, split into the stages that the shortcut can run and those that it cannot. */
 type Planned = Plan & { filter: string };
 
-/** Runs a jq 1.7.1 filter on one value, and returns the list of its outputs. */
+/**
+ * Runs a jq 1.7.1 filter on one value, and returns the list of its outputs.
+ *
+ * @example
+ * ```ts
+ * import { jq } from "@mcp-sluice/output";
+ *
+ * await jq([{ n: 1 }, { n: 2 }], ".[].n"); // => [1, 2]
+ * ```
+ */
 export async function jq(
   input: unknown,
   filter: string,

@@ -30,6 +30,14 @@ import type { OutputControlOptions } from "./options.js";
 /**
  * Wraps a server's transport, so that each of its tools takes the output parameters, every result
  * stays within budget, and `read_result` gets back what was cut. The server itself is untouched.
+ *
+ * @example
+ * ```ts
+ * import { withOutputControl } from "@mcp-sluice/output";
+ * import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+ *
+ * await server.connect(withOutputControl(new StdioServerTransport(), { maxTokens: 4000 }));
+ * ```
  */
 export function withOutputControl<T extends Transport>(
   transport: T,

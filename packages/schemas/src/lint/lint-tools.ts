@@ -9,7 +9,17 @@ const MAX_DESCRIPTION_BYTES = 2048;
 const VALID_NAME = /^[\w-]{1,64}$/;
 const MAX_COMFORTABLE_NAME = 48;
 
-/** What in a tools/list result breaks a known client. An empty list means that nothing does. */
+/**
+ * What in a tools/list result breaks a known client. An empty list means that nothing does.
+ *
+ * @example
+ * ```ts
+ * import { lintTools } from "@mcp-sluice/schemas";
+ *
+ * const inputSchema = { type: "object", properties: { tags: { type: "array" } } };
+ * lintTools([{ name: "tag", inputSchema }])[0]?.rule; // => "array-without-items"
+ * ```
+ */
 export function lintTools(
   tools: readonly unknown[],
   {

@@ -16,6 +16,13 @@ import type { CommitOptions, CommitResult } from "./types.js";
 /**
  * Checks what is staged, step by step, and commits it. Rejects with a `ToolError`: `CHECK_FAILED`
  * for a check that says no, `TOOL_FAILURE` for a broken step, which also halts the project.
+ *
+ * @example
+ * ```ts
+ * import { runCommitProcedure } from "@mcp-sluice/tools-commit";
+ *
+ * const { commit } = await runCommitProcedure({ root: process.cwd(), message: "Add the cart" });
+ * ```
  */
 export async function runCommitProcedure(options: CommitOptions): Promise<CommitResult> {
   if (!options.root) throw new TypeError("runCommitProcedure needs a root: the project's folder.");
