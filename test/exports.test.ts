@@ -72,10 +72,7 @@ test.each(Object.entries(EXPORTS))("the built %s exports just its list", async (
 });
 
 test.each([
-  [
-    "failure/dist/hooks.js",
-    ["agentHook", "claudeHook", "installHooks", "missingHooks", "uninstallHooks"],
-  ],
+  ["failure/dist/hooks.js", ["claudeHook", "installHooks", "uninstallHooks"]],
   ["schemas/dist/json-schema.js", ["lintTools", "portableSchema", "repairArguments"]],
 ])("the built %s exports just its list", async (file, names) => {
   const built = await import(new URL(`../packages/${file}`, import.meta.url).href);

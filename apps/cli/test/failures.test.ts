@@ -1,7 +1,9 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { project } from "../../../packages/failure/test/project.js";
-import { sluice } from "../../../test/cli.js";
+import { CLI, sluice } from "../../../test/cli.js";
 
 test("a halt is listed, enforced by both installed hooks, shown and resolved", async () => {
   const repo = project();
@@ -55,4 +57,20 @@ test("a halt is listed, enforced by both installed hooks, shown and resolved", a
   expect(run("hook", "uninstall").stdout).toMatch(
     /^(git hook removed: .*\n){2}Claude Code hooks removed: /,
   );
+});
+
+test("the agent hook waits for a long event that comes in parts, on a pipe that does not block", async () => {
+  const command = `${"true; ".repeat(20_000)}sluice review approve 1`;
+  const event = JSON.stringify({ hook_event_name: "PreToolUse", tool_input: { command } });
+  // Opening the stream is what makes the pipe stop blocking.
+  const opensStdin = "data:text/javascript,process.stdin;console.error()";
+  const hook = spawn(process.execPath, ["--import", opensStdin, CLI, "hook", "claude"], {
+    cwd: project().root,
+  });
+  hook.stdin.write(event.slice(0, 70_000));
+  hook.stderr.once(
+    "data",
+    () => void setTimeout(300).then(() => hook.stdin.end(event.slice(70_000))),
+  );
+  expect(await text(hook.stdout)).toContain("Only a person may run this command.");
 });

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { agentHook, claudeHook } from "../src/hooks/index.js";
+import { claudeHook } from "../src/hooks/index.js";
+import { agentHook } from "../src/hooks/private.js";
 import { project } from "./project.js";
 
 const send = ({ root }, hook_event_name, fields = {}) =>

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../test/helpers.js";
-import { installHooks, missingHooks, uninstallHooks } from "../src/hooks/index.js";
+import { installHooks, uninstallHooks } from "../src/hooks/index.js";
+import { missingHooks } from "../src/hooks/private.js";
 import { project } from "./project.js";
 
 const HOOK = ".git/hooks/prepare-commit-msg";

@@ -45,7 +45,7 @@ async function open({ root }: Flags): Promise<FailureHandler> {
 
 async function list(flags: Flags): Promise<void> {
   const status = await (await open(flags)).status({ includeResolved: flags.all });
-  const { missingHooks } = await import("@mcp-sluice/failure/hooks");
+  const { missingHooks } = await import("@mcp-sluice/failure/private-hooks");
   // A broken git is no reason not to list the incidents.
   for (const problem of await missingHooks(flags).catch(() => [])) {
     printNotice(`sluice: ${problem}`);

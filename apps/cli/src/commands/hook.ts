@@ -1,14 +1,15 @@
 import { resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import type { AgentName, HookChange } from "@mcp-sluice/failure/hooks";
+import { AGENT_NAMES, AGENTS } from "@mcp-sluice/failure/private-hooks";
+import { tryParse } from "@mcp-sluice/internal/json";
 import { type Command, Option } from "commander";
+import { answerEvent } from "../answer-event.js";
 import { gateRoot, runGate } from "../commit-gate.js";
 import { usageError } from "../exit.js";
 import { OWN_PATH } from "../own-path.js";
 import { printData, printNotice } from "../print.js";
 import { addRootOption, type RootFlag } from "../project-options.js";
-
-const AGENT_NAMES: AgentName[] = ["claude", "codex", "gemini"];
-const LABELS = { claude: "Claude Code", codex: "Codex", gemini: "Gemini CLI" };
 
 const loadHooks = (): Promise<typeof import("@mcp-sluice/failure/hooks")> =>
   import("@mcp-sluice/failure/hooks");
@@ -36,7 +37,7 @@ export function addHookCommand(program: Command): void {
     .action(preCommit);
   for (const name of AGENT_NAMES) {
     addRootOption(hook.command(name))
-      .description(`answer one ${LABELS[name]} hook event from stdin`)
+      .description(`answer one ${AGENTS[name].label} hook event from stdin`)
       .addHelpText("after", `\nExample:\n  sluice hook ${name} < event.json`)
       .action((flags: RootFlag) => answer(name, flags));
   }
@@ -46,7 +47,7 @@ export async function installHooks({
   root,
   checks,
   agent: agents = AGENT_NAMES,
-}: RootFlag & { checks?: boolean; agent?: AgentName[] }): Promise<void> {
+}: RootFlag & { checks?: boolean; agent?: readonly AgentName[] }): Promise<void> {
   // Absolute paths, since a hook's PATH is not the shell's, and a missing command blocks nothing.
   const sluice = [process.execPath, OWN_PATH];
   const changes = await (await loadHooks()).installHooks({ root, sluice, checks, agents });
@@ -85,12 +86,12 @@ async function answer(agent: AgentName, { root }: RootFlag): Promise<void> {
       "`sluice hook install` sets it up.",
     );
   }
-  await (await import("../answer-event.js")).answerEvent(agent, root);
+  await answerEvent(agent, tryParse((await text(process.stdin)).trim()), root);
 }
 
 function report(changes: HookChange[], done: string, unchanged: string): void {
   for (const { hook, path, changed, problem } of changes) {
-    const label = hook === "git" ? "git hook" : `${LABELS[hook]} hooks`;
+    const label = hook === "git" ? "git hook" : `${AGENTS[hook].label} hooks`;
     if (problem) printNotice(`sluice: the ${label} could not be ${done}: ${problem}`);
     else printData(`${label} ${changed ? done : unchanged}: ${path}`);
   }

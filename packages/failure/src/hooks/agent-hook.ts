@@ -2,15 +2,14 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
-import { projectRoot } from "@mcp-sluice/internal/project";
 import { resolveCommand } from "../advice.js";
 import type { FailureOptions, Incident } from "../handler-types.js";
 import { noticeText } from "../notice.js";
-import { describeHalt, findHalts, type Halt, sideFile } from "../state/halts.js";
-import { locate } from "../state/locations.js";
+import { describeHalt, type Halt, sideFile } from "../state/halts.js";
 import { logViolation } from "../state/violations.js";
 import { AGENTS, type AgentName } from "./agents.js";
-import { actsAsPerson, forbiddenUse } from "./forbidden.js";
+import { forbiddenUse } from "./forbidden.js";
+import { eventToAnswer, textIn } from "./hook-event.js";
 
 const ONLY_A_PERSON =
   "Only a person may run this command. Ask the user to, or give your own verdict with submit_review.";
@@ -44,13 +43,12 @@ export async function agentHook(
   input: unknown,
   options: HookSettings = {},
 ): Promise<Fields> {
+  const found = eventToAnswer(name, input, options.root);
+  if (!found) return {};
+  const { fields, root, moment, halts, isAsPerson } = found;
   const agent = AGENTS[name];
-  const fields = fieldsOf(input);
-  const text = (key: string): string => (typeof fields[key] === "string" ? fields[key] : "");
-  const root = projectRoot(options.root || process.env.CLAUDE_PROJECT_DIR || text("cwd"));
+  const text = (key: string): string => textIn(fields, key);
   const event = text("hook_event_name");
-  // An event that cannot be read is treated as a tool use.
-  const moment = event === "" ? "before tool" : agent.events[event]?.moment;
   const tool = toolNameIn(fields);
   const withContext = (additionalContext: string | undefined): Fields =>
     additionalContext ? { hookSpecificOutput: { hookEventName: event, additionalContext } } : {};
@@ -62,10 +60,8 @@ export async function agentHook(
     return withContext(await reportWatched(failed, { ...options, root }));
   }
 
-  const halts = findHalts(locate({ root }));
+  if (halts.length === 0) return agent.denial(ONLY_A_PERSON);
   const isToolUse = moment === "before tool";
-  const asPerson = isToolUse && actsAsPerson(fields.tool_input) ? ONLY_A_PERSON : undefined;
-  if (halts.length === 0) return asPerson ? agent.denial(asPerson) : {};
   const incidents = await Promise.all(halts.map((halt) => describeHalt(halt, root)));
   const summary = summarize(incidents);
   const session = createHash("sha256").update(text("session_id")).digest("hex").slice(0, 16);
@@ -85,7 +81,9 @@ export async function agentHook(
   const isRetry = incidents.some((incident) => incident.tool === tool);
   const forbidden = isRetry
     ? "It is the tool that failed."
-    : (asPerson ?? forbiddenUse(tool, fields.tool_input));
+    : isAsPerson
+      ? ONLY_A_PERSON
+      : forbiddenUse(tool, fields.tool_input);
   if (prompted && !forbidden) return {};
   await logViolation(halts, `${agent.label} hook`, describeUse(tool, fields.tool_input));
   return {

@@ -5,7 +5,7 @@ import { shellLine } from "@mcp-sluice/internal/project";
 export type AgentName = "claude" | "codex" | "gemini";
 
 /** What an event tells of, whatever the agent calls it. */
-type Moment = "before tool" | "after tools" | "tool failed" | "prompt";
+export type Moment = "before tool" | "after tools" | "tool failed" | "prompt";
 
 export interface Agent {
   label: string;

@@ -1,4 +1,3 @@
-export { agentHook, type ClaudeHookOutput, claudeHook } from "./agent-hook.js";
+export { type ClaudeHookOutput, claudeHook } from "./agent-hook.js";
 export type { AgentName } from "./agents.js";
 export { type HookChange, type HookOptions, installHooks, uninstallHooks } from "./install.js";
-export { missingHooks } from "./missing.js";

@@ -99,7 +99,10 @@ function existingRoot(root: string | undefined): string {
 
 type AgentEdit = SettingsEdit & Pick<HookChange, "hook" | "problem">;
 
-/** Only the first agent's settings can fail the whole. Another's may be of an agent that nobody uses. */
+/**
+ * A fault in the first agent's settings is thrown. A fault in another's is only reported, since
+ * the project may not use that agent at all.
+ */
 function planEdits(
   root: string,
   agents: readonly AgentName[],

@@ -1,5 +1,6 @@
 // An incident's record is in the state folder. While it halts the project, the halt holds a copy,
 // so that a process with another state folder can still count, show and resolve it.
+import { createHash } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { withFileLock } from "@mcp-sluice/reliability";
@@ -17,7 +18,7 @@ export function updateIncident(
   locations: Locations,
   change: (current: Incident | undefined) => Incident,
 ): Promise<Incident> {
-  const path = join(locations.incidentFolder(), `${id}.json`);
+  const path = join(incidentFolder(locations), `${id}.json`);
   return withLockIfPossible(path, async () => {
     const halt = findHalts(locations).find((found) => found.id === id);
     const copy = halt && (await readIncident(halt.path).catch(() => undefined));
@@ -55,7 +56,7 @@ export async function listIncidents(locations: Locations): Promise<Incident[]> {
     })),
   );
 
-  const folder = locations.incidentFolder();
+  const folder = incidentFolder(locations);
   const names = (await readdir(folder).catch(() => [])).filter((name) => RECORD_NAME.test(name));
   const others: Incident[] = [];
   for (const name of names) {
@@ -70,7 +71,7 @@ export async function listIncidents(locations: Locations): Promise<Incident[]> {
 
 /** Lifts the halt, and keeps the incident with its violations as a resolved record. */
 export function closeIncident(incident: Incident, locations: Locations): Promise<Incident> {
-  const path = join(locations.incidentFolder(), `${incident.id}.json`);
+  const path = join(incidentFolder(locations), `${incident.id}.json`);
   const resolved: Incident = {
     ...incident,
     status: "resolved",
@@ -106,4 +107,9 @@ export async function withLockIfPossible<Result>(
 function settle(record: Incident, halt: Halt | undefined): Incident {
   if (halt) return { ...record, status: "halted" };
   return record.status === "halted" ? { ...record, status: "resolved" } : record;
+}
+
+function incidentFolder(locations: Locations): string {
+  const project = createHash("sha256").update(locations.project()).digest("hex").slice(0, 16);
+  return join(locations.stateFolder(), "incidents", project);
 }

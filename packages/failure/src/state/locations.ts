@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { realOrSame, repositoryOf } from "@mcp-sluice/internal/fs";
 import { projectRoot, stateFolder } from "@mcp-sluice/internal/project";
@@ -10,8 +9,9 @@ export interface Locations {
   root: string;
   /** Where halts may be, best first: git's common directory, then the project's own folder. */
   controlFolders(): [string, ...string[]];
-  /** This project's incidents in the state folder. All worktrees of a repository share them. */
-  incidentFolder(): string;
+  /** The path that stands for the project. All worktrees of a repository have the same. */
+  project(): string;
+  stateFolder(): string;
 }
 
 export function locate(options: FailureOptions): Locations {
@@ -34,12 +34,7 @@ export function locate(options: FailureOptions): Locations {
       const git = gitFolder();
       return git ? [join(git, "sluice"), local] : [local];
     },
-    incidentFolder() {
-      const project = createHash("sha256")
-        .update(gitFolder() ?? root)
-        .digest("hex")
-        .slice(0, 16);
-      return join(options.stateDir ?? stateFolder(), "incidents", project);
-    },
+    project: () => gitFolder() ?? root,
+    stateFolder: () => options.stateDir ?? stateFolder(),
   };
 }

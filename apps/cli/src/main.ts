@@ -1,0 +1,14 @@
+// The entry of the ES modules, which are all of the CLI but its first file.
+import type { AgentName } from "@mcp-sluice/failure/hooks";
+import { setSluiceCommand } from "@mcp-sluice/internal/project";
+import { OWN_PATH } from "./own-path.js";
+
+setSluiceCommand([process.execPath, OWN_PATH]);
+
+export async function runProgram(args: string[]): Promise<void> {
+  await (await import("./program.js")).runProgram(args);
+}
+
+export async function answerEvent(agent: AgentName, event: unknown): Promise<void> {
+  await (await import("./answer-event.js")).answerEvent(agent, event);
+}
