@@ -10,6 +10,7 @@ import { filterCommand } from "./benchmarks/filter-command.js";
 import { filters } from "./benchmarks/filters.js";
 import { growth } from "./benchmarks/growth.js";
 import { history } from "./benchmarks/history.js";
+import { hook } from "./benchmarks/hook.js";
 import { largeResults } from "./benchmarks/large-results.js";
 import { overhead } from "./benchmarks/overhead.js";
 import { proxy } from "./benchmarks/proxy.js";
@@ -28,6 +29,7 @@ const BENCHMARKS: Benchmark[] = [
   answers,
   overhead,
   proxy,
+  hook,
   filters,
   filterCommand,
   history,

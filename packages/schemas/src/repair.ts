@@ -1,4 +1,4 @@
-import { isRecord, MAX_DEPTH, tryParse } from "@mcp-sluice/internal/json";
+import { fieldsOf, isRecord, MAX_DEPTH, tryParse } from "@mcp-sluice/internal/json";
 import { CLIENT_ADDED_ARGUMENT } from "@mcp-sluice/internal/mcp";
 import { aliasesOf, withoutDeclaredAliases } from "./aliases.js";
 import {
@@ -49,6 +49,8 @@ export function inspectArguments(
 /** The arguments under the names that the schema has, without the one that Gemini CLI adds. */
 function withOwnNames(args: unknown, root: JsonSchema): unknown {
   if (!isRecord(args)) return args;
+  // No alias is a name that the schema has, so the usual call needs no list of them.
+  if (Object.keys(args).every((key) => Object.hasOwn(fieldsOf(root.properties), key))) return args;
   const names = new Map([...aliasesOf(root)].map(([name, alias]) => [alias, name]));
   const isAdded = (key: string): boolean =>
     key === CLIENT_ADDED_ARGUMENT &&

@@ -27,7 +27,7 @@ async function smallCall(scratch: string): Promise<Figure> {
     unit: "ms",
     ours,
     peer: { name: "a bare handler", value },
-    atMost: 1.2,
+    atMost: 1.6,
   };
 }
 

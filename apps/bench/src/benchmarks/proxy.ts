@@ -1,6 +1,6 @@
-import type { Benchmark } from "../benchmark.js";
+import type { Benchmark, Figure } from "../benchmark.js";
 import { expectAnswer, medianRound } from "../measure.js";
-import { type Running, resolveModule, SLUICE, startServer } from "../servers.js";
+import { peerScript, type Running, resolveModule, SLUICE, startServer } from "../servers.js";
 
 const ROUNDS = 9;
 const CALLS_A_ROUND = 200;
@@ -8,16 +8,27 @@ const CALLS_A_ROUND = 200;
 export const proxy: Benchmark = {
   name: "proxy",
   title: "The proxy",
-  method: `The SDK's client calls server-everything's \`echo\` over stdio, directly and through \`sluice proxy\` in turns. Each of ${ROUNDS} rounds takes the median of ${CALLS_A_ROUND} calls, and the round with the median ratio is shown.`,
+  method: `The SDK's client calls server-everything's \`echo\` over stdio, directly and through \`sluice proxy\` in turns. Each of ${ROUNDS} rounds takes the median of ${CALLS_A_ROUND} calls, and the round with the median ratio is shown. The second row is the least that any proxy in Node costs: a process that copies bytes both ways and reads none.`,
 
   async run(scratch) {
     const server = resolveModule("@modelcontextprotocol/server-everything/dist/index.js");
-    const direct = await startServer([server], scratch);
-    const proxied = await startServer([SLUICE, "proxy", "--", process.execPath, server], scratch);
-    const [ours, value] = await medianRound(ROUNDS, CALLS_A_ROUND, echoOn(proxied), echoOn(direct));
-    await Promise.all([direct.client.close(), proxied.client.close()]);
-    const peer = { name: "a direct call", value };
-    return [{ work: "A small call through the proxy", unit: "ms", ours, peer, atMost: 2 }];
+    const through = async (relay: string[]): Promise<Pick<Figure, "unit" | "ours" | "peer">> => {
+      const direct = await startServer([server], scratch);
+      const relayed = await startServer([...relay, server], scratch);
+      const [ours, value] = await medianRound(
+        ROUNDS,
+        CALLS_A_ROUND,
+        echoOn(relayed),
+        echoOn(direct),
+      );
+      await Promise.all([direct.client.close(), relayed.client.close()]);
+      return { unit: "ms", ours, peer: { name: "a direct call", value } };
+    };
+    const proxied = await through([SLUICE, "proxy", "--", process.execPath]);
+    return [
+      { work: "A small call through the proxy", ...proxied, atMost: 1.5 },
+      { work: "The same through a relay of bytes", ...(await through([peerScript("byte-relay")])) },
+    ];
   },
 };
 

@@ -66,7 +66,7 @@ async function readContainer(
  * Where the members from `start` end: at their container's end, or at a comma once they fill a
  * piece. If the first member is a container that is longer than a piece, it is where that opens.
  */
-export function endOfPiece(text: string, start: number): { index: number; isLargeMember?: true } {
+function endOfPiece(text: string, start: number): { index: number; isLargeMember?: true } {
   let [depth, opening, comma] = [0, start, -1];
   for (let index = start; index < text.length; index++) {
     const code = text.charCodeAt(index);
