@@ -74,3 +74,8 @@ test("the agent hook waits for a long event that comes in parts, on a pipe that 
   );
   expect(await text(hook.stdout)).toContain("Only a person may run this command.");
 });
+
+test("hook install takes the agents by the names that sluice config has for them", () => {
+  const { stdout } = sluice(["hook", "install", "--agent", "gemini-cli"], { cwd: project().root });
+  expect(stdout.match(/^.* hooks installed/gm)).toEqual(["Gemini CLI hooks installed"]);
+});

@@ -1,6 +1,7 @@
 // The order of a call, which the kit and the proxy share: halted?, limit, timeout, classify.
 // This entry point is for Sluice's other packages alone, and may change in any release.
-import { type Clock, type Limiter, withTimeout } from "@mcp-sluice/reliability";
+import type { Limiter } from "@mcp-sluice/reliability";
+import { type Clock, withClock } from "@mcp-sluice/reliability/private";
 import type { Call, FailureHandler } from "./handler-types.js";
 
 interface Guards {
@@ -25,7 +26,7 @@ export async function guardedCall<Context extends { signal: AbortSignal }, Resul
   const timed =
     timeoutMs === Infinity
       ? clocked
-      : withTimeout(clocked, timeoutMs, call.tool, { readOnly: call.readOnly, onClock });
+      : withClock(clocked, timeoutMs, call.tool, { readOnly: call.readOnly, onClock });
   // A failure is handled inside its slot, so that its halt is there before the next call starts.
   const run = (): Promise<Result> => failures.run(call, () => timed(context));
   if (!limiter) return run();

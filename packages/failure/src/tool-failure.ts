@@ -4,12 +4,9 @@ import type { FailureKind } from "./kinds.js";
 export class ToolFailure extends Error {
   override name = "ToolFailure";
   readonly kind: FailureKind;
-  /** The work was never begun, so even a write is safe to send again. */
-  readonly neverRan?: boolean;
 
-  constructor(kind: FailureKind, message: string, options?: ErrorOptions & { neverRan?: boolean }) {
+  constructor(kind: FailureKind, message: string, options?: ErrorOptions) {
     super(message, options);
     this.kind = kind;
-    this.neverRan = options?.neverRan;
   }
 }

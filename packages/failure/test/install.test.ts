@@ -171,7 +171,7 @@ test.each([installHooks, uninstallHooks])(
     );
     expect(await missingHooks({ root })).toEqual([
       "The git hook prepare-commit-msg is missing.",
-      expect.stringMatching(/hook install --root \S+ --agent claude$/),
+      expect.stringMatching(/hook install --root \S+ --agent claude-code$/),
     ]);
     await change({ root });
     expect([JSON.parse(read(".claude/settings.json")), await missingHooks({ root })]).toEqual([
@@ -194,7 +194,7 @@ test("every agent's hooks stay out of git, and are missed when they go", async (
     "The Codex hooks are missing.",
     "The git hook prepare-commit-msg is missing.",
     `The hooks run ${path("sluice.js")}, which is gone.`,
-    `To put that right, run: npx mcp-sluice hook install --root ${root} --agent claude codex gemini`,
+    `To put that right, run: npx mcp-sluice hook install --root ${root} --agent claude-code codex gemini-cli`,
   ]);
 });
 

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { errorMessage } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import { CAPABILITIES_META, clientNameIn, isAuth } from "@mcp-sluice/internal/mcp";
-import type { Clock } from "@mcp-sluice/reliability";
+import type { Clock } from "@mcp-sluice/reliability/private";
 import type { Caller } from "./caller.js";
 import { type Ask, askInRounds, cannotAsk, elicitThrough } from "./elicit.js";
 import type { RunContext } from "./tool.js";

@@ -19,7 +19,8 @@ import {
   forCaller,
   wantsOf,
 } from "@mcp-sluice/output/private";
-import type { Clock, Limiter } from "@mcp-sluice/reliability";
+import type { Limiter } from "@mcp-sluice/reliability";
+import type { Clock } from "@mcp-sluice/reliability/private";
 import { check } from "@mcp-sluice/schemas/private";
 import type { Caller } from "./caller.js";
 import type { Exchange } from "./exchange.js";

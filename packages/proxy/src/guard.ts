@@ -13,7 +13,8 @@ import {
   type ToolStage,
 } from "@mcp-sluice/internal/mcp";
 import { matchesAny } from "@mcp-sluice/internal/text";
-import { type Clock, createLimiter } from "@mcp-sluice/reliability";
+import { createLimiter } from "@mcp-sluice/reliability";
+import type { Clock } from "@mcp-sluice/reliability/private";
 import { type JsonSchema, portableSchema, repairArguments } from "@mcp-sluice/schemas/json-schema";
 import type { ProxyOptions } from "./options.js";
 

@@ -1,6 +1,5 @@
 export { ToolError } from "@mcp-sluice/internal/errors";
 export { type Breaker, type BreakerOptions, createBreaker } from "./breaker.js";
-export type { Clock } from "./clock.js";
 export { withFileLock } from "./file-lock.js";
 export { createLimiter, type Limiter, type LimiterOptions } from "./limiter.js";
 export { createRateLimit, type RateLimitOptions } from "./rate-limit.js";

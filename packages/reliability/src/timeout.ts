@@ -9,8 +9,6 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 export interface TimeoutOptions {
   /** The handler changes nothing, so a timeout leaves no doubt. Default: false. */
   readOnly?: boolean;
-  /** Gets each call's clock just before the handler runs, to reset or pause it. */
-  onClock?: (clock: Clock) => void;
 }
 
 export class ToolTimeoutError extends Error {
@@ -60,6 +58,16 @@ export function withTimeout<Args extends unknown[], Result>(
   ms: number = DEFAULT_TIMEOUT_MS,
   toolName: string = handler.name || "handler",
   options: TimeoutOptions = {},
+): (...args: Args) => Promise<Result> {
+  return withClock(handler, ms, toolName, options);
+}
+
+/** The same, where `onClock` gets each call's clock before the handler runs, to reset or pause it. */
+export function withClock<Args extends unknown[], Result>(
+  handler: (...args: Args) => Result | PromiseLike<Result>,
+  ms: number | undefined = DEFAULT_TIMEOUT_MS,
+  toolName: string,
+  options: TimeoutOptions & { onClock?: (clock: Clock) => void },
 ): (...args: Args) => Promise<Result> {
   if (!(ms > 0)) throw new RangeError(`The timeout of ${toolName} must be above 0 ms, not ${ms}.`);
 

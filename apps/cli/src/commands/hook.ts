@@ -24,7 +24,9 @@ export function addHookCommand(program: Command): void {
     .addHelpText("after", "\nExample:\n  sluice hook install --root ~/code/shop")
     .option("--checks", "also make a plain git commit check what is staged")
     .addOption(
-      new Option("--agent <names...>", "only these agents (default: all)").choices(AGENT_NAMES),
+      new Option("--agent <names...>", "only these agents (default: all)").choices(
+        AGENT_NAMES.map((name) => AGENTS[name].client),
+      ),
     )
     .action(installHooks);
   addRootOption(hook.command("uninstall"))
@@ -46,8 +48,9 @@ export function addHookCommand(program: Command): void {
 export async function installHooks({
   root,
   checks,
-  agent: agents = AGENT_NAMES,
-}: RootFlag & { checks?: boolean; agent?: readonly AgentName[] }): Promise<void> {
+  agent: clients,
+}: RootFlag & { checks?: boolean; agent?: string[] }): Promise<void> {
+  const agents = AGENT_NAMES.filter((name) => clients?.includes(AGENTS[name].client) ?? true);
   // Absolute paths, since a hook's PATH is not the shell's, and a missing command blocks nothing.
   const sluice = [process.execPath, OWN_PATH];
   const changes = await (await loadHooks()).installHooks({ root, sluice, checks, agents });

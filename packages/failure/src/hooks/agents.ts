@@ -9,6 +9,8 @@ export type Moment = "before tool" | "after tools" | "tool failed" | "prompt";
 
 export interface Agent {
   label: string;
+  /** What a person calls it in a flag, as in `sluice config`. */
+  client: string;
   /** The settings that hold its hooks, in the project. */
   file: string;
   /** Settings in which hooks of ours may stand too, though none are put there. */
@@ -35,6 +37,7 @@ const permissionDenial = (permissionDecisionReason: string): Fields => ({
 export const AGENTS: Record<AgentName, Agent> = {
   claude: {
     label: "Claude Code",
+    client: "claude-code",
     file: ".claude/settings.local.json",
     sharedFile: ".claude/settings.json",
     events: {
@@ -50,6 +53,7 @@ export const AGENTS: Record<AgentName, Agent> = {
   },
   codex: {
     label: "Codex",
+    client: "codex",
     file: ".codex/hooks.json",
     events: { PreToolUse: { moment: "before tool" }, UserPromptSubmit: { moment: "prompt" } },
     entry: asShellLine,
@@ -59,6 +63,7 @@ export const AGENTS: Record<AgentName, Agent> = {
   },
   gemini: {
     label: "Gemini CLI",
+    client: "gemini-cli",
     file: ".gemini/settings.json",
     events: {
       BeforeTool: { moment: "before tool" },

@@ -74,7 +74,7 @@ export async function missingHooks(options: { root?: string } = {}): Promise<str
     "--root",
     root,
     "--agent",
-    ...(agents.length > 0 ? agents : ["claude"]),
+    ...(agents.length > 0 ? agents : AGENT_NAMES.slice(0, 1)).map((name) => AGENTS[name].client),
   ];
   const repair = `To put that right, run: ${sluiceCommand()} hook install ${shellLine(flags)}`;
   return problems.length > 0 ? [...problems, repair] : [];

@@ -160,7 +160,9 @@ export function openHttp(
     const reason = `${url.origin} cannot be reached: ${errorMessage(error) || errorCode(error)}`;
     const neverRan = NEVER_CONNECTED.has(errorCode(error));
     const failure =
-      error instanceof ToolFailure ? error : new ToolFailure("connection", reason, { neverRan });
+      error instanceof ToolFailure
+        ? error
+        : Object.assign(new ToolFailure("connection", reason), { neverRan });
     deliver(failedReply(message.id, failure));
   }
 
