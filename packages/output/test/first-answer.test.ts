@@ -54,6 +54,11 @@ describe("a log", () => {
     expect(noticeOf(result).match(/^Next:/gm)).toHaveLength(1);
   });
 
+  test("shows only the ends of a run of steps that went well", async () => {
+    const shown = noticeOf(await filterOutput(LOG)).match(/Compiling crate-\d+/g);
+    expect(shown).toEqual(["Compiling crate-1999"]);
+  });
+
   test("loses its colours and timestamps in the digest, even when just over the budget", async () => {
     const stamped = logOf(200).replace(/^(.+)$/gm, "2026-03-02T09:00:00.1Z \u001b[1m$1\u001b[0m");
     const result = await filterOutput(stamped);
