@@ -7,7 +7,9 @@ import { run } from "./shell.js";
 export function expectMainJobs(folder) {
   const sluice = (args, input?) =>
     run(join(folder, "node_modules/.bin/sluice"), args, folder, input);
-  expect(sluice(["filter", "--jq", "map(.n) | add"], '[{"n":40},{"n":2}]')).toBe("42\n");
+  expect(sluice(["filter", "--jq", "reduce .[].n as $n (0; . + $n)"], '[{"n":40},{"n":2}]')).toBe(
+    "42\n",
+  );
 
   const id = `p${Date.now()}`;
   sluice(["call", "create_project", `id=${id}`, "name=Shop"]);

@@ -131,7 +131,10 @@ test("on workerd a result is paged, searched and simply filtered", async () => {
   expect(JSON.parse(await read(next))[0].n).toBe(next.offset);
   expect(await read({ grep: "Row 62993" })).toBe('[{"n":8999,"name":"Row 62993"}]');
   expect(await read({ jq_filter: "map(select(.n > 8997) | .n)" })).toBe("[8998,8999]");
-  expect(errorOf(await call("rows", { count: 1, jq_filter: "add" }))).toMatchObject({
+  expect(await read({ jq_filter: 'map(select(.name | test("^row 6299"; "i")).n) | max' })).toBe(
+    "8999",
+  );
+  expect(errorOf(await call("rows", { count: 1, jq_filter: "tojson" }))).toMatchObject({
     code: "JQ_UNAVAILABLE",
     suggestion: expect.stringContaining("group_by"),
   });

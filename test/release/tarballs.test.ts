@@ -49,7 +49,7 @@ const EXAMPLES = {
   output: `import { filterOutput } from "@mcp-sluice/output";
     // @ts-expect-error
     () => filterOutput([], { output_format: "xml" });
-    console.log((await filterOutput([40, 2], { jq_filter: "add" })).content[0]?.text);`,
+    console.log((await filterOutput([40, 2], { jq_filter: "reduce .[] as $n (0; . + $n)" })).content[0]?.text);`,
   failure: `import { createFailureHandler } from "@mcp-sluice/failure";
     // @ts-expect-error
     () => createFailureHandler({ onFailure: "ignore" });

@@ -57,7 +57,7 @@ test("the host exits by itself, with its own exit code", () => {
   const script = `const { jq } = await import("@mcp-sluice/output");
     await jq(1, "error").catch(() => {});
     await jq(1, ".[").catch(() => {});
-    process.stdout.write(String(await jq(1, ". + 1")));`;
+    process.stdout.write(String(await jq(2, "tojson")));`;
   const options = { cwd: new URL("..", import.meta.url), encoding: "utf8", timeout: 20_000 };
   expect(execFileSync(process.execPath, ["--input-type=module", "-e", script], options)).toBe("2");
 });
@@ -118,7 +118,7 @@ test("a jq process that is killed is not blamed on the filter, and the next filt
   for (const pid of children()) process.kill(Number(pid), "SIGKILL");
   expect((await running).code).toBe("JQ_UNAVAILABLE");
   await vi.waitFor(() => expect(children()).toEqual([]));
-  await vi.waitFor(async () => expect(await jq([1, 2], "add")).toEqual([3]));
+  await vi.waitFor(async () => expect(await jq([1, 2], "tojson")).toEqual(["[1,2]"]));
 });
 
 test("another engine gets only what the shortcut cannot do", async () => {
@@ -130,9 +130,9 @@ test("another engine gets only what the shortcut cannot do", async () => {
   const source = { read: async () => ({ kind: "value", value: [{ n: 3 }, { n: 4 }] }) };
   expect((await runFilter(source, "map(.n)", { engine })).value).toEqual([3, 4]);
   expect(requests).toEqual([]);
-  expect((await runFilter(source, "map(.n) | add", { engine })).value).toBe(7);
+  expect((await runFilter(source, "map(.n) | any", { engine })).value).toBe(7);
   expect(requests.at(-1)).toEqual({
-    filter: expect.stringMatching(/^\. \| +add$/),
+    filter: expect.stringMatching(/^\. \| +any$/),
     input: "[3,4]",
   });
 });

@@ -41,6 +41,8 @@ test.each([
   [{ jq_filter: "map(.a) | add" }, 0],
   [{ jq_filter: ".[] | select(.a == 1)" }, 5],
   [{ jq_filter: "group_by(.a) | map({first: .[0]})" }, 2],
+  [{ jq_filter: "map({a}) | add" }, 0],
+  [{ jq_filter: ".[:3] | unique" }, 3],
   [{ stats_only: true }, 0],
 ])("%j loads %i rows", async (params, count) => {
   const { light, counter, options } = deferring(many);

@@ -1,11 +1,12 @@
 import { stringifyJson } from "@mcp-sluice/internal/json";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { errorOf, SEED, texts } from "../../../test/helpers.js";
 import { filterOutput, jq } from "../src/index.js";
+import { runFilter } from "../src/jq/run-filter.js";
+import { read } from "../src/read/read.js";
 import { plan } from "../src/jq/shortcut/parse.js";
-import { runShortcut } from "../src/jq/shortcut/run.js";
-import { filter, input, rows } from "./filters.js";
+import { calculation, filter, input, numericRows, patternTest, rows, subjects } from "./filters.js";
 
 const RUNS = Number(process.env.SLUICE_TEST_RUNS ?? 1500);
 
@@ -13,29 +14,108 @@ const spelt = (value, program) =>
   jq(value, program).then(
     (outputs) =>
       JSON.stringify(outputs, (_key, item) => (typeof item === "bigint" ? `${item}n` : item)),
-    ({ code }) => code,
+    ({ code, message }) => (code === "JQ_ERROR" ? message : code),
   );
 // The shortcut takes no definition, so all of this goes to the jq process.
 const viaRealJq = (program) => `def unused: .; ${program}`;
 
-async function isTaken(value, program) {
-  const { head, tail } = plan(program);
-  return tail === undefined && (await runShortcut(head, value, {})) !== undefined;
+/** The shortcut's answer, or undefined if it hands any of the filter to jq. */
+async function byShortcut(source, program) {
+  const handedOver = new Error("handed over");
+  const engine = () => Promise.reject(handedOver);
+  return runFilter(source, program, { engine }).then(
+    ({ value }) => value,
+    (error) => (error === handedOver ? undefined : Promise.reject(error)),
+  );
 }
+const holding = (value) => ({ read: async () => ({ kind: "value", value }) });
+const isTaken = async (value, program) => (await byShortcut(holding(value), program)) !== undefined;
 
-test("generated filters give jq's outputs, key order included, or jq's kind of error", async () => {
-  let taken = 0;
+test.each([
+  ["filters", input, filter],
+  ["calculations", numericRows, calculation],
+])(
+  "generated %s give jq's outputs, key order included, or jq's error",
+  async (_name, values, programs) => {
+    let taken = 0;
+    await fc.assert(
+      fc.asyncProperty(values, programs, async (value, program) => {
+        expect(await spelt(value, program)).toBe(await spelt(value, viaRealJq(program)));
+        if (await isTaken(value, program)) taken++;
+      }),
+      { seed: SEED, numRuns: RUNS, endOnFailure: true },
+    );
+    expect(taken).toBeGreaterThan(RUNS / 4);
+  },
+  600_000,
+);
+
+test("generated patterns match the strings that they match in jq", async () => {
+  const outcomes = { true: 0, false: 0 };
   await fc.assert(
-    fc.asyncProperty(input, filter, async (value, program) => {
-      expect(await spelt(value, program)).toBe(await spelt(value, viaRealJq(program)));
-      if (await isTaken(value, program)) taken++;
+    fc.asyncProperty(patternTest, subjects, async (program, strings) => {
+      if (plan(program).tail !== undefined) return;
+      const [expected] = await jq(strings, `map(try ${program} catch .)`);
+      for (const [index, string] of strings.entries()) {
+        const found = await byShortcut(holding(string), program);
+        if (found === undefined) continue;
+        expect([string, found]).toEqual([string, expected[index]]);
+        outcomes[found]++;
+      }
     }),
     { seed: SEED, numRuns: RUNS, endOnFailure: true },
   );
-  expect(taken).toBeGreaterThan(RUNS / 4);
+  expect(Math.min(outcomes.true, outcomes.false)).toBeGreaterThan(RUNS);
 }, 600_000);
 
+test.each([
+  ["ß", 'test("ss"; "i")'],
+  ["ss", String.raw`test("^[\\w]$"; "i")`],
+  ["a\n", 'test("a$")'],
+  ["٣", String.raw`test("\\d")`],
+  ["\v", String.raw`test("\\s")`],
+  ["café", String.raw`test("caf\\b")`],
+  ["é", String.raw`test("\\b[A-z]")`],
+  ["a", 'test("(?:^)*a")'],
+  ["a", 'test("(")'],
+  [1, 'test("1")'],
+])("%j | %s is as in jq, although RE2 would differ", async (value, program) => {
+  expect(await spelt(value, program)).toBe(await spelt(value, viaRealJq(program)));
+});
+
+test("the shortcut finds words among letters outside ASCII", async () => {
+  const program = String.raw`map(test("^\\w+\\b( [a-z]+)?$"; "i"))`;
+  const found = await byShortcut(holding(["Café noir", "漢字", "я 🟡"]), program);
+  expect(found).toEqual([true, true, false]);
+});
+
+test("a pattern that backtracking would never finish is answered, and a costly one is handed over", async () => {
+  const program = `test("${"a*".repeat(30)}[bc]")`;
+  expect(await byShortcut(holding("a".repeat(5000)), program)).toBe(false);
+  expect(await isTaken("a".repeat(500_000), program)).toBe(false);
+});
+
+test("a filter that has spent seconds on matching is handed over, to come under the time limit", async () => {
+  let now = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 1000));
+  onTestFinished(() => clock.mockRestore());
+  expect(await isTaken(["a", "b"], 'map(test("a"))')).toBe(true);
+  expect(await isTaken(Array(20).fill("a"), 'map(test("a"))')).toBe(false);
+});
+
 const NEAR_MISSES = [
+  ["12 / -2 * 3", "{a: -1 | length}", "{a: 1 + 1}", "{a: .a // 1}", ".e0 -1", ".e0 += 1", "1 / 0"],
+  ["0.00001 | length | tojson"],
+  [".a //= 1", ".[- 1]", ".[:-0]", "-0 | tojson", "1 / 100000 | tojson", "first(.[])", "add(.[])"],
+  [
+    "min_by(.a; .b)",
+    "sort[0]",
+    "(1, null) // 2",
+    "1 // 2, 3",
+    "null // 1 or 2",
+    '"a" * 2',
+    "- - 1",
+  ],
   ["..", ".a |= 1", ". .a", '."a"."b"', ".a.[0]", ".[ 0 ]", ".e0", "1.0 | tostring", "-0", "1e3"],
   ["- 1", ".5", "{a: 1, a: 2}", "{if: 1, and: 2}", "{a: . == 1}", '{"b": 1, "1": 2} | .[]'],
   ["{__proto__: 1}", "{a,}", "{}", "[]", '"\\(1)"', '"\\ud83d"', ".[:]", ".[1.5]", "nullx"],
@@ -55,6 +135,11 @@ test.each([
   "group_by(.state) | map({state: .[0].state, count: length, big: [.[] | select(.n >= 2)] | length})",
   "sort_by(.n, .state) | .[-2:] | map(keys)",
   'map(select(.tags[] == "x") | .state[0:2])',
+  "[.[].n] | add / length * 100 | round / 100",
+  "(map(.tags) | add | unique), (map(.missing // 0) | max)",
+  "min_by(.n), max_by(.n).state, unique_by(.user.id), (sort_by(-.n) | first)",
+  String.raw`map(select(.state | test("^(open|closed?)\\b|[a-z]+\\.\\d{2}$"; "i"))) | length`,
+  'map(.state | ascii_downcase | contains("pe") and startswith("o"))',
 ])("the shortcut answers %s", async (program) => {
   const row = (n) => ({ n, state: "open", user: { id: n, login: "a" }, tags: ["x", "y"] });
   expect(await isTaken([row(1), row(2)], program)).toBe(true);
@@ -62,6 +147,7 @@ test.each([
 
 test("what could grow past its input is left to the process", async () => {
   expect(plan(Array(40).fill("[., .]").join(" | ")).head.parts.length).toBeLessThan(5);
+  expect(plan(Array(40).fill(". + .").join(" | ")).head.parts.length).toBeLessThan(5);
   expect(await isTaken([1, 1], "select(.[] == 1)")).toBe(false);
   expect(await isTaken([1, 2], "{a: .[], b: .[]}")).toBe(false);
   expect(await isTaken({ a: Array(2_000_000).fill(1) }, "{a: (.a | map(. > 0))}")).toBe(false);
@@ -146,17 +232,51 @@ describe("a large text that is filtered as it is read", () => {
     minified: (all) => stringifyJson(all),
     indented: (all) => `[\n  ${all.map(stringifyJson).join(",\n  ")}\n]\n`,
     lines: (all) => `${all.map(stringifyJson).join("\r\n\n")}\n`,
+    wrapped: (all) => stringifyJson({ n: 1, data: { items: all, more: all.slice(0, 2) } }),
   };
 
   test("gives the answer of the whole text", async () => {
     const layout = fc.constantFrom(...Object.values(layouts));
     await fc.assert(
-      fc.asyncProperty(rows, filter, layout, async (some, program, write) => {
+      fc.asyncProperty(rows, filter, layout, async (some, onRows, write) => {
+        const program = write === layouts.wrapped ? `.data.items | ${onRows}` : onRows;
         const padded = Array.from({ length: 10 }, (_, n) => [
           { a: [{ a: n }, { a: 0 }], ...padding },
           ...some.slice(n % 3),
         ]);
         const text = write(padded.flat());
+        expect(await answer(text, program)).toBe(await answer(text, viaRealJq(program)));
+      }),
+      { seed: SEED, numRuns: RUNS / 15, endOnFailure: true },
+    );
+  }, 600_000);
+
+  test("lets jq see how it spells numbers and orders keys", async () => {
+    const number = fc.constantFrom(
+      ..."1 1.0 1.5 1.50 -1.50 1e0 100 1E+2 0 -0 0.0 1e-400 1e400 0.00001 1e-7 0.10000000000000001 9007199254740993".split(
+        " ",
+      ),
+    );
+    const member = fc.oneof(
+      number,
+      number.map((n) => `[${n} ]`),
+      fc.constant('{"b":1,"2":2}'),
+    );
+    const head = fc.constantFrom(
+      "map(.a)",
+      "map(.b) | add",
+      ".[-1]",
+      "max_by(.b).a",
+      "map(.b * 1) | last",
+      ".[1:][] | {a}",
+    );
+    await fc.assert(
+      fc.asyncProperty(member, number, head, fc.boolean(), async (a, b, first, asLines) => {
+        const all = [`{"pad":"${"x".repeat(530_000)}"}`, `{"a":${a},"b":${b}}`];
+        const [text, program] = [
+          asLines ? all.join("\n") : `[${all.join(",")}]`,
+          `${first} | tojson`,
+        ];
         expect(await answer(text, program)).toBe(await answer(text, viaRealJq(program)));
       }),
       { seed: SEED, numRuns: RUNS / 15, endOnFailure: true },
@@ -175,5 +295,26 @@ describe("a large text that is filtered as it is read", () => {
     ["a torn line", `${body.replaceAll(`]},`, "]}\n")}\n{"a":`, "INVALID_JSON"],
   ])("%s", async (_name, text, expected) => {
     expect(await answer(text, "length")).toBe(expected);
+  });
+
+  test.each([
+    ["a key that comes again", `{"items":[${body}],"items":[1]}`, "1"],
+    ["the key further in", `{"old":{"items":[${body}]},"items":[1,2]}`, "2"],
+    ["the key inside a string", `{"x\\"items":[${body}]}`, "0"],
+    ["a brace for a bracket", `{"items":[${body}}}`, "INVALID_JSON"],
+    ["a torn end", `{"items":[${body}],"next":`, "INVALID_JSON"],
+    ["a second line", `{"items":[${body}]}\n{}`, "JQ_ERROR"],
+  ])("rows inside an object, with %s", async (_name, text, expected) => {
+    expect(await answer(text, ".items | length")).toBe(expected);
+  });
+
+  test.each([
+    [`[${body}]`, "map(.a) | add"],
+    [`{"data": {"items": [${body}], "next": [{"a": 5}]}}`, "[.data.items[].a] | add"],
+    [JSON.stringify({ items: JSON.parse(`[${body}]`) }, null, 1), ".items | max_by(.a).a * 12"],
+    [`[${body}]`, "map(.a) | reduce .[] as $a (0; . + $a)"],
+  ])("it is never read whole: %#", async (text, program) => {
+    const source = read(text, { params: {}, options: {}, notes: new Set() });
+    expect((await runFilter({ ...source, read: undefined }, program, {})).value).toBe(12);
   });
 });

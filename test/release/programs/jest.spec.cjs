@@ -11,5 +11,7 @@ test("the packages load and work in Jest", async () => {
     run: () => 1,
   });
   await expect(tool.call(7)).rejects.toBeInstanceOf(ToolError);
-  expect((await filterOutput([40, 2], { jq_filter: "add" })).content[0].text).toBe("42");
+  expect(
+    (await filterOutput([40, 2], { jq_filter: "reduce .[] as $n (0; . + $n)" })).content[0].text,
+  ).toBe("42");
 });

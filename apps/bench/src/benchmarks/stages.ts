@@ -39,7 +39,7 @@ const STAGES: Record<string, Stage> = {
   "Read JSONL": filtering({ jq_filter: "length" }, asLines),
   Summary: filtering({ content_summary: true }),
   "jq, by the shortcut": filtering({ jq_filter: FILTERS.group_by }),
-  "jq, in its process": filtering({ jq_filter: '[.[] | select(.body | test("retry"))] | length' }),
+  "jq, in its process": filtering({ jq_filter: '[.[] | select(.body | index("retry"))] | length' }),
   Statistics: filtering({ stats_only: true }),
   "Shorten every string": filtering(
     { max_message_length: 20, output_format: "json" },

@@ -90,7 +90,7 @@ export const SERVER_MIX: Step[] = [
   ),
   gives(
     "query_user_messages",
-    (n) => ({ ...all, jq_filter: `length + ${n}` }),
+    (n) => ({ ...all, jq_filter: `length as $count | $count + ${n}` }),
     (n) => String(PROMPTS + n),
   ),
   readsBack(

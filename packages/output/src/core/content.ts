@@ -50,6 +50,8 @@ export interface Source {
   text?: string;
   /** Set if the result is rows that a filter can run on without having all of each. */
   incomplete?: IncompleteRows;
+  /** The same for rows inside an object, such as those under `items`. */
+  rowsUnder?(keys: string[]): IncompleteRows | undefined;
 }
 
 export interface IncompleteRows {

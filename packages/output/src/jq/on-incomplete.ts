@@ -2,50 +2,72 @@
 import { isJsonObject, type JsonValue } from "@mcp-sluice/internal/json";
 import { pace } from "@mcp-sluice/internal/process";
 import type { IncompleteRows, RowsView } from "../core/content.js";
-import { runShortcut } from "./shortcut/run.js";
+import { type Progress, runShortcut, runStages, type ShortcutOptions } from "./shortcut/run.js";
 import { keysRead, type Node } from "./shortcut/syntax.js";
 
-/** A filter's outputs. Until `complete` is called, the rows among them may still lack fields. */
-interface Outputs {
-  outputs: JsonValue[];
-  view?: RowsView;
+/** Until `complete` is called, the rows among the outputs may still lack fields. */
+interface Early extends Progress {
+  view: RowsView;
 }
 
-/** Undefined if the rows must be read whole, or if only jq can give the answer. */
+/** Undefined if the rows must be read whole, or if only jq can run the first stage. */
 export async function runOnIncomplete(
+  stages: Node[],
+  rows: IncompleteRows,
+  options: ShortcutOptions,
+): Promise<Early | undefined> {
+  const view = await rows.withFields([...new Set(stages.flatMap(keysRead))]);
+  if (!view) return undefined;
+  const progress = await runStages(
+    stages,
+    { outputs: [view.rows], done: 0 },
+    { ...options, ...view },
+  );
+  return progress.done > 0 ? { ...progress, view } : undefined;
+}
+
+/** A filter's outputs for rows that are still text, or undefined if they cannot be had this way. */
+export async function runOnText(
   filter: Node,
   rows: IncompleteRows,
-  signal?: AbortSignal,
-): Promise<Outputs | undefined> {
+  options: ShortcutOptions,
+): Promise<JsonValue[] | undefined> {
   const { batches } = rows;
   const [first, ...rest] = stagesOf(filter);
   const mapsRows = first?.type === "collect" && stagesOf(first.body)[0]?.type === "iterate";
   if (!batches || !(mapsRows || first?.type === "iterate")) {
-    const view = await rows.withFields([...new Set(keysRead(filter))]);
-    const outputs = view && (await runShortcut(filter, view.rows, { signal, ...view }));
-    return outputs && { outputs, view };
+    const early = await runOnIncomplete([filter], rows, options);
+    return early && complete(early);
   }
 
   // A filter that takes one row at a time runs on each batch, and the batch is then forgotten.
   const eachRow = mapsRows ? first.body : filter;
   const kept: JsonValue[] = [];
   for (const batch of batches()) {
-    const early = await runOnIncomplete(eachRow, batch.rows, signal);
+    const early = await runOnIncomplete([eachRow], batch.rows, options);
     const some =
-      (early && (await complete(early))) ?? (await runShortcut(eachRow, batch.whole(), { signal }));
+      (early && (await complete(early))) ?? (await runShortcut(eachRow, batch.whole(), options));
     if (!some) return undefined;
     for (const output of some) kept.push(output);
-    await pace(signal);
+    await pace(options.signal);
   }
-  const outputs = mapsRows
-    ? await runShortcut({ type: "pipe", parts: rest }, kept, { signal })
-    : kept;
-  return outputs && { outputs };
+  return mapsRows ? runShortcut({ type: "pipe", parts: rest }, kept, options) : kept;
+}
+
+/** The keys by which a filter first goes into its input, and what it does with the value there. */
+export function splitPath(filter: Node): { keys: string[]; rest: Node } {
+  const [first, ...parts] = stagesOf(filter);
+  if (first?.type === "field") {
+    const { keys, rest } = splitPath({ type: "pipe", parts });
+    return { keys: [first.key, ...keys], rest };
+  }
+  if (first?.type !== "collect") return { keys: [], rest: filter };
+  const { keys, rest: body } = splitPath(first.body);
+  return { keys, rest: { type: "pipe", parts: [{ type: "collect", body }, ...parts] } };
 }
 
 /** The outputs, with each incomplete row that stands anywhere in them replaced by the whole row. */
-export async function complete({ outputs, view }: Outputs): Promise<JsonValue[] | undefined> {
-  if (!view) return outputs;
+export async function complete({ outputs, view }: Early): Promise<JsonValue[] | undefined> {
   const found: JsonValue[] = [];
   collect(outputs, view, found);
   const whole = found.length > 0 ? await view.complete(found) : found;

@@ -5,16 +5,19 @@ import { type Content, type IncompleteRows, type Source, serialize } from "../co
 import type { OutputOptions } from "../core/options.js";
 import { loadAllFields } from "../read/deferred.js";
 import { callEngine, compileInEngine, type EngineOptions } from "./engine/call.js";
-import { complete, runOnIncomplete } from "./on-incomplete.js";
+import { complete, runOnIncomplete, runOnText, splitPath } from "./on-incomplete.js";
 import { type Plan, plan } from "./shortcut/parse.js";
-import { runShortcut } from "./shortcut/run.js";
+import { matcherFor } from "./shortcut/patterns.js";
+import { type Progress, runStages, type ShortcutOptions } from "./shortcut/run.js";
+import { nodesIn } from "./shortcut/syntax.js";
+import { keepsSpelling } from "./spelling.js";
 
 const LONE_SURROGATE = /\\ud[89ab]..(?!\\ud[c-f])/i;
 
 type FilterOptions = OutputOptions & EngineOptions;
 
 /** A filter, split into the stages that the shortcut can run and those that it cannot. */
-type Planned = Plan & { filter: string };
+type Planned = Plan & { filter: string; shortcut: ShortcutOptions };
 
 /**
  * Runs a jq 1.7.1 filter on one value, and returns the list of its outputs.
@@ -31,7 +34,7 @@ export async function jq(
   filter: string,
   options: { signal?: AbortSignal } = {},
 ): Promise<JsonValue[]> {
-  return runOnValue({ value: toJsonValue(input) }, { ...plan(filter), filter }, options);
+  return runOnValue({ value: toJsonValue(input) }, await prepare(filter, options), options);
 }
 
 /** A filter's answer: its one output, or else the list of its outputs. */
@@ -40,8 +43,12 @@ export async function runFilter(
   filter: string,
   options: FilterOptions,
 ): Promise<Content> {
-  const planned = { ...plan(filter), filter };
-  const early = source.incomplete && (await runEarly(source.incomplete, planned, options));
+  const planned = await prepare(filter, options);
+  const { text, incomplete } = source;
+  const early =
+    text === undefined
+      ? incomplete && (await runOnRows(incomplete, planned, options))
+      : await runWhileParsing(source, planned, options);
   if (early) return early;
   const content = await loadAllFields(await source.read("filter"), options);
   return contentOf(await runOnValue(content, planned, options));
@@ -52,28 +59,49 @@ export async function checkFilter(filter: string, options: EngineOptions): Promi
   if (plan(filter).tail !== undefined) await compileInEngine(filter, options);
 }
 
-async function runEarly(
+async function prepare(filter: string, { signal }: EngineOptions): Promise<Planned> {
+  const planned = plan(filter);
+  return { ...planned, filter, shortcut: { matches: await matcherFor(planned.head), signal } };
+}
+
+async function runOnRows(
   rows: IncompleteRows,
   planned: Planned,
-  options: FilterOptions,
+  options: EngineOptions,
 ): Promise<Content | undefined> {
-  if (!canStartInShortcut(planned, rows.batches !== undefined)) return undefined;
-  const found = await runOnIncomplete(planned.head, rows, options.signal).catch(
-    (error: unknown) => {
-      // Text that cannot be read in batches is read whole, which also says what is wrong with it.
-      const isUnreadable = error instanceof SyntaxError || error instanceof ToolError;
-      if (!rows.batches || !isUnreadable) throw error;
-    },
-  );
-  if (!found) return undefined;
+  const { head, shortcut } = planned;
+  const early = head.parts.length > 0 && (await runOnIncomplete(head.parts, rows, shortcut));
+  if (!early) return undefined;
 
-  const { value } = contentOf(found.outputs);
-  const { view } = found;
-  if (view?.select && planned.tail === undefined && Array.isArray(value)) {
+  const { value } = contentOf(early.outputs);
+  const { view, done } = early;
+  if (view.select && tailAfter(done, planned) === undefined && Array.isArray(value)) {
     if (value.every(view.isIncomplete)) return view.select(value);
   }
-  const outputs = await complete(found);
-  return outputs && contentOf(await runTail(outputs, planned, options));
+  const outputs = await complete(early);
+  const progress = outputs && (await runStages(head.parts, { outputs, done }, shortcut));
+  const answer = progress && (await runTail(progress, planned, options));
+  return answer && contentOf(answer);
+}
+
+async function runWhileParsing(
+  source: Source,
+  planned: Planned,
+  options: EngineOptions,
+): Promise<Content | undefined> {
+  const { keys, rest } = splitPath(planned.head);
+  const rows = keys.length > 0 ? source.rowsUnder?.(keys) : source.incomplete;
+  // Nothing is saved by a head that passes every row on whole.
+  const narrows = nodesIn(rest).some(({ type }) => type !== "pipe" && type !== "iterate");
+  if (!rows || !narrows) return undefined;
+  const outputs = await runOnText(rest, rows, planned.shortcut).catch((error: unknown) => {
+    // Text that cannot be read in batches is read whole, which also says what is wrong with it.
+    if (!(error instanceof SyntaxError || error instanceof ToolError)) throw error;
+  });
+  if (!outputs) return undefined;
+  const done = planned.head.parts.length;
+  const answer = await runTail({ outputs, done }, planned, options, source.text);
+  return answer && contentOf(answer);
 }
 
 async function runOnValue(
@@ -81,33 +109,37 @@ async function runOnValue(
   planned: Planned,
   options: EngineOptions,
 ): Promise<JsonValue[]> {
-  const outputs = canStartInShortcut(planned, json !== undefined)
-    ? await runShortcut(planned.head, value, options)
-    : undefined;
-  if (outputs) return runTail(outputs, planned, options);
+  // Where there is a text, jq is better given that than the outputs of a part of the filter.
+  const stages = json && planned.tail !== undefined ? [] : planned.head.parts;
+  const progress = await runStages(stages, { outputs: [value], done: 0 }, planned.shortcut);
+  if (tailAfter(progress.done, planned) === undefined) return progress.outputs;
+  const answer = !json && progress.done > 0 && (await runTail(progress, planned, options));
+  if (answer) return answer;
   const written = json?.();
   // jq refuses a whole document for one lone surrogate, which the value has had replaced.
   const input = written === undefined || LONE_SURROGATE.test(written) ? serialize(value) : written;
   return callEngine(planned.filter, input, options);
 }
 
-/** jq can see how a text orders keys and spells numbers, which the shortcut's outputs have lost. */
-function canStartInShortcut({ head, tail }: Plan, isFromText: boolean): boolean {
-  return head.parts.length > 0 && (tail === undefined || !isFromText);
-}
-
-/** Runs the stages that the shortcut left, if any, on its outputs. */
+/** Runs the stages that the shortcut left, if any, on its outputs. Undefined if jq must run all. */
 async function runTail(
-  outputs: JsonValue[],
-  { filter, tail }: Planned,
+  { outputs, done }: Progress,
+  planned: Planned,
   options: EngineOptions,
-): Promise<JsonValue[]> {
+  text?: string,
+): Promise<JsonValue[] | undefined> {
+  const tail = tailAfter(done, planned);
   if (tail === undefined) return outputs;
+  if (!keepsSpelling(outputs, planned.head.parts.slice(0, done), text)) return undefined;
   // A syntax error must be reported in the caller's own filter, not in the one that is made here.
-  await compileInEngine(filter, options);
+  await compileInEngine(planned.filter, options);
   return outputs.length === 1
     ? callEngine(`. | ${tail}`, serialize(outputs[0] ?? null), options)
     : callEngine(`.[] | ${tail}`, serialize(outputs), options);
+}
+
+function tailAfter(done: number, { tails, tail }: Plan): string | undefined {
+  return tails[done] ?? tail;
 }
 
 function contentOf(outputs: JsonValue[]): Content {

@@ -1,5 +1,6 @@
 // Parses a large text of rows a piece at a time. Rows that are dropped soon after they are parsed
 // never reach the garbage collector's old space, which halves the time.
+import { randomUUID } from "node:crypto";
 import {
   isJsonObject,
   type JsonObject,
@@ -11,7 +12,7 @@ import type { IncompleteRows, RowsView } from "../core/content.js";
 import { areExactIn, isExact, uncheckedRows } from "./unchecked.js";
 
 const BATCH_LENGTH = 128 * 1024;
-const FIRST_KEY = /^\s*\[\s*(\{\s*"[^"\\]*")/;
+const FIRST_KEY = /^\s*\{\s*"[^"\\]*"/;
 const [QUOTE, COMMA, BACKSLASH] = [0x22, 0x2c, 0x5c];
 const [OPENING, CLOSING] = [0x7b, 0x7d];
 // `[` and `]` differ from the braces in this bit alone.
@@ -33,13 +34,25 @@ interface Batch {
 export function rowsInText(text: string, isJsonl: boolean): IncompleteRows | undefined {
   // A text of one line is one value, not one row.
   const isLines = isJsonl || (text.startsWith("{") && text.trimEnd().includes("\n"));
-  if (!isLines && !/^\s*\[/.test(text)) return undefined;
-  const parse = isLines ? lineBatches : arrayBatches;
+  if (isLines) return rowsIn(() => lineBatches(text));
+  const [before] = /^[ \t\r\n]*\[/.exec(text) ?? [];
+  return before ? rowsIn(() => arrayBatches(text, before.length, [])) : undefined;
+}
+
+/** The rows under these keys of a JSON object, if the last key seems to lead to an array. */
+export function rowsUnder(text: string, keys: string[]): IncompleteRows | undefined {
+  if (!/^[ \t\r\n]*\{/.test(text)) return undefined;
+  const key = JSON.stringify(keys.at(-1));
+  const at = text.indexOf(key);
+  const [gap] = (at !== -1 && /^\s*:\s*\[/.exec(text.slice(at + key.length))) || [];
+  return gap ? rowsIn(() => arrayBatches(text, at + key.length + gap.length, keys)) : undefined;
+}
+
+function rowsIn(parse: () => Iterable<Batch>): IncompleteRows {
   return {
-    withFields: async (keys) =>
-      keys.includes("__proto__") ? undefined : stubsOf(parse(text), keys),
+    withFields: async (keys) => (keys.includes("__proto__") ? undefined : stubsOf(parse(), keys)),
     *batches() {
-      for (const batch of parse(text)) {
+      for (const batch of parse()) {
         yield { rows: uncheckedRows(batch.unchecked), whole: () => exactRows(batch) };
       }
     },
@@ -103,19 +116,19 @@ function* lineBatches(text: string): Generator<Batch> {
   }
 }
 
-/** The rows of one JSON array. Throws a `SyntaxError` if the text is anything else. */
-function* arrayBatches(text: string): Generator<Batch> {
-  const [before = "", rowStart] = FIRST_KEY.exec(text) ?? [];
-  const end = text.lastIndexOf("]");
-  if (!/^[ \t\r\n]*\[/.test(text) || !/^\][ \t\r\n]*$/.test(text.slice(end))) throw notAnArray();
+/**
+ * The rows of the array whose first row is at `first`. Throws a `SyntaxError`, perhaps after the
+ * last batch, unless the text is JSON in which `keys` lead to that array.
+ */
+function* arrayBatches(text: string, first: number, keys: string[]): Generator<Batch> {
   // The marker includes the row's indent, which tells a row from the objects inside one.
-  let marker = rowStart && before.slice(before.indexOf("[") + 1);
-
-  for (let start = text.indexOf("[") + 1; start <= end; ) {
+  let marker = FIRST_KEY.exec(text.slice(first))?.[0];
+  let start = first;
+  while (start === first || text[start - 1] === ",") {
     // Guess where a row ends by searching for the text with which the first row starts. A wrong
     // guess makes JSON.parse throw. From then on, each cut is found by counting brackets.
-    const guess = marker ? guessedCut(text, marker, start, end) : undefined;
-    const cut = guess ?? exactCut(text, start, end);
+    const guess = marker ? guessedCut(text, marker, start) : undefined;
+    const cut = guess ?? exactCut(text, start);
     const piece = text.slice(start, cut);
     let unchecked: unknown[];
     try {
@@ -128,6 +141,16 @@ function* arrayBatches(text: string): Generator<Batch> {
     yield { unchecked, exact: () => rowsOf(parseJson(`[${piece}]`)) };
     start = cut + 1;
   }
+  // An array that is a small part of the text saves nothing, and the rest may deserve a note.
+  if (text[start - 1] !== "]" || start - first < text.length / 2) throw notAnArray();
+
+  // With a unique string in the array's place, the rest is quick to parse and shows where it stood.
+  const tag = randomUUID();
+  const found = keys.reduce<JsonValue | undefined>(
+    (value, key) => (isJsonObject(value) ? value[key] : undefined),
+    parseJson(`${text.slice(0, first - 1)}"${tag}"${text.slice(start)}`),
+  );
+  if (found !== tag) throw notAnArray();
 }
 
 function linesOf(piece: string): string[] {
@@ -140,26 +163,25 @@ function rowsOf(rows: JsonValue): JsonValue[] {
   return rows;
 }
 
-function guessedCut(text: string, marker: string, start: number, end: number): number | undefined {
+function guessedCut(text: string, marker: string, start: number): number | undefined {
   const from = start + BATCH_LENGTH;
-  if (from >= end) return end;
   const window = text.slice(from, from + BATCH_LENGTH);
   const at = window.indexOf(`,${marker}`);
   const spaced = at === -1 ? window.indexOf(`, ${marker}`) : at;
   return spaced === -1 ? undefined : from + spaced;
 }
 
-/** The first comma between rows that leaves a full batch before it, or else the end. */
-function exactCut(text: string, start: number, end: number): number {
+/** The first comma between rows that leaves a full batch before it, or else the closing bracket. */
+function exactCut(text: string, start: number): number {
   let depth = 0;
-  for (let index = start; index < end; index++) {
+  for (let index = start; index < text.length; index++) {
     const code = text.charCodeAt(index);
     if (code === QUOTE) index = closingQuote(text, index);
     else if ((code | BRACE_BIT) === OPENING) depth++;
-    else if ((code | BRACE_BIT) === CLOSING) depth--;
+    else if ((code | BRACE_BIT) === CLOSING && --depth < 0) return index;
     else if (code === COMMA && depth === 0 && index - start >= BATCH_LENGTH) return index;
   }
-  return end;
+  throw notAnArray();
 }
 
 function closingQuote(text: string, opening: number): number {

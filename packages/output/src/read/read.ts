@@ -8,7 +8,7 @@ import { markText } from "../core/marks.js";
 import { partAt } from "../core/parts.js";
 import { LARGE_TEXT, remembering } from "../core/recent.js";
 import type { StoredResult } from "../core/store.js";
-import { rowsInText } from "./batches.js";
+import { rowsInText, rowsUnder } from "./batches.js";
 import { deferredRows, incompleteDeferred, loadAllFields } from "./deferred.js";
 import { findData } from "./find-data.js";
 import { holdsOnlyContainers, readJsonLines, readJsonText, readJsonValue } from "./readers/json.js";
@@ -74,6 +74,8 @@ function textSource(given: string, readAs: "auto" | "text" | "jsonl", request: R
   return {
     text,
     incomplete: text.length >= LARGE_TEXT ? rowsInText(text, readAs === "jsonl") : undefined,
+    rowsUnder: (keys) =>
+      text.length >= LARGE_TEXT && readAs !== "jsonl" ? rowsUnder(text, keys) : undefined,
     async read(purpose) {
       const source = await wellFormed(text);
       const staysText = format === undefined ? readAs === "text" : format === "text";

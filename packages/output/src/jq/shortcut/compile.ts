@@ -1,9 +1,9 @@
 // Turns a filter into functions, which run on one value without a pause.
-import { hasField, isJsonObject, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
-import { countCharacters } from "@mcp-sluice/internal/text";
-import { charge, keysOf, type Meter } from "./meter.js";
-import { arrange, compare, sortedKeys } from "./order.js";
-import { type Comparison, hasOneOutput, isIntegerKey, NeedsRealJq, type Node } from "./syntax.js";
+import { hasField, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
+import { arrayOf, BUILTINS, isTrue, itemsOf, OPERATORS, sliceOf } from "./builtins.js";
+import { charge, type Meter } from "./meter.js";
+import { arrange, compare } from "./order.js";
+import { type Comparison, hasOneOutput, NeedsRealJq, type Node } from "./syntax.js";
 
 export type Single = (input: JsonValue, meter: Meter) => JsonValue;
 export type Stream = (input: JsonValue, meter: Meter, outputs: JsonValue[]) => void;
@@ -72,12 +72,23 @@ function single(node: Node): Single {
       return (input) => (input === null ? null : (arrayOf(input).at(node.index) ?? null));
     case "slice":
       return (input, meter) => sliceOf(input, node, meter);
-    case "length":
-      return lengthOf;
-    case "keys":
-      return keysInOrder;
-    case "not":
-      return (input) => !isTrue(input);
+    case "builtin":
+      return BUILTINS[node.name];
+    case "test":
+      return (input, meter) => meter.matches(node.regex, input, meter);
+    case "operator": {
+      const [left, right, apply] = [
+        single(node.parts[0]),
+        single(node.parts[1]),
+        OPERATORS[node.operator],
+      ];
+      return (input, meter) => apply(left(input, meter), right(input, meter), meter);
+    }
+    case "alternative":
+      return node.parts.map(single).reduce((a, b) => (input, meter) => {
+        const value = a(input, meter);
+        return isTrue(value) ? value : b(input, meter);
+      });
     case "object":
       return objectBuilder(node.keys, node.parts.map(single));
     case "compare": {
@@ -105,10 +116,9 @@ function single(node: Node): Single {
       const body = stream(node.body);
       return (input, meter) => listOf(body, input, meter);
     }
-    case "sort_by":
-    case "group_by": {
+    case "arrange": {
       const keyOf = sortKey(node.body);
-      return (input, meter) => arrange(node.type === "group_by", keyOf, arrayOf(input), meter);
+      return (input, meter) => arrange(node.how, keyOf, arrayOf(input), meter);
     }
     default:
       throw new NeedsRealJq();
@@ -155,61 +165,10 @@ function objectBuilder(keys: string[], values: Single[]): Single {
   };
 }
 
-// Native code passes over about this many items or characters in the time of one step.
-const BULK = 32;
-
-function isTrue(value: JsonValue): boolean {
-  return value !== false && value !== null;
-}
-
-export function arrayOf(value: JsonValue): JsonValue[] {
-  if (!Array.isArray(value)) throw new NeedsRealJq();
-  return value;
-}
-
 function fieldReader(key: string): (value: JsonValue) => JsonValue {
   return (value) => {
     if (value === null) return null;
     if (typeof value !== "object" || Array.isArray(value)) throw new NeedsRealJq();
     return hasField(value, key) ? (value[key] ?? null) : null;
   };
-}
-
-function itemsOf(value: JsonValue, meter: Meter): JsonValue[] {
-  if (!isJsonObject(value)) {
-    charge(meter, arrayOf(value).length);
-    return arrayOf(value);
-  }
-  const [firstKey = ""] = keysOf(value, meter);
-  if (isIntegerKey(firstKey)) throw new NeedsRealJq();
-  return Object.values(value);
-}
-
-function keysInOrder(value: JsonValue, meter: Meter): JsonValue {
-  return isJsonObject(value) ? sortedKeys(value, meter) : [...itemsOf(value, meter).keys()];
-}
-
-function lengthOf(value: JsonValue, meter: Meter): number {
-  if (value === null) return 0;
-  if (typeof value === "number") return Math.abs(value);
-  if (isJsonObject(value)) return keysOf(value, meter).length;
-  if (typeof value !== "string") return arrayOf(value).length;
-  charge(meter, value.length / BULK);
-  return countCharacters(value);
-}
-
-function sliceOf(
-  value: JsonValue,
-  { from, to }: { from: number | undefined; to: number | undefined },
-  meter: Meter,
-): JsonValue {
-  if (value === null) return null;
-  if (typeof value !== "string") {
-    const items = arrayOf(value).slice(from, to);
-    charge(meter, items.length / BULK);
-    return items;
-  }
-  if (lengthOf(value, meter) === value.length) return value.slice(from, to);
-  charge(meter, value.length);
-  return Array.from(value).slice(from, to).join("");
 }

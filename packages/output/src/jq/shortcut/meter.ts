@@ -1,6 +1,6 @@
 import { pace } from "@mcp-sluice/internal/process";
 import type { JsonObject, JsonValue } from "@mcp-sluice/internal/json";
-import { NeedsRealJq } from "./syntax.js";
+import { NeedsRealJq, type Regex } from "./syntax.js";
 
 // This many steps take a few milliseconds, after which other calls may get a turn.
 const STEPS_A_SLICE = 200_000;
@@ -13,8 +13,12 @@ export interface Meter {
   steps: number;
   /** Says which rows may lack fields. Such a row can be passed on, but not looked at as a whole. */
   isIncomplete: ((value: JsonValue) => boolean) | undefined;
+  matches: Matcher;
   signal: AbortSignal | undefined;
 }
+
+/** Runs one of the filter's patterns. */
+export type Matcher = (regex: Regex, input: JsonValue, meter: Meter) => boolean;
 
 export function charge(meter: Meter, steps: number): void {
   meter.steps += Math.ceil(steps);

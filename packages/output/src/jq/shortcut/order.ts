@@ -1,7 +1,7 @@
 // jq's order: null, false, true, numbers, strings by code point, arrays, objects.
 import { isJsonObject, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
 import { charge, inSlices, keysOf, type Meter, pauseIfDue } from "./meter.js";
-import { NeedsRealJq } from "./syntax.js";
+import { type Arrangement, NeedsRealJq } from "./syntax.js";
 
 export function compare(a: JsonValue, b: JsonValue, meter: Meter): number {
   charge(meter, 1);
@@ -52,7 +52,7 @@ function compareObjects(a: JsonObject, b: JsonObject, meter: Meter): number {
   );
 }
 
-// `sort_by` and `group_by`. Rows with the same plain key share a bucket, so few keys sort at once.
+// Putting rows in order. Rows with the same plain key share a bucket, so few keys sort at once.
 
 const SORTED_AT_ONCE = 16_384;
 
@@ -64,7 +64,7 @@ interface Bucket {
 }
 
 export function arrange(
-  grouped: boolean,
+  how: Arrangement,
   keyOf: KeyOf,
   rows: JsonValue[],
   meter: Meter,
@@ -72,26 +72,43 @@ export function arrange(
   charge(meter, rows.length);
   const buckets: Bucket[] = [];
   const result: JsonValue[] = [];
-  rows.forEach(filling(buckets, keyOf, meter));
-  buckets.sort(byKey(meter)).forEach(emptyingInto(result, grouped, meter));
+  rows.forEach(filling(buckets, how, keyOf, meter));
+  buckets.sort(byKey(meter)).forEach(emptyingInto(result, how === "grouped", meter));
   return result;
 }
 
 /** The same, with pauses. */
 export async function arrangeInSlices(
-  grouped: boolean,
+  how: Arrangement,
   keyOf: KeyOf,
   rows: JsonValue[],
   meter: Meter,
 ): Promise<JsonValue[]> {
   const buckets: Bucket[] = [];
   const result: JsonValue[] = [];
-  await inSlices(rows, meter, filling(buckets, keyOf, meter));
-  await inSlices(await mergeSort(buckets, meter), meter, emptyingInto(result, grouped, meter));
+  await inSlices(rows, meter, filling(buckets, how, keyOf, meter));
+  await inSlices(
+    await mergeSort(buckets, meter),
+    meter,
+    emptyingInto(result, how === "grouped", meter),
+  );
   return result;
 }
 
-function filling(buckets: Bucket[], keyOf: KeyOf, meter: Meter): (row: JsonValue) => void {
+function filling(
+  buckets: Bucket[],
+  how: Arrangement,
+  keyOf: KeyOf,
+  meter: Meter,
+): (row: JsonValue) => void {
+  if (how === "least" || how === "greatest") {
+    return (row) => {
+      const [key, best] = [keyOf(row, meter), buckets[0]];
+      // Of rows with equal keys, jq takes the first as the least and the last as the greatest.
+      const isBetter = !best || compare(key, best.key, meter) < 0 === (how === "least");
+      if (isBetter) buckets[0] = { key, rows: [row] };
+    };
+  }
   const byPlainKey = new Map<JsonValue, Bucket>();
   return (row) => {
     const key = keyOf(row, meter);

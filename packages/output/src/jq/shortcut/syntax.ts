@@ -2,14 +2,47 @@
 
 export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=";
 
+export const BUILTIN_NAMES = [
+  "length",
+  "keys",
+  "not",
+  "add",
+  "reverse",
+  "floor",
+  "round",
+  "ascii_downcase",
+] as const;
+export type Builtin = (typeof BUILTIN_NAMES)[number];
+
+/** What takes two values. For the named ones, those are the input and the argument. */
+export type Operator = "+" | "-" | "*" | "/" | "startswith" | "endswith" | "contains";
+
+/** What puts rows in the order of a key. `least` and `greatest` give a list of at most one row. */
+export type Arrangement = "sorted" | "grouped" | "least" | "greatest";
+
+export interface Regex {
+  /** In RE2's syntax. */
+  source: string;
+  /** A bound on the steps that matching takes for each character. */
+  size: number;
+  /** Whether letters outside ASCII are first replaced by `_`, so that `\w` and `\b` count them. */
+  masksLetters: boolean;
+  /** Finds the strings for which only jq knows the answer. */
+  unsure: RegExp | undefined;
+}
+
 export type Node =
   | { type: "literal"; value: null | boolean | number | string }
   | { type: "field"; key: string }
   | { type: "index"; index: number }
   | { type: "slice"; from: number | undefined; to: number | undefined }
-  | { type: "iterate" | "length" | "keys" | "not" }
-  | { type: "pipe" | "comma" | "and" | "or"; parts: Node[] }
-  | { type: "collect" | "select" | "sort_by" | "group_by"; body: Node }
+  | { type: "iterate" }
+  | { type: "builtin"; name: Builtin }
+  | { type: "test"; regex: Regex }
+  | { type: "pipe" | "comma" | "alternative" | "and" | "or"; parts: Node[] }
+  | { type: "collect" | "select"; body: Node }
+  | { type: "arrange"; how: Arrangement; body: Node }
+  | { type: "operator"; operator: Operator; parts: [Node, Node] }
   | { type: "compare"; operator: Comparison; parts: [Node, Node] }
   | { type: "object"; keys: string[]; parts: Node[] };
 
@@ -27,11 +60,15 @@ export function hasOneOutput(node: Node): boolean {
   return node.type !== "iterate" && node.type !== "comma" && node.type !== "select";
 }
 
+/** The filter and every filter inside it. */
+export function nodesIn(node: Node): Node[] {
+  if ("body" in node) return [node, ...nodesIn(node.body)];
+  return "parts" in node ? [node, ...node.parts.flatMap(nodesIn)] : [node];
+}
+
 /** Every key that the filter looks up. */
-export function keysRead(node: Node): string[] {
-  if (node.type === "field") return [node.key];
-  if ("body" in node) return keysRead(node.body);
-  return "parts" in node ? node.parts.flatMap(keysRead) : [];
+export function keysRead(filter: Node): string[] {
+  return nodesIn(filter).flatMap((node) => (node.type === "field" ? [node.key] : []));
 }
 
 /**
@@ -44,7 +81,9 @@ export function growthOf(node: Node): number {
   if (node.type === "pipe") {
     return node.parts.reduce((product, part) => product * growthOf(part), 1);
   }
-  if (node.type !== "comma" && node.type !== "object") return Math.max(...node.parts.map(growthOf));
+  const joinsParts =
+    node.type === "operator" ? node.operator === "+" : ["comma", "object"].includes(node.type);
+  if (!joinsParts) return Math.max(...node.parts.map(growthOf));
 
   // Different fields are different parts of the input, so together they are no larger than it.
   const fields = new Set<string>();

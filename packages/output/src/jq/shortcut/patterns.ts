@@ -1,0 +1,83 @@
+// `test` runs on RE2, which cannot backtrack, while jq uses Oniguruma. So the shortcut takes only
+// the syntax that means the same to both, and only strings on which the two agree.
+import { compilePattern } from "@mcp-sluice/internal/text";
+import { textOf } from "./builtins.js";
+import { charge, type Matcher } from "./meter.js";
+import { NeedsRealJq, type Node, nodesIn, type Regex } from "./syntax.js";
+
+// RE2 keeps a cache of some megabytes for each pattern.
+const MAX_PATTERNS = 8;
+// Once a filter has spent this long on matching, it goes to jq, whose time limit then holds.
+const MAX_MATCHING_MS = 5000;
+
+const ESCAPE = String.raw`\\[dswnrt !-/:-@[-\x60{-~]`;
+const MEMBER = String.raw`${ESCAPE}|[^\\[\]&-](?:-[^\\[\]&-])?`;
+const CHARACTER = String.raw`${ESCAPE}|\\[DSW]|\[(?!\^?\])\^?-?(?:${MEMBER})*-?\]|[^\\[\](){}|^$*+?]`;
+const REPEAT = String.raw`[*+?]\??|\{(?<least>\d\d?)(?:,(?<most>\d\d?)?)?\}`;
+// A pattern is a flat run of these pieces. RE2 checks that the parentheses pair up.
+const PIECE = String.raw`(?:${CHARACTER})(?:${REPEAT})?|\)[*+?]?|\(\?:|[(|^$]|\\b`;
+
+/** For a piece of a pattern, the strings in which the engines would read it differently. */
+const DISAGREEMENTS: [piece: RegExp, strings: string][] = [
+  // Oniguruma's `$` also matches before a last line feed.
+  [/^\$/, String.raw`\n$`],
+  // Its classes cover all of Unicode, and those of RE2 only ASCII.
+  [/\\d/i, String.raw`[^\P{Nd}0-9]`],
+  [/\\s/i, String.raw`[^\P{White_Space} \t\n\f\r]|\u180e`],
+  [/\\[wb]/i, String.raw`(?!\w)[\p{Alphabetic}\p{M}\p{N}\p{Pc}\p{Join_Control}]`],
+];
+// Without regard to case, Oniguruma takes these for ASCII letters, as it takes "ß" for "ss".
+const FOLDS_TO_ASCII = String.raw`[ßİŉſǰ\u1e96-\u1e9aẞ\u212a\ufb00-\ufb06]`;
+// Other letters of the common scripts, which are word characters in every version of Unicode.
+const LETTERS = /[À-ÖØ-Þà-öø-įĲ-ňŊ-žΑ-ΡΣ-ώЀ-ҁぁ-ゖァ-ヺー一-龥가-힣]/g;
+// What could tell one of them from an underscore: a character outside ASCII, or `_` or a range over it.
+const TELLS_LETTERS_APART = /\P{ASCII}|_|\[.*[^_-~]-[^ -^]/su;
+
+/** The arguments of `test`, for RE2. */
+export function regexOf(pattern: string, flags: string): Regex {
+  const body = pattern.replace(/^\(\?i\)/, "");
+  const ignoresCase = flags === "i" || body !== pattern;
+  const pieces = [...body.matchAll(new RegExp(PIECE, "guy"))];
+  if (!/^i?$/.test(flags) || pieces.map(([piece]) => piece).join("") !== body) {
+    throw new NeedsRealJq();
+  }
+  // Oniguruma refuses to repeat some of the groups that capture nothing.
+  if (/\(\?:.*\)[*+?]/s.test(body)) throw new NeedsRealJq();
+
+  const disagreements = new Set(ignoresCase ? [FOLDS_TO_ASCII] : []);
+  let size = 1;
+  for (const { 0: piece, groups = {} } of pieces) {
+    // The engines fold other letters differently, and `[\w]` holds "ß" and so would match "ss".
+    if (ignoresCase && /\P{ASCII}|^\[.*\\w/su.test(piece)) throw new NeedsRealJq();
+    for (const [form, strings] of DISAGREEMENTS) if (form.test(piece)) disagreements.add(strings);
+    size += Math.max(1, Number(groups.most ?? groups.least ?? 1));
+  }
+  return {
+    source: ignoresCase ? `(?i)${body}` : body,
+    size,
+    masksLetters: /\\[wb]/i.test(body) && !TELLS_LETTERS_APART.test(body),
+    unsure: disagreements.size > 0 ? new RegExp([...disagreements].join("|"), "u") : undefined,
+  };
+}
+
+/** Compiles a filter's patterns, which loads RE2 if there are any. */
+export async function matcherFor(filter: Node): Promise<Matcher> {
+  const regexes = nodesIn(filter).flatMap((node) => (node.type === "test" ? [node.regex] : []));
+  const compiled = new Map<Regex, { test(text: string): boolean } | undefined>();
+  for (const regex of regexes.slice(0, MAX_PATTERNS)) {
+    // What is wrong with a pattern is for jq to say.
+    compiled.set(regex, await compilePattern(regex.source, "test").catch(() => undefined));
+  }
+
+  let spent = 0;
+  return (regex, input, meter) => {
+    const [pattern, given] = [compiled.get(regex), textOf(input, meter)];
+    charge(meter, given.length * regex.size);
+    const text = regex.masksLetters ? given.replace(LETTERS, "_") : given;
+    if (!pattern || spent > MAX_MATCHING_MS || regex.unsure?.test(text)) throw new NeedsRealJq();
+    const start = performance.now();
+    const matches = pattern.test(text);
+    spent += performance.now() - start;
+    return matches;
+  };
+}
