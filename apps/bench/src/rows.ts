@@ -23,6 +23,10 @@ export const FILTERS = {
   map: "map({id, status, login: .user.login})",
   group_by: "group_by(.status) | map({status: .[0].status, count: length})",
   sort_by: "sort_by(.score) | .[-10:]",
+  add: "map(.score) | add",
+  min_by: "min_by(.score)",
+  unique: "map(.status) | unique",
+  test: '[.[] | select(.title | test("cache.*retry")) | .id]',
 };
 
 export function rowsOfSize(megabytes: number): Row[] {

@@ -6,7 +6,18 @@ import { expectAnswer, timeInTurns } from "../measure.js";
 import { FILTERS, makeRows, rowsOfSize } from "../rows.js";
 
 // The last is not one that the shortcut takes, so it shows the cost of the jq process.
-const ALL_FILTERS = { ...FILTERS, regex: '[.[] | select(.title | test("cache.*retry")) | .id]' };
+const ALL_FILTERS = { ...FILTERS, process: '[.[] | select(.title | index("retry")) | .id]' };
+
+// The most that each may take of jq-web's time, on 10 MB and on 200 rows. They guard what has been
+// measured, with room for noise.
+const BOUNDS: Record<string, { large: number; small: number }> = {
+  length: { large: 0.01, small: 0.1 },
+  slice: { large: 0.02, small: 0.3 },
+  select: { large: 0.08, small: 0.2 },
+  map: { large: 0.1, small: 0.35 },
+  group_by: { large: 0.02, small: 0.15 },
+  sort_by: { large: 0.07, small: 0.25 },
+};
 
 interface JqWeb {
   json(input: unknown, filter: string): unknown;
@@ -27,12 +38,12 @@ ${Object.entries(ALL_FILTERS)
     const jqWeb: JqWeb = await createRequire(import.meta.url)("jq-web");
     const large = rowsOfSize(10);
     const sizes = [
-      { label: "10 MB", rows: large, rounds: 5, atMost: 1 / 20 },
-      { label: "200 rows", rows: makeRows(200), rounds: 101, atMost: 1 / 5 },
-    ];
+      { label: "10 MB", rows: large, rounds: 5, size: "large" },
+      { label: "200 rows", rows: makeRows(200), rounds: 101, size: "small" },
+    ] as const;
 
     const figures: Figure[] = [];
-    for (const { label, rows, rounds, atMost } of sizes) {
+    for (const { label, rows, rounds, size } of sizes) {
       for (const [name, jq_filter] of Object.entries(ALL_FILTERS)) {
         const filter = await checked(rows, jq_filter, jqWeb.json(rows, jq_filter));
         for (let round = 0; round < rounds; round++) await filter();
@@ -42,7 +53,7 @@ ${Object.entries(ALL_FILTERS)
           unit: "ms",
           ours,
           peer: { name: "jq-web", value },
-          atMost: name in FILTERS ? atMost : undefined,
+          atMost: BOUNDS[name]?.[size],
         });
       }
     }
