@@ -4,6 +4,15 @@ import { defineConfig } from "vitest/config";
 import tsconfig from "./tsconfig.json" with { type: "json" };
 
 const CORPUS_TESTS = "{packages,apps}/*/test/**/*.corpus.test.ts";
+// Kills, races, long property runs, large inputs and walks through many commands. They cost a third
+// of the time, so `npm test` leaves them out. CI runs them, and they count for coverage.
+const LONG_TESTS = [
+  "apps/cli/test/{commit-kill,gate,review-person,review-races,search}.test.ts",
+  "packages/output/test/{*.property,shortcut}.test.ts",
+  "packages/proxy/test/reference.test.ts",
+  "packages/tools-commit/test/no-loss.test.ts",
+  "packages/tools-search/test/large-tree.test.ts",
+];
 const shared = {
   setupFiles: ["test/scratch-home.ts"],
   testTimeout: 90_000,
@@ -11,6 +20,9 @@ const shared = {
   // Node loads the built packages itself, as it does for a user.
   server: { deps: { external: [/\/dist\//] } },
 };
+// Node 20 parses these certificates at every start, which triples its cost, and the tests start
+// it very often. Only tests that reach a registry can need them.
+const offline = { env: { NODE_EXTRA_CA_CERTS: "" } };
 const installing = { testTimeout: 600_000, hookTimeout: 600_000 };
 
 // With `--mode source`, packages import each other's sources, so an edit needs no build.
@@ -38,10 +50,18 @@ export default defineConfig(({ mode }) => ({
         resolve: { alias: mode === "source" ? SOURCES : [] },
         test: {
           ...shared,
+          ...offline,
           name: "unit",
+          // Loading the SDKs again took a second for each file, so files share their processes.
+          // A test must therefore put back whatever it changes in its process.
+          isolate: false,
           include: ["test/*.test.ts", "test/pins/*.test.ts", "{packages,apps}/*/test/**/*.test.ts"],
-          exclude: [CORPUS_TESTS],
+          exclude: [CORPUS_TESTS, ...LONG_TESTS],
         },
+      },
+      {
+        resolve: { alias: mode === "source" ? SOURCES : [] },
+        test: { ...shared, ...offline, name: "long", include: LONG_TESTS },
       },
       { test: { ...shared, name: "browser", include: ["apps/review-page/test/*.browser.ts"] } },
       {

@@ -47,7 +47,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 24
-      - run: npm test
+      - run: npm test -- --project long
 
   clients:
     runs-on: ubuntu-latest
