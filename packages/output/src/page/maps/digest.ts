@@ -128,8 +128,9 @@ async function worthOf(entries: Entry[], signal?: AbortSignal): Promise<Float64A
   }
   return numbersFor(entries, signal, (entry, index) => {
     // Of a run of steps that went well, only the two ends tell where a failure lies.
-    if (entry.isRoutine && entries[index - 1]?.isRoutine && entries[index + 1]?.isRoutine)
-      {return own[index] ?? 0;}
+    if (entry.isRoutine && entries[index - 1]?.isRoutine && entries[index + 1]?.isRoutine) {
+      return own[index] ?? 0;
+    }
     const tail = 1.5 * 0.9 ** (entries.length - 1 - index);
     const context = 0.6 * (spread[index] ?? 0) + (beforeExit[index] ?? 0) + tail;
     return (
