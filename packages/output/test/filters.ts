@@ -82,6 +82,8 @@ const { pipeline } = fc.letrec((tie) => {
       path,
       fc.constantFrom("length", "keys", "not", ".[]"),
       test,
+      join("(", path, " | length)", arithmetic, index),
+      join("[", path, ", ", path, "] | ", ofList),
       join(path, arithmetic, fc.oneof(path, literal)),
       join(path, " | ", fc.oneof(ofList, ofText, word("floor round -."))),
       join(test, operator, test),
@@ -143,7 +145,7 @@ export const calculation = join(
 const oneOf = (characters) => fc.constantFrom(...Array.from(characters));
 const character = fc.oneof(
   { weight: 8, arbitrary: oneOf("aabbsskAS1 \n") },
-  oneOf("éééÉßſ\u212aİıﬁ٣²‿\u0301\u200d\u00a0\u0085\u2028\v\f\r\t\0я漢🟡"),
+  oneOf("éééÉßſ\u212aİıﬁ٣²‿\u0301\u200d\u00a0\u0085\u2028\v\f\r\t\0яЯÅå\u212bι漢🟡"),
   oneOf("!\"#$%&'()*+,-./:;<=>?@[\\]^__`{|}~"),
 );
 const run = (part, maxLength) => fc.array(part, { maxLength }).map((parts) => parts.join(""));

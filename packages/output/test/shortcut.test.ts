@@ -87,6 +87,7 @@ test("the shortcut finds words among letters outside ASCII", async () => {
   const program = String.raw`map(test("^\\w+\\b( [a-z]+)?$"; "i"))`;
   const found = await byShortcut(holding(["Café noir", "漢字", "я 🟡"]), program);
   expect(found).toEqual([true, true, false]);
+  expect(await byShortcut(holding("CAFÉ"), 'test("café"; "i")')).toBe(true);
 });
 
 test("a pattern that backtracking would never finish is answered, and a costly one is handed over", async () => {

@@ -28,8 +28,8 @@ const DISAGREEMENTS: [piece: RegExp, strings: string][] = [
 ];
 // Without regard to case, Oniguruma takes these for ASCII letters, as it takes "ß" for "ss".
 const FOLDS_TO_ASCII = String.raw`[ßİŉſǰ\u1e96-\u1e9aẞ\u212a\ufb00-\ufb06]`;
-// Other letters of the common scripts, which are word characters in every version of Unicode.
-const LETTERS = /[À-ÖØ-Þà-öø-įĲ-ňŊ-žΑ-ΡΣ-ώЀ-ҁぁ-ゖァ-ヺー一-龥가-힣]/g;
+// These other letters are word characters, and have the same cases, in every version of Unicode.
+const LETTERS = /[À-ÖØ-Þà-öø-įĲ-ňŊ-žЀ-ҁぁ-ゖァ-ヺー一-龥가-힣]/g;
 // What could tell one of them from an underscore: a character outside ASCII, or `_` or a range over it.
 const TELLS_LETTERS_APART = /\P{ASCII}|_|\[.*[^_-~]-[^ -^]/su;
 
@@ -47,8 +47,11 @@ export function regexOf(pattern: string, flags: string): Regex {
   const disagreements = new Set(ignoresCase ? [FOLDS_TO_ASCII] : []);
   let size = 1;
   for (const { 0: piece, groups = {} } of pieces) {
-    // The engines fold other letters differently, and `[\w]` holds "ß" and so would match "ss".
-    if (ignoresCase && /\P{ASCII}|^\[.*\\w/su.test(piece)) throw new NeedsRealJq();
+    // Other letters may fold to several, and so may those in a range or in `[\w]`.
+    const foldsOddly = piece.startsWith("[")
+      ? /\P{ASCII}|\\w/u.test(piece)
+      : /\P{ASCII}/u.test(piece.replace(LETTERS, ""));
+    if (ignoresCase && foldsOddly) throw new NeedsRealJq();
     for (const [form, strings] of DISAGREEMENTS) if (form.test(piece)) disagreements.add(strings);
     size += Math.max(1, Number(groups.most ?? groups.least ?? 1));
   }
