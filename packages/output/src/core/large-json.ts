@@ -64,9 +64,14 @@ async function readContainer(
 
 /**
  * Where the members from `start` end: at their container's end, or at a comma once they fill a
- * piece. If the first member is a container that is longer than a piece, it is where that opens.
+ * piece. If the first member is a container that is longer than a piece, it is where that opens,
+ * unless members must stay whole.
  */
-function endOfPiece(text: string, start: number): { index: number; isLargeMember?: true } {
+export function endOfPiece(
+  text: string,
+  start: number,
+  { wholeMembers = false } = {},
+): { index: number; isLargeMember?: true } {
   let [depth, opening, comma] = [0, start, -1];
   for (let index = start; index < text.length; index++) {
     const code = text.charCodeAt(index);
@@ -77,7 +82,7 @@ function endOfPiece(text: string, start: number): { index: number; isLargeMember
       if (depth-- === 0) return { index };
     } else if (code === COMMA) {
       if (depth === 0) comma = index;
-      if (index - start < PIECE_LENGTH) continue;
+      if (index - start < PIECE_LENGTH || (wholeMembers && comma === -1)) continue;
       return comma === -1 ? { index: opening, isLargeMember: true } : { index: comma };
     }
   }

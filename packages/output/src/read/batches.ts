@@ -9,14 +9,11 @@ import {
 } from "@mcp-sluice/internal/json";
 import { pace } from "@mcp-sluice/internal/process";
 import type { IncompleteRows, RowsView } from "../core/content.js";
+import { endOfPiece } from "../core/large-json.js";
 import { areExactIn, isExact, uncheckedRows } from "./unchecked.js";
 
 const BATCH_LENGTH = 128 * 1024;
 const FIRST_KEY = /^\s*\{\s*"[^"\\]*"/;
-const [QUOTE, COMMA, BACKSLASH] = [0x22, 0x2c, 0x5c];
-const [OPENING, CLOSING] = [0x7b, 0x7d];
-// `[` and `]` differ from the braces in this bit alone.
-const BRACE_BIT = 0x20;
 
 const PLACE = Symbol("place");
 
@@ -128,7 +125,7 @@ function* arrayBatches(text: string, first: number, keys: string[]): Generator<B
     // Guess where a row ends by searching for the text with which the first row starts. A wrong
     // guess makes JSON.parse throw. From then on, each cut is found by counting brackets.
     const guess = marker ? guessedCut(text, marker, start) : undefined;
-    const cut = guess ?? exactCut(text, start);
+    const cut = guess ?? endOfPiece(text, start, { wholeMembers: true }).index;
     const piece = text.slice(start, cut);
     let unchecked: unknown[];
     try {
@@ -169,27 +166,6 @@ function guessedCut(text: string, marker: string, start: number): number | undef
   const at = window.indexOf(`,${marker}`);
   const spaced = at === -1 ? window.indexOf(`, ${marker}`) : at;
   return spaced === -1 ? undefined : from + spaced;
-}
-
-/** The first comma between rows that leaves a full batch before it, or else the closing bracket. */
-function exactCut(text: string, start: number): number {
-  let depth = 0;
-  for (let index = start; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code === QUOTE) index = closingQuote(text, index);
-    else if ((code | BRACE_BIT) === OPENING) depth++;
-    else if ((code | BRACE_BIT) === CLOSING && --depth < 0) return index;
-    else if (code === COMMA && depth === 0 && index - start >= BATCH_LENGTH) return index;
-  }
-  throw notAnArray();
-}
-
-function closingQuote(text: string, opening: number): number {
-  let index = opening + 1;
-  while (index < text.length && text.charCodeAt(index) !== QUOTE) {
-    index += text.charCodeAt(index) === BACKSLASH ? 2 : 1;
-  }
-  return index;
 }
 
 function notAnArray(): SyntaxError {
