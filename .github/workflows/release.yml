@@ -28,6 +28,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           # Trusted publishing needs npm 11.5.1 or later, which the newest Node 24 comes with.
+          # Changesets calls pnpm, and pnpm 10 hands over to that npm. Check this before moving to 11.
           node-version: 24
           check-latest: true
       - run: npm run setup

@@ -16,7 +16,12 @@ async function start(args: string[]): Promise<void> {
       .toString()
       .trim(),
   );
-  if (eventToAnswer(agent, event)) await (await import("./main.js")).answerEvent(agent, event);
+  try {
+    if (!eventToAnswer(agent, event)) return;
+  } catch {
+    // The full answer meets the same fault, and reports it as every command does.
+  }
+  await (await import("./main.js")).answerEvent(agent, event);
 }
 
 /** Setting up `process.stdin` would take longer than all the rest. */

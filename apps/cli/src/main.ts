@@ -1,4 +1,4 @@
-// The entry of the ES modules, which are all of the CLI but its first file.
+// index.ts is built as CommonJS, and reaches the rest of the CLI, which is ES modules, through here.
 import type { AgentName } from "@mcp-sluice/failure/hooks";
 import { setSluiceCommand } from "@mcp-sluice/internal/project";
 import { OWN_PATH } from "./own-path.js";

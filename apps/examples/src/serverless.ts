@@ -1,6 +1,7 @@
+// serverless.ts
 import { createSluice } from "@mcp-sluice/kit";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
-import { notes } from "./kit-actions.js";
+import { notes } from "./notes.js";
 
 const sluice = createSluice({ incidents: false });
 

@@ -142,5 +142,5 @@ test("the auth example refuses a bad token, and keeps each user's results apart"
 
 test("the testing example passes its own assertions", async () => {
   await import("../src/testing.js");
-  expect((await import("../src/app.js")).store.get("7")).toBeUndefined();
+  expect(await (await import("../src/notes.js")).notes.call("list", {})).toHaveLength(4999);
 });

@@ -13,12 +13,9 @@ export function blocksOf(page) {
 /** A result's id differs in every run. */
 export const RESULT_ID = /(?<="id":")\w+/g;
 
-// The id takes a varying share of the budget, so a first page can be a line longer or shorter.
-const PAGE_SIZE = /(?<=TRUNCATED: |"offset":)\d+/g;
-
 /** Matches the output that a page shows, in which a line `[…]` stands for any number of lines. */
 export function patternOf(shown) {
   const parts = shown.split("[…]\n").map((part) => part.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
-  const source = parts.join("(?:.*\n)*?").replace(RESULT_ID, "\\w+").replace(PAGE_SIZE, "\\d+");
+  const source = parts.join("(?:.*\n)*?").replace(RESULT_ID, "\\w+");
   return new RegExp(`^\\s*${source}\\s*$`);
 }

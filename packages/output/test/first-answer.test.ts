@@ -59,6 +59,11 @@ describe("a log", () => {
     expect(shown).toEqual(["Compiling crate-1999"]);
   });
 
+  test("keeps its beginning to a few whole lines, however short the digest is", async () => {
+    const result = await filterOutput(`${lines(3000, (n) => `ok ${n} - a test`)}\nexit code 1\n`);
+    expect(texts(result)[0]).toBe(`${lines(20, (n) => `ok ${n} - a test`)}\n`);
+  });
+
   test("loses its colours and timestamps in the digest, even when just over the budget", async () => {
     const stamped = logOf(200).replace(/^(.+)$/gm, "2026-03-02T09:00:00.1Z \u001b[1m$1\u001b[0m");
     const result = await filterOutput(stamped);

@@ -1,4 +1,5 @@
 // A large result is read in pieces and remembered. Its answers must be those of one plain reading.
+import { spawnSync } from "node:child_process";
 import { isDeepStrictEqual } from "node:util";
 import { parseJson, stringifyJson } from "@mcp-sluice/internal/json";
 import fc from "fast-check";
@@ -129,4 +130,27 @@ test("a tool's own object is measured again after the tool has changed it", asyn
   expect(noticeOf(await filterOutput(data, { max_output_bytes: 600 }))).toContain("rows of .old");
   data.new = data.old.splice(1);
   expect(noticeOf(await filterOutput(data, { max_output_bytes: 600 }))).toContain("rows of .new");
+});
+
+test("a loader that changes its rows does not change the stored result", async () => {
+  const load = async (rows) => rows.map((row) => ({ euros: (row.price.cents /= 100) }));
+  const options = { deferred: new Map([["list", { fields: ["euros"], load }]]) };
+  const rows = Array.from({ length: 30_000 }, (_, n) => ({ n, price: { cents: 100 } }));
+  const { id } = callsIn(await filterOutput(rows, {}, { ...options, partial: "list" })).at(-1);
+  for (const args of [{ offset: 500 }, { offset: 500 }, { jq_filter: ".[500:501]" }]) {
+    const page = await readResult({ id, output_format: "json", ...args }, options);
+    expect(JSON.parse(texts(page)[0])[0]).toMatchObject({ n: 500, euros: 1 });
+  }
+});
+
+test("a heap that has room for one result at a time is not filled with remembered ones", () => {
+  const program = `
+    import { filterOutput } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
+    const store = { put: async () => {}, get: async () => undefined };
+    for (const n of [1, 2, 3]) {
+      const { isError } = await filterOutput(\`[\${\`{"n":[\${n}]},\`.repeat(600_000)}{}]\`, {}, { store });
+      console.log(isError ?? n);
+    }`;
+  const args = ["--max-old-space-size=110", "--input-type=module", "--eval", program];
+  expect(spawnSync(process.execPath, args, { encoding: "utf8" }).stdout).toBe("1\n2\n3\n");
 });

@@ -83,10 +83,9 @@ test.each([
   expect(await spelt(value, program)).toBe(await spelt(value, viaRealJq(program)));
 });
 
-test("the shortcut finds words among letters outside ASCII", async () => {
+test("words are found among letters outside ASCII, and the shortcut ignores their case", async () => {
   const program = String.raw`map(test("^\\w+\\b( [a-z]+)?$"; "i"))`;
-  const found = await byShortcut(holding(["Café noir", "漢字", "я 🟡"]), program);
-  expect(found).toEqual([true, true, false]);
+  expect(await jq(["Café noir", "漢字", "я 🟡"], program)).toEqual([[true, true, false]]);
   expect(await byShortcut(holding("CAFÉ"), 'test("café"; "i")')).toBe(true);
 });
 

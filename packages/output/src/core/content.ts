@@ -40,6 +40,8 @@ export interface DeferredRows {
   kind: "deferred";
   value: JsonObject[];
   tool: string;
+  /** Later calls read these same rows, so the tool's loader, which could change them, gets copies. */
+  areShared?: boolean;
 }
 
 /** A result that is read only when a stage asks, since most filters need little of a large one. */

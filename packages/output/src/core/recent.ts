@@ -7,25 +7,31 @@ import type { StoredResult } from "./store.js";
 /** Below this length, going over a whole text takes too little time to be worth avoiding. */
 export const LARGE_TEXT = 512 * 1024;
 
-// Parsed data takes several times the memory of its text, so little is kept, and not for long.
-const KEPT = { max: 3, maxSize: 128 * MIB, ttl: 120_000, ttlAutopurge: true, updateAgeOnGet: true };
+const MOST_KEPT = 128 * MIB;
+// Parsed data can take ten times the memory of its text, which then comes to a third of the heap.
+const SHARE_OF_HEAP = 1 / 32;
+// This is all that a Cloudflare Worker has.
+const SMALL_HEAP = 128 * MIB;
 
-// What was worked out from a text hangs on its token, and is freed with it.
-let tokens: LRUCache<string, object> | undefined;
+// A WeakMap cannot have a string for its key, so each recent text has an object that stands for it.
+let handles: LRUCache<string, object> | undefined;
 
-/** The same function, which does its work once for a recent large text. Never change its results. */
+/**
+ * The same function, which does its work once for a recent large text. Calls share its results, so
+ * these must never be changed, or be handed to an author's code.
+ */
 export function remembering<Result, Variant extends [] | [string | boolean | undefined]>(
   work: (text: string, ...variant: Variant) => Result,
 ): (text: string, ...variant: Variant) => Result {
   const results = new WeakMap<object, Map<unknown, { result: Result }>>();
   return (text, ...variant) => {
     if (text.length < LARGE_TEXT) return work(text, ...variant);
-    tokens ??= new LRUCache(KEPT);
-    const token = tokens.get(text) ?? {};
-    tokens.set(text, token, { size: text.length });
-    const known = results.get(token) ?? new Map<unknown, { result: Result }>();
+    handles ??= newCache();
+    const handle = handles.get(text) ?? {};
+    handles.set(text, handle, { size: text.length });
+    const known = results.get(handle) ?? new Map<unknown, { result: Result }>();
     const entry = known.get(variant[0]) ?? { result: work(text, ...variant) };
-    results.set(token, known.set(variant[0], entry));
+    results.set(handle, known.set(variant[0], entry));
     return entry.result;
   };
 }
@@ -38,14 +44,27 @@ export interface RecentResults {
 
 /** For a store that is slow to read from. It must still check that it holds what it finds here. */
 export function recentResults(): RecentResults {
-  const results = new LRUCache<string, StoredResult>(KEPT);
+  let results: LRUCache<string, StoredResult> | undefined;
   return {
-    get: (key) => results.get(key),
+    get: (key) => results?.get(key),
     keep(key, result) {
       const size = result.text.length;
-      if (size >= LARGE_TEXT) results.set(key, result, { size });
-      else results.delete(key);
+      if (size >= LARGE_TEXT) (results ??= newCache()).set(key, result, { size });
+      else results?.delete(key);
       return result;
     },
   };
+}
+
+function newCache<Value extends object>(): LRUCache<string, Value> {
+  const maxSize = Math.min(MOST_KEPT, Math.ceil(heapLimit() * SHARE_OF_HEAP));
+  return new LRUCache({ max: 3, maxSize, ttl: 120_000, ttlAutopurge: true, updateAgeOnGet: true });
+}
+
+function heapLimit(): number {
+  try {
+    return process.getBuiltinModule("node:v8").getHeapStatistics().heap_size_limit || SMALL_HEAP;
+  } catch {
+    return SMALL_HEAP;
+  }
 }

@@ -8,7 +8,7 @@ const TINY = 1e-4;
 // A number with a fraction or an exponent, where a JSON value may end.
 const DECIMAL = /(?<![\w.])\d+(?=[.eE])(?:\.\d+)?(?:[eE][+-]?\d+)?(?=[ \t]*(?:[,\]}\r\n]|$))/g;
 
-/** Whether that holds for the outputs of these stages, whose input was a value or else this text. */
+/** Whether jq would have had these outputs, spelt so. `text` is the input, if that came as text. */
 export function keepsSpelling(outputs: JsonValue[], stages: Node[], text?: string): boolean {
   const computes = stages
     .flatMap(nodesIn)

@@ -23,11 +23,16 @@ const FIRST_ANSWER_TOKENS = 1400;
 const LOG_ANSWER_TOKENS = 1700;
 const SHORT_MAP_TOKENS = 600;
 
+// A log begins with its set-up, which is worth no more room than this, however short the digest is.
+const LOG_BEGINNING = 300;
+
 // The map leaves at least this much for the result's beginning and the rest of the notice.
 const LEAST_BESIDE_MAP: Budget = { bytes: 400, tokens: 130 };
 
 export interface FirstAnswer {
   budget: Budget;
+  /** The most characters of a text to show. */
+  length: number | undefined;
   /** The map, within this share of the room that it would like. */
   drawMap(share: number, id: string | undefined): ResultMap;
 }
@@ -70,8 +75,10 @@ export async function planFirstAnswer(
     ),
   };
   const hasRoom = room.bytes > 0 && room.tokens > 0;
+  const isShortLog = isShort && hasRoom && kind === "log" && typeof value === "string";
   return {
     budget,
+    length: isShortLog ? value.lastIndexOf("\n", LOG_BEGINNING) + 1 || LOG_BEGINNING : undefined,
     drawMap: (part, id) =>
       hasRoom && part > 0 ? draw(scale(room, part), id) : { lines: [], calls: [] },
   };

@@ -124,7 +124,7 @@ function fit(
       format: name,
       budget,
       offset,
-      length,
+      length: length ?? first?.length,
       mayStateRules: !options.structured,
       fits: (page) => isWithin(budget, textsFor(page)),
       fullness: (page) => fullness(budget, textsFor(page)),

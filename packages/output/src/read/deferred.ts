@@ -28,10 +28,11 @@ export async function loadFields(
   options: OutputOptions,
   only?: readonly string[],
 ): Promise<JsonObject[]> {
-  const { value: rows, tool } = content;
+  const { value, tool, areShared } = content;
   const loader = loaderOf(content, options);
   const fields = only ? loader.fields.filter((field) => only.includes(field)) : loader.fields;
-  if (fields.length === 0 || rows.length === 0) return rows;
+  if (fields.length === 0 || value.length === 0) return value;
+  const rows = areShared ? structuredClone(value) : value;
   const signal = options.signal ?? new AbortController().signal;
   const values = await loader.load(rows, { fields, signal });
   if (values.length !== rows.length) throw new TypeError("load must give one object for each row.");

@@ -46,7 +46,8 @@ export async function readStored(
   const value = await readJsonValue(text);
   if (kind === "value") return sourceOf({ kind, value }, request);
   const { rows, tool } = isJsonObject(value) ? value : {};
-  return sourceOf(deferredRows(rows, typeof tool === "string" ? tool : ""), request);
+  const content = deferredRows(rows, typeof tool === "string" ? tool : "");
+  return sourceOf({ ...content, areShared: true }, request);
 }
 
 /** A part of a source, by the steps in its id. A string is text, like a tool's own. */

@@ -28,10 +28,8 @@ const DISAGREEMENTS: [piece: RegExp, strings: string][] = [
 ];
 // Without regard to case, Oniguruma takes these for ASCII letters, as it takes "ß" for "ss".
 const FOLDS_TO_ASCII = String.raw`[ßİŉſǰ\u1e96-\u1e9aẞ\u212a\ufb00-\ufb06]`;
-// These other letters are word characters, and have the same cases, in every version of Unicode.
+// Both engines give these other letters the same cases, in every version of Unicode.
 const LETTERS = /[À-ÖØ-Þà-öø-įĲ-ňŊ-žЀ-ҁぁ-ゖァ-ヺー一-龥가-힣]/g;
-// What could tell one of them from an underscore: a character outside ASCII, or `_` or a range over it.
-const TELLS_LETTERS_APART = /\P{ASCII}|_|\[.*[^_-~]-[^ -^]/su;
 
 /** The arguments of `test`, for RE2. */
 export function regexOf(pattern: string, flags: string): Regex {
@@ -58,7 +56,6 @@ export function regexOf(pattern: string, flags: string): Regex {
   return {
     source: ignoresCase ? `(?i)${body}` : body,
     size,
-    masksLetters: /\\[wb]/i.test(body) && !TELLS_LETTERS_APART.test(body),
     unsure: disagreements.size > 0 ? new RegExp([...disagreements].join("|"), "u") : undefined,
   };
 }
@@ -74,9 +71,8 @@ export async function matcherFor(filter: Node): Promise<Matcher> {
 
   let spent = 0;
   return (regex, input, meter) => {
-    const [pattern, given] = [compiled.get(regex), textOf(input, meter)];
-    charge(meter, given.length * regex.size);
-    const text = regex.masksLetters ? given.replace(LETTERS, "_") : given;
+    const [pattern, text] = [compiled.get(regex), textOf(input, meter)];
+    charge(meter, text.length * regex.size);
     if (!pattern || spent > MAX_MATCHING_MS || regex.unsure?.test(text)) throw new NeedsRealJq();
     const start = performance.now();
     const matches = pattern.test(text);

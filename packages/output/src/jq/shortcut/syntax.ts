@@ -25,8 +25,6 @@ export interface Regex {
   source: string;
   /** A bound on the steps that matching takes for each character. */
   size: number;
-  /** Whether letters outside ASCII are first replaced by `_`, so that `\w` and `\b` count them. */
-  masksLetters: boolean;
   /** Finds the strings for which only jq knows the answer. */
   unsure: RegExp | undefined;
 }

@@ -57,7 +57,8 @@ export async function survey(value: JsonValue, request: Request): Promise<Survey
 }
 
 function isBase64({ value }: Part<string>): boolean {
-  // A run of half the text covers one of these two sixths, which spares searching most texts.
+  // Searching a large text is slow. A run that is half as long as the text must fill the sixth
+  // before the middle or the sixth after it, so those are checked first.
   const sixth = value.length / 6;
   const mayHoldRun = [2, 3].some(
     (n) => !NOT_BASE64.test(value.slice(n * sixth + 1, (n + 1) * sixth)),
