@@ -40,6 +40,7 @@ export interface RecentResults {
   get(key: string): StoredResult | undefined;
   /** Keeps the result if it is large, and returns it. */
   keep(key: string, result: StoredResult): StoredResult;
+  forget(key: string): void;
 }
 
 /** For a store that is slow to read from. It must still check that it holds what it finds here. */
@@ -50,9 +51,9 @@ export function recentResults(): RecentResults {
     keep(key, result) {
       const size = result.text.length;
       if (size >= LARGE_TEXT) (results ??= newCache()).set(key, result, { size });
-      else results?.delete(key);
       return result;
     },
+    forget: (key) => void results?.delete(key),
   };
 }
 

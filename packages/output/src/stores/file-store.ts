@@ -5,9 +5,10 @@ import { FORMATS } from "@mcp-sluice/formatters";
 import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
+import { pace } from "@mcp-sluice/internal/process";
 import { MIB } from "../core/limits.js";
-import { countBytes, markText, piecesOf } from "../core/marks.js";
-import { recentResults } from "../core/recent.js";
+import { piecesOf } from "../core/marks.js";
+import { LARGE_TEXT, recentResults } from "../core/recent.js";
 import {
   overCapacity,
   type ResultStore,
@@ -38,11 +39,13 @@ export function createFileStore(directory: string, limits: StoreLimits = {}): Re
   };
 
   return {
-    async put(owner, id, result) {
-      const { text, ...fields } = result;
-      const header = `${JSON.stringify({ version: VERSION, ...fields })}\n`;
-      await markText(text);
-      const size = Buffer.byteLength(header) + countBytes(text);
+    async put(owner, id, { text, ...header }) {
+      const pieces = [`${JSON.stringify({ version: VERSION, ...header })}\n`, ...piecesOf(text)];
+      let size = 0;
+      for (const piece of pieces) {
+        size += Buffer.byteLength(piece);
+        if (text.length >= LARGE_TEXT) await pace();
+      }
       if (size > capacityBytes) throw overCapacity(capacityBytes);
       if (usedBytes + size > capacityBytes || Date.now() - sweptAt > SWEEP_INTERVAL_MS) {
         sweptAt = Date.now();
@@ -51,8 +54,8 @@ export function createFileStore(directory: string, limits: StoreLimits = {}): Re
       }
       usedBytes += size;
       const path = pathOf(owner, id);
-      await writeFileAtomic(path, [header, ...piecesOf(text)], { private: true });
-      recent.keep(path, result);
+      await writeFileAtomic(path, pieces, { private: true });
+      recent.forget(path);
     },
     async get(owner, id) {
       const path = pathOf(owner, id);
