@@ -62,7 +62,7 @@ export const stages: Benchmark = {
   name: "stages",
   title: "Each stage at ten times the input",
   charted: false,
-  method: `Each stage runs through the pipeline on 10 MB of the same rows, with its own time on 1 MB as the peer. A ratio near 10 is time in line with the input. Only success is checked here; the tests check the answers. Figures are medians of ${ROUNDS} runs in turns.`,
+  method: `Each stage runs through the pipeline on 10 MB of the same rows, with its own time on 1 MB as the peer. A ratio near 10 is time in line with the input. The two stages that read a stored result find it parsed already. Only success is checked here; the tests check the answers. Figures are medians of ${ROUNDS} runs in turns.`,
 
   async run() {
     const [usual, tenfold] = [rowsOfSize(1), rowsOfSize(10)];

@@ -121,24 +121,31 @@ function broken(): SyntaxError {
 
 /** Gives what `stringifyJson` gives. */
 export async function stringifyInPieces(value: JsonValue): Promise<string> {
-  if (typeof value !== "object" || value === null || sizeOf(value, LARGE_TEXT) <= LARGE_TEXT) {
-    return stringifyJson(value);
-  }
   const pieces: string[] = [];
-  if (isJsonObject(value)) {
-    for (const [key, member] of Object.entries(value)) {
-      pieces.push(`${JSON.stringify(key)}:${await stringifyInPieces(member)}`);
+  await write(value, pieces);
+  return pieces.join("");
+}
+
+async function write(value: JsonValue, pieces: string[]): Promise<void> {
+  if (typeof value !== "object" || value === null || sizeOf(value, LARGE_TEXT) <= LARGE_TEXT) {
+    pieces.push(stringifyJson(value));
+  } else if (isJsonObject(value)) {
+    for (const [index, [key, member]] of Object.entries(value).entries()) {
+      pieces.push(`${index === 0 ? "{" : ","}${JSON.stringify(key)}:`);
+      await write(member, pieces);
       await pace();
     }
-    return `{${pieces.join(",")}}`;
+    pieces.push("}");
+  } else {
+    // The list may be the tool's own, which another call could change during a pause.
+    const rows = value.slice();
+    for (let start = 0, count = 1; start < rows.length; ) {
+      const piece = stringifyJson(rows.slice(start, start + count)).slice(1, -1);
+      pieces.push(start === 0 ? "[" : ",", piece);
+      start += count;
+      count = Math.ceil(count * Math.min(2, PIECE_LENGTH / piece.length));
+      await pace();
+    }
+    pieces.push("]");
   }
-  // The list may be the tool's own, which another call could change during a pause.
-  const rows = value.slice();
-  for (let start = 0, count = 1; start < rows.length; ) {
-    const piece = stringifyJson(rows.slice(start, (start += count))).slice(1, -1);
-    pieces.push(piece);
-    count = Math.ceil(count * Math.min(2, PIECE_LENGTH / piece.length));
-    await pace();
-  }
-  return `[${pieces.join(",")}]`;
 }
