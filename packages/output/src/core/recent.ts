@@ -28,6 +28,8 @@ export function remembering<Result, Variant extends [] | [string | boolean | und
     if (text.length < LARGE_TEXT) return work(text, ...variant);
     handles ??= newCache();
     const handle = handles.get(text) ?? {};
+    // Two copies of a text take a full pass to compare, so the copy that is in use becomes the key.
+    handles.delete(text);
     handles.set(text, handle, { size: text.length });
     const known = results.get(handle) ?? new Map<unknown, { result: Result }>();
     const entry = known.get(variant[0]) ?? { result: work(text, ...variant) };

@@ -20,9 +20,9 @@ const MANY_ROWS = 1000;
 
 const QUOTING_FORMATS: (Format | undefined)[] = ["json", "jsonl", "toon"];
 
-const wellFormed = /* @__PURE__ */ remembering(async (text) => {
+const isWellFormed = /* @__PURE__ */ remembering(async (text) => {
   if (text.length >= LARGE_TEXT) await pace();
-  return text.toWellFormed();
+  return text.isWellFormed();
 });
 
 /** A tool's data as a source. */
@@ -78,7 +78,7 @@ function textSource(given: string, readAs: "auto" | "text" | "jsonl", request: R
     rowsUnder: (keys) =>
       text.length >= LARGE_TEXT && readAs !== "jsonl" ? rowsUnder(text, keys) : undefined,
     async read(purpose) {
-      const source = await wellFormed(text);
+      const source = (await isWellFormed(text)) ? text : text.toWellFormed();
       const staysText = format === undefined ? readAs === "text" : format === "text";
       const isSearchedAsText = purpose === "search" && (readAs === "text" || format === "text");
       if (isSearchedAsText || (staysText && purpose === "page")) {
