@@ -41,7 +41,7 @@ export function classify(thrown: unknown, options: ClassifyOptions = {}): Classi
   const readOnly = thrown instanceof ToolTimeoutError ? !thrown.outcomeUnknown : options.readOnly;
   const inTransit = kind === "timeout" || kind === "connection";
   const message = `The tool failed (${kind}): ${maskSecrets(errorMessage(thrown))}`;
-  // The proxy sets this on work that was never begun, of which even a write is safe to send again.
+  // The proxy sets this when the call never reached the server, so even a write can be sent again.
   const neverRan = isRecord(thrown) && thrown.neverRan === true;
   const error = new ToolError("TOOL_FAILURE", message, {
     suggestion: neverRan ? NEVER_RAN : advice(inTransit, readOnly ?? false),

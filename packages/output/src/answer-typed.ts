@@ -11,7 +11,6 @@ import { cutToCharacters, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import { type Answer, callText, textsOf } from "./core/answer.js";
 import { budgetOf, isWithin, mostBytes } from "./core/budget.js";
 import { serialize } from "./core/content.js";
-import { checkResultSize } from "./core/limits.js";
 import type { OutputOptions } from "./core/options.js";
 import type { OutputParams } from "./core/params.js";
 import { findRows, pathText, withRows } from "./core/rows.js";
@@ -60,11 +59,7 @@ export async function answerTyped(
     cut(shorten(value, size), "long lists, maps and strings are shortened", 0);
 
   try {
-    await storeResult(
-      id,
-      { kind: "value", text: checkResultSize(serialize(value)), format: "json" },
-      options,
-    );
+    await storeResult(id, { kind: "value", text: serialize(value), format: "json" }, options);
   } catch (error) {
     return fitError(afterSuccess(error, undefined, options), params, options);
   }

@@ -24,6 +24,8 @@ export function pageOf(
 /** What a list of `total` rows shows by default, with a warning if some were not loaded. */
 export function pageOptions(page: Page, total: number, showRows: number): ReplyOptions {
   if (!page.isDefault) return {};
-  const warning = `This result holds only ${page.limit} of the ${total} rows that match. For more, call the tool again with limit, or with jq_filter, which sees them all.`;
+  const warning =
+    `This result holds only ${page.limit} of the ${total} rows that match. ` +
+    "For more, call the tool again with limit, or with jq_filter, which sees them all.";
   return { showRows, notes: page.offset + page.limit < total ? [warning] : [] };
 }

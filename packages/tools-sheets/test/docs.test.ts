@@ -7,7 +7,8 @@ const HEAD = `# Google Sheets: actions
 **None of these ran against Google.** [The Sheets page](sheets.md#how-it-was-tested) explains "recorded" and "simulated". \
 Where our request differs from the recorded one on purpose, the table says how.
 
-Bold fields are required. So is \`spreadsheet\`, except for \`list\`, \`batch_get\` and \`create\` of \`sheets_spreadsheet\`. An action that takes \`dry_run\` changes something. \
+Bold fields are required. So is \`spreadsheet\`, except for \`list\`, \`batch_get\` and \`create\` of \`sheets_spreadsheet\`. \
+An action that takes \`dry_run\` changes something. \
 \`docs.test.ts\` in the package writes this page when it is run with \`--update\`.
 `;
 

@@ -127,7 +127,9 @@ const OUTPUT_STEPS = [
     shows: /^2593$/,
   },
   {
-    say: "**If you know the words to look for, use `grep`,** with `context` for the lines round each match. If you know only the topic, use `query`, which ranks passages.",
+    say:
+      "**If you know the words to look for, use `grep`,** with `context` for the lines round each match. " +
+      "If you know only the topic, use `query`, which ranks passages.",
     call: "read_result",
     resultOf: "get_log",
     args: { grep: "Expected:", context: 1 },
@@ -141,7 +143,9 @@ const OUTPUT_STEPS = [
     shows: "toBe(1799)",
   },
   {
-    say: "**Leave `output_format` alone unless a program or a person reads the answer.** The default, `auto`, is usually the cheapest. A script wants `json`, and a person `markdown`.",
+    say:
+      "**Leave `output_format` alone unless a program or a person reads the answer.** " +
+      "The default, `auto`, is usually the cheapest. A script wants `json`, and a person `markdown`.",
     call: "list_tests",
     args: { jq_filter: ".[:2]", output_format: "markdown" },
     shows: "| file |",
@@ -159,7 +163,8 @@ export const ADVICE = [
   {
     title: "Choosing history parameters",
     intro:
-      "Start with the default `scope`. Use `repository` if the work was done in a worktree or a subfolder, and `agent` if another agent did it. `since` and `until` narrow any tool to a period.",
+      "Start with the default `scope`. Use `repository` if the work was done in a worktree or a subfolder, " +
+      "and `agent` if another agent did it. `since` and `until` narrow any tool to a period.",
     steps: [
       {
         say: "**Leave out `limit` when you count.** With no `limit`, jq sees every row, even if only some would be shown.",
@@ -174,7 +179,9 @@ export const ADVICE = [
         shows: /^2/,
       },
       {
-        say: "**Use `query` for a topic, and `pattern` for exact text.** `query` ignores case and English endings, whereas `pattern` is a case-sensitive regular expression.",
+        say:
+          "**Use `query` for a topic, and `pattern` for exact text.** " +
+          "`query` ignores case and English endings, whereas `pattern` is a case-sensitive regular expression.",
         call: "query_messages",
         args: { query: "rounded price", jq_filter: "map(.content)" },
         shows: "Fix the rounding of prices",
@@ -188,7 +195,11 @@ export const ADVICE = [
       'With `output_format: "markdown"`, each result is a section with a code block.',
     steps: [
       {
-        say: "**Narrow a search with `path`, `glob` or `language`.** `path` is one folder or file. `language` is a name or an extension, such as `python` or `ts`. `glob` ignores case, and takes forms such as `*.{ts,tsx}` for any depth, `src/**/*.go`, or `!test` for all other files.",
+        say:
+          "**Narrow a search with `path`, `glob` or `language`.** `path` is one folder or file. " +
+          "`language` is a name or an extension, such as `python` or `ts`. " +
+          "`glob` ignores case, and takes forms such as `*.{ts,tsx}` for any depth, `src/**/*.go`, " +
+          "or `!test` for all other files.",
         call: "search_code",
         args: { query: "prices", glob: "*.md" },
         shows: "NOTES.md",

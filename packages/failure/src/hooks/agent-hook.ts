@@ -79,11 +79,10 @@ export async function agentHook(
   if (!isToolUse) return moment === "after tools" ? stop : {};
 
   const isRetry = incidents.some((incident) => incident.tool === tool);
+  const alwaysDenied = isAsPerson ? ONLY_A_PERSON : undefined;
   const forbidden = isRetry
     ? "It is the tool that failed."
-    : isAsPerson
-      ? ONLY_A_PERSON
-      : forbiddenUse(tool, fields.tool_input);
+    : (alwaysDenied ?? forbiddenUse(tool, fields.tool_input));
   if (prompted && !forbidden) return {};
   await logViolation(halts, `${agent.label} hook`, describeUse(tool, fields.tool_input));
   return {

@@ -92,15 +92,16 @@ export function serialize(value: JsonValue): string {
   try {
     return checkResultSize(stringifyJson(value));
   } catch (error) {
-    // V8 has its own limit on a string's length.
-    throw error instanceof RangeError ? resultTooLarge() : error;
+    return rethrowAsLimit(error);
   }
 }
 
-export async function serializeInPieces(value: JsonValue): Promise<string> {
-  try {
-    return checkResultSize(await stringifyInPieces(value));
-  } catch (error) {
-    throw error instanceof RangeError ? resultTooLarge() : error;
-  }
+/** The same, with pauses for other calls. */
+export function serializeInPieces(value: JsonValue): Promise<string> {
+  return stringifyInPieces(value).then(checkResultSize, rethrowAsLimit);
+}
+
+/** V8 has its own limit on a string's length, which callers are told of as Sluice's limit. */
+function rethrowAsLimit(error: unknown): never {
+  throw error instanceof RangeError ? resultTooLarge() : error;
 }

@@ -44,13 +44,14 @@ export function* piecesOf(text: string, from = 0): Generator<string> {
   }
 }
 
-/** The last mark that is accepted, or else the start. With no test, it is the end of the text. */
-export function lastMark(text: string, accepts: (mark: Mark) => boolean = () => true): Mark {
+/** The last mark that is accepted, or else the start. A small text is not worth marking. */
+export function lastMark(text: string, accepts: (mark: Mark) => boolean): Mark {
+  if (text.length < LARGE_TEXT) return START;
   const marks = marksOf(text);
   while (addMark(text, marks));
   return marks.findLast(accepts) ?? START;
 }
 
 export function countBytes(text: string): number {
-  return lastMark(text).offset;
+  return text.length < LARGE_TEXT ? Buffer.byteLength(text) : lastMark(text, () => true).offset;
 }

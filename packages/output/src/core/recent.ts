@@ -1,11 +1,17 @@
 // A model asks several things of one large result, and each would otherwise read all of it again.
 // So the last few large results, and what was worked out from them, are kept for a short while.
+import { pace } from "@mcp-sluice/internal/process";
 import { LRUCache } from "lru-cache";
 import { MIB } from "./limits.js";
 import type { StoredResult } from "./store.js";
 
 /** Below this length, going over a whole text takes too little time to be worth avoiding. */
 export const LARGE_TEXT = 512 * 1024;
+
+/** Lets other calls through between two passes over a text, if it is large enough to matter. */
+export async function paceIfLarge(text: string): Promise<void> {
+  if (text.length >= LARGE_TEXT) await pace();
+}
 
 const MOST_KEPT = 128 * MIB;
 // Parsed data can take ten times the memory of its text, which then comes to a third of the heap.

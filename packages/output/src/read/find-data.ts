@@ -1,11 +1,10 @@
 // Finds the data that a result holds: bare, or inside prose, a fence, tags or a JSON string.
 import type { ToolError } from "@mcp-sluice/internal/errors";
 import type { JsonValue } from "@mcp-sluice/internal/json";
-import { pace } from "@mcp-sluice/internal/process";
 import type { Value } from "../core/content.js";
 import { READER_NAMES, type ReaderName } from "../core/params.js";
 import { mainString } from "../core/parts.js";
-import { LARGE_TEXT, remembering } from "../core/recent.js";
+import { paceIfLarge, remembering } from "../core/recent.js";
 import { mainRows, pathText } from "../core/rows.js";
 import { READERS } from "./readers/index.js";
 import { readJsonValue } from "./readers/json.js";
@@ -81,7 +80,7 @@ async function searchText(text: string, named: ReaderName | undefined): Promise<
   let firstProblem: ToolError | undefined;
   for (const place of places.filter(({ outside }) => named || isMainPart(outside))) {
     for (const name of named ? [named] : READER_NAMES) {
-      if (text.length >= LARGE_TEXT) await pace();
+      await paceIfLarge(text);
       const { label, read } = READERS[name];
       const { value, json, problem, note, outside = [] } = await read(place.inside, name === named);
       const around = [...place.outside, ...outside];

@@ -1,12 +1,11 @@
 // The first stage. It looks at nothing yet, and gives the later stages a way to read the result.
 import type { Format } from "@mcp-sluice/formatters";
 import { isJsonObject, toJsonValue } from "@mcp-sluice/internal/json";
-import { pace } from "@mcp-sluice/internal/process";
 import type { Content, Request, Source } from "../core/content.js";
 import { checkResultSize } from "../core/limits.js";
 import { markText } from "../core/marks.js";
 import { partAt } from "../core/parts.js";
-import { LARGE_TEXT, remembering } from "../core/recent.js";
+import { LARGE_TEXT, paceIfLarge, remembering } from "../core/recent.js";
 import type { StoredResult } from "../core/store.js";
 import { rowsInText, rowsUnder } from "./batches.js";
 import { deferredRows, incompleteDeferred, loadAllFields } from "./deferred.js";
@@ -21,7 +20,7 @@ const MANY_ROWS = 1000;
 const QUOTING_FORMATS: (Format | undefined)[] = ["json", "jsonl", "toon"];
 
 const isWellFormed = /* @__PURE__ */ remembering(async (text) => {
-  if (text.length >= LARGE_TEXT) await pace();
+  await paceIfLarge(text);
   return text.isWellFormed();
 });
 

@@ -5,10 +5,9 @@ import { FORMATS } from "@mcp-sluice/formatters";
 import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
-import { pace } from "@mcp-sluice/internal/process";
 import { MIB } from "../core/limits.js";
 import { piecesOf } from "../core/marks.js";
-import { LARGE_TEXT, recentResults } from "../core/recent.js";
+import { paceIfLarge, recentResults } from "../core/recent.js";
 import {
   overCapacity,
   type ResultStore,
@@ -44,7 +43,7 @@ export function createFileStore(directory: string, limits: StoreLimits = {}): Re
       let size = 0;
       for (const piece of pieces) {
         size += Buffer.byteLength(piece);
-        if (text.length >= LARGE_TEXT) await pace();
+        await paceIfLarge(text);
       }
       if (size > capacityBytes) throw overCapacity(capacityBytes);
       if (usedBytes + size > capacityBytes || Date.now() - sweptAt > SWEEP_INTERVAL_MS) {

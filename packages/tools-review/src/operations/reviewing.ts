@@ -111,7 +111,8 @@ async function refuseSelfReview(tx: Transaction, project: Project, item: Item): 
     `${tx.actor} wrote ${idOf("work", item.id)}, and may not review their own work.`,
     {
       suggestion:
-        "Review as a second actor: start the reviewer's server with --role reviewer, or with --actor <another name>. A project allows self-review if its allowSelfReview setting is true.",
+        "Review as a second actor: start the reviewer's server with --role reviewer, " +
+        "or with --actor <another name>. A project allows self-review if its allowSelfReview setting is true.",
     },
   );
 }

@@ -28,7 +28,8 @@ export async function notesOnSilence(
     toRevise > 0 &&
       `Changes are already requested on ${counted(toRevise, "item")} of yours. See get_review_feedback.`,
     ownEvents > 0 &&
-      `The wait passed over ${counted(ownEvents, "event")} under your own name, ${tx.actor}. If another agent has that name too, start each server with its own --role or --actor.`,
+      `The wait passed over ${counted(ownEvents, "event")} under your own name, ${tx.actor}. ` +
+        "If another agent has that name too, start each server with its own --role or --actor.",
   ].filter((note) => note !== false);
 }
 
