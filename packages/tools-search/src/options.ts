@@ -28,9 +28,14 @@ export interface SearchToolsOptions {
   embedding?: EmbeddingOptions;
   /** Keeps the vectors in Qdrant instead of the state folder. */
   qdrant?: QdrantOptions;
+  /** How long a search may take. It answers from what is indexed before then. Default: 2 minutes. */
+  timeoutMs?: number;
 }
 
 export function checkOptions({ embedding, qdrant }: SearchToolsOptions): void {
+  if (embedding && !embedding.url) {
+    throw new TypeError("An embedding model needs an endpoint's URL.");
+  }
   if (embedding) checkUrl(embedding.url, "embedding");
   if (embedding && !embedding.model) {
     throw new TypeError("An embedding endpoint needs a model, such as nomic-embed-text.");

@@ -16,6 +16,7 @@ export interface Project {
   database: Database;
   index: CodeIndex;
   semantic: SemanticIndex | undefined;
+  timeoutMs: number | undefined;
 }
 
 export function openProject(options: SearchToolsOptions): Project {
@@ -34,12 +35,13 @@ export function openProject(options: SearchToolsOptions): Project {
 
   const stateDir = resolve(options.stateDir ?? stateFolder());
   const database = new Database(stateDir, root);
-  const { embedding, qdrant } = options;
+  const { embedding, qdrant, timeoutMs } = options;
   return {
     root,
     database,
     index: new CodeIndex(root, database, createScanner(root, realPathOf(stateDir))),
     semantic: embedding && new SemanticIndex(root, database, embedding, qdrant),
+    timeoutMs,
   };
 }
 

@@ -3,9 +3,11 @@ import { z } from "zod";
 import { checkOptions, type SearchToolsOptions } from "./options.js";
 import type { Project } from "./project.js";
 
+export const MAX_RESULTS = 50;
+
 const SEARCH_INPUT = z.object({
   query: z.string().trim().min(1).max(1000),
-  limit: z.int().min(1).max(50).default(10),
+  limit: z.int().min(1).max(MAX_RESULTS).default(10),
   path: z.string().optional().describe("Only this folder or file"),
   glob: z.string().trim().max(200).optional().describe('Like "*.{ts,tsx}" or "!test"'),
   language: z.string().trim().optional(),
@@ -48,7 +50,7 @@ export function searchTools(options: SearchToolsOptions = {}): Tool[] {
   };
 
   // These two answer by a deadline of their own, which this timeout must not cut short.
-  const indexing = { timeoutMs: 120_000, listParams: [] };
+  const indexing = { timeoutMs: options.timeoutMs ?? 120_000, listParams: [] };
   return [
     defineTool({
       ...indexing,

@@ -115,7 +115,7 @@ test("what is saved for a file changes only with the analyzer's version", async 
   const digest = createHash("sha256").update(postings).digest("hex").slice(0, 16);
   expect({ analyzer, digest, chunks: JSON.parse(details).chunks }).toMatchInlineSnapshot(`
     {
-      "analyzer": 4,
+      "analyzer": 5,
       "chunks": [
         {
           "end": 6,

@@ -29,6 +29,18 @@ test.each([
   expect((await files("needle", { ...limits, find: "uses" })).sort()).toEqual(expected);
 });
 
+test("a file that is known by its whole name has its language", async () => {
+  const { files } = await serve(withNeedles(["Makefile", "a/CMakeLists.txt", "b.txt", "run"]));
+  expect(await files("needle", { language: "make" })).toEqual(["Makefile"]);
+  expect(await files("needle", { language: "cmake" })).toEqual(["a/CMakeLists.txt"]);
+  expect(await files("needle", { language: "text" })).toEqual(["b.txt"]);
+});
+
+test("a path that can never be indexed is not blamed on git", async () => {
+  const { index } = await serve(withNeedles([".env", "a.js"]));
+  expect((await index({ path: ".env" })).note).toContain("marks it as secret");
+});
+
 test("a limit that is wrong, or leaves nothing, says so", async () => {
   const { search, error } = await serve(withNeedles(PATHS));
   expect((await search("needle", { language: "go" })).note).toContain("No indexed file has");

@@ -10,6 +10,9 @@ import { project, serve, write } from "./serve.js";
 
 const FILES = { "a/one.js": "start(car)", "b/two.js": "walk(dog)", "b/three.js": "await rain" };
 
+const byMeaning = (word) =>
+  `[NOTE] These are only the nearest by meaning, and may be unrelated: no file has "${word}".`;
+
 // Opt in with the address of a real server. The tests remove the collections that they make.
 const LIVE_QDRANT = process.env.SLUICE_TEST_QDRANT_URL;
 
@@ -35,7 +38,11 @@ describe.each([
     const [root, endpoint] = [project(FILES), await fakeEmbeddings()];
     const options = { embedding: endpoint.options, qdrant: await openQdrant() };
     const { files, search, status } = await serve(root, options);
-    expect(await search("vehicle")).toMatchObject({ results: [{ file: "a/one.js" }], note: "" });
+    expect(await search("vehicle")).toMatchObject({
+      results: [{ file: "a/one.js" }],
+      note: byMeaning("vehicle"),
+    });
+    expect((await search("start the car")).note).toBe("");
     expect(await files("a puppy in the weather", { path: "b/two.js" })).toEqual(["b/two.js"]);
     expect((await files("start the puppy")).sort()).toEqual(["a/one.js", "b/two.js"]);
     expect(await files("the weather", { glob: "t*.js" })).toEqual(["b/three.js"]);
@@ -83,7 +90,10 @@ test("when Qdrant is down search is lexical, and it recovers even if Qdrant lost
   });
   qdrant.collections.clear();
   qdrant.intercept = () => undefined;
-  expect(await search("puppy")).toMatchObject({ results: [{ file: "b/two.js" }], note: "" });
+  expect(await search("puppy")).toMatchObject({
+    results: [{ file: "b/two.js" }],
+    note: byMeaning("puppy"),
+  });
 });
 
 test("Qdrant's reason is given, and a payload index that failed once is made later", async () => {
@@ -100,7 +110,7 @@ test("Qdrant's reason is given, and a payload index that failed once is made lat
   expect(note).not.toContain("q-key");
 
   qdrant.intercept = () => undefined;
-  const found = { results: [{ file: "b/two.js" }], note: "" };
+  const found = { results: [{ file: "b/two.js" }], note: byMeaning("puppy") };
   expect(await search("puppy", { path: "b" })).toMatchObject(found);
 
   qdrant.intercept = (route) => route.startsWith("PUT") && [403, { status: { error: "No" } }];
@@ -134,20 +144,34 @@ test.each([
   endpoint.intercept = (input) => input.some(({ length }) => length > 300) && refusal;
   const root = project({ ...FILES, "a/one.js": `${"go(far, away)\n".repeat(45)}start(car)` });
   const { search, files } = await serve(root, { embedding: endpoint.options });
-  expect(await search("vehicle")).toMatchObject({ results: [{ file: "a/one.js" }], note: "" });
+  expect(await search("vehicle")).toMatchObject({
+    results: [{ file: "a/one.js" }],
+    note: byMeaning("vehicle"),
+  });
   expect(await files("puppy")).toContain("b/two.js");
 });
 
-test("a chunk that is always refused is skipped with a note, until force tries it again", async () => {
+test("under a short timeout, indexing that is not done is a note and no failure", async () => {
   const endpoint = await fakeEmbeddings();
-  endpoint.intercept = (input) => input.join().includes("start(") && [500, {}];
+  const held = [];
+  endpoint.intercept = (input) => input.length > 1 && new Promise((release) => held.push(release));
+  const { index } = await serve(project(FILES), { embedding: endpoint.options, timeoutMs: 4000 });
+  expect((await index()).note).toContain("The work goes on.");
+  for (const release of held) release(undefined);
+});
+
+test("a chunk that is always refused is skipped with a note, until index_code tries it again", async () => {
+  const endpoint = await fakeEmbeddings();
+  endpoint.intercept = (input) => input.join().includes("start(") && [500, { error: "busy" }];
   const { search, index, files } = await serve(project(FILES), { embedding: endpoint.options });
   expect(await search("puppy")).toMatchObject({
     results: [{ file: "b/two.js" }],
-    note: expect.stringContaining("refused 1 of the chunks"),
+    note: expect.stringContaining(
+      "refused 1 of the chunks, such as one in a/one.js (HTTP 500 busy)",
+    ),
   });
   endpoint.intercept = () => undefined;
-  expect(await index({ force: true })).toMatchObject({ mode: "hybrid", note: "" });
+  expect(await index()).toMatchObject({ mode: "hybrid", note: "" });
   expect(await files("vehicle")).toEqual(["a/one.js"]);
 });
 
@@ -197,7 +221,10 @@ test.each([
   expect((await status()).mode).toBe("lexical");
 
   endpoint.intercept = () => undefined;
-  expect(await search("puppy")).toMatchObject({ results: [{ file: "b/two.js" }], note: "" });
+  expect(await search("puppy")).toMatchObject({
+    results: [{ file: "b/two.js" }],
+    note: byMeaning("puppy"),
+  });
   expect([...endpoint.keys]).toEqual(["Bearer e-key"]);
 });
 
@@ -237,6 +264,7 @@ test.each([
   [{ embedding: { url: "localhost:11434", model: "m" } }, "must start with http"],
   [{ embedding: { url: "http://me:pw@localhost", model: "m" } }, "no user or password"],
   [{ embedding: { url: "http://localhost", model: "" } }, "needs a model"],
+  [{ embedding: { url: "", model: "m" } }, "needs an endpoint's URL"],
   [{ qdrant: { url: "http://localhost" } }, "Give an embedding endpoint"],
 ])("refuses the options %j", (options, message) => {
   expect(() => searchTools(options)).toThrow(message);

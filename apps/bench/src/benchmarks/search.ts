@@ -153,5 +153,5 @@ async function relevance(scratch: string): Promise<Figure[]> {
     figures.push({ work, unit: "", ours: mean(scores) });
   }
   const ours = mean(figures.map((figure) => figure.ours));
-  return [...figures, { work: "NDCG@10, the mean of the five", unit: "", ours, atLeast: 0.88 }];
+  return [...figures, { work: "NDCG@10, the mean of the five", unit: "", ours, atLeast: 0.9 }];
 }

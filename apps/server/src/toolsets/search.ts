@@ -18,7 +18,7 @@ export interface SearchSettings {
 }
 
 export async function loadSearch(
-  settings: SearchSettings & { root: string; rootIsImplicit: boolean },
+  settings: SearchSettings & { root: string; rootIsImplicit: boolean; timeoutMs?: number },
 ): Promise<Tool[]> {
   const { searchTools } = await import("@mcp-sluice/tools-search");
   const { env } = process;
@@ -37,6 +37,7 @@ export async function loadSearch(
     return searchTools({
       // Left to find the same folder itself, the toolset checks that it is a project.
       root: settings.rootIsImplicit ? undefined : settings.root,
+      timeoutMs: settings.timeoutMs,
       embedding: embeddingUrl || model ? embedding : undefined,
       qdrant: qdrantUrl
         ? { url: qdrantUrl, collection, apiKey: env.SLUICE_QDRANT_API_KEY || undefined }

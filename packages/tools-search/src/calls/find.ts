@@ -1,15 +1,15 @@
 // The two ways to search. Both read the code from the files, and leave out a chunk that has changed.
 import { ToolError } from "@mcp-sluice/kit";
 import type { Project } from "../project.js";
-import { nameInSignature, type SymbolQuery, symbolQueryIn } from "../rank/intent.js";
+import { nameInSignature, type SymbolQuery, symbolIn, symbolQueryIn } from "../rank/intent.js";
 import { type Concept, namesIn, parseQuery, type Query } from "../rank/query.js";
 import { best, rank } from "../rank/rank.js";
 import type { ReadHit } from "../rank/results.js";
 import { gatherSignals } from "../rank/signals.js";
-import { findSymbol } from "../rank/symbols.js";
+import { findSymbol, type Occurrences } from "../rank/symbols.js";
 import { favourVerbatim } from "../rank/verbatim.js";
-import { weakMatchNote } from "../rank/weak-match.js";
-import type { SearchInput } from "../search-tools.js";
+import { weaknessOf } from "../rank/weak-match.js";
+import { MAX_RESULTS, type SearchInput } from "../search-tools.js";
 import { chunkReader } from "../store/indexed-file.js";
 import type { Scope } from "../tree/scope.js";
 
@@ -22,7 +22,7 @@ export interface Found {
   query: Query;
   worth: ReadonlyMap<Concept, number>;
   hasChanged: boolean;
-  note?: string;
+  notes: string[];
 }
 
 export function findByWords(
@@ -43,18 +43,25 @@ export function findByWords(
   const hits = best(favourVerbatim(current, input.query), input.limit);
   const found = { hits, query, worth: signals.worth, hasChanged: current.length < ranked.length };
   if (hits.length === 0 && query.concepts.length === 0) {
-    return { ...found, note: "The query has no word or identifier. Use grep for punctuation." };
+    return { ...found, notes: ["The query has no word or identifier. Use grep for punctuation."] };
   }
-  // A match by meaning needs none of the words.
-  return nearness.size > 0 ? found : { ...found, note: weakMatchNote(hits, query, signals) };
+  const weakness = weaknessOf(hits, query, signals);
+  if (!weakness) return { ...found, notes: [] };
+  // Some chunk is always the nearest, and no cosine means "unrelated" for every model.
+  const note =
+    nearness.size > 0
+      ? `These are only the nearest by meaning, and may be unrelated: ${weakness}.`
+      : `Nothing matches well: ${weakness}.`;
+  return { ...found, notes: [note] };
 }
 
 /** What `find` asks for, or else what the words of the query do. */
 export function symbolQueryOf({ query, find }: SearchInput): SymbolQuery | undefined {
   const asked = symbolQueryIn(query);
   if (!find) return asked;
-  const symbol = asked?.symbol ?? nameInSignature(query) ?? query.replace(/\(.*/s, "").trim();
-  if (!/\s/.test(symbol) && namesIn(symbol).length > 0) return { find, symbol };
+  const symbol =
+    asked?.symbol ?? nameInSignature(query) ?? symbolIn(query.replace(/\(.*/s, "").trim());
+  if (symbol && namesIn(symbol).length > 0) return { find, symbol };
   throw new ToolError("VALIDATION_ERROR", "With find, query must be one symbol.", {
     suggestion: "Give a name such as parseDate or Client.send, or leave find out.",
   });
@@ -62,21 +69,37 @@ export function symbolQueryOf({ query, find }: SearchInput): SymbolQuery | undef
 
 export async function findBySymbol(
   { root, index: { corpus } }: Project,
-  { limit, full = false }: SearchInput,
+  input: SearchInput,
   scope: Scope,
   asked: SymbolQuery,
 ): Promise<Found> {
-  const request = { ...asked, scope, limit, full };
-  const { hits, total, isComplete, hasChanged } = await findSymbol(root, corpus, request);
+  const { limit, full = false } = input;
+  const occurrences = await findSymbol(root, corpus, { ...asked, scope, limit, full });
   const query = parseQuery(asked.symbol);
   const worth = new Map(query.concepts.map((concept) => [concept, concept.weight]));
-  const found = { hits, query, worth, hasChanged };
-  if (total > hits.length || !isComplete) {
-    const count = `${hits.length} of ${isComplete ? "" : "at least "}${total}`;
-    return { ...found, note: `These are ${count}. Raise limit, or narrow by path or glob.` };
+  const { hits, hasChanged } = occurrences;
+  return { hits, query, worth, hasChanged, notes: notesOnSymbol(occurrences, asked, input) };
+}
+
+function notesOnSymbol(
+  { hits, total, isComplete, unmatchedQualifier: owner }: Occurrences,
+  { find, symbol }: SymbolQuery,
+  input: SearchInput,
+): string[] {
+  if (total === 0 && isComplete) {
+    const advice = input.find
+      ? "Letter case counts. Search without find for every mention."
+      : "The query was searched as words instead.";
+    return [`No ${find === "uses" ? "use" : find} of ${symbol} was recognised. ${advice}`];
   }
-  if (total > 0) return found;
-  const what = asked.find === "uses" ? "use" : "definition";
-  const advice = "Letter case counts. Search without find for every mention.";
-  return { ...found, note: `No ${what} of ${asked.symbol} was recognised. ${advice}` };
+  const count = `${hits.length} of ${isComplete ? "" : "at least "}${total}`;
+  const forMore = input.limit < MAX_RESULTS ? "Raise limit, or narrow" : "Narrow";
+  return [
+    !input.find && `Read as find=${find} for ${symbol}. For a topic, give its words alone.`,
+    owner &&
+      (find === "uses"
+        ? `Types are not known, so some of these may not belong to ${owner}.`
+        : `None of these was seen to belong to ${owner}.`),
+    (total > hits.length || !isComplete) && `These are ${count}. ${forMore} by path or glob.`,
+  ].flatMap((note) => note || []);
 }

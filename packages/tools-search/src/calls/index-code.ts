@@ -37,6 +37,7 @@ export async function indexCode(
 
 async function embedAll({ index, semantic }: Project, pruning: Pruning): Promise<void> {
   if (!semantic) return;
+  semantic.forgetRefusals();
   try {
     const { length } = await semantic.embedQuery(PLAIN_TEXT);
     await semantic.sync(() => index.corpus, length, pruning);

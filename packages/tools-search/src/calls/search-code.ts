@@ -26,7 +26,8 @@ export async function searchCode(
     // A query such as "where is caching used" only looked like a question about a symbol.
     if (bySymbol && (input.find || bySymbol.hits.length > 0)) return bySymbol;
     const nearness = isCurrent ? await nearnessTo(input.query, scope, project, wait) : undefined;
-    return findByWords(project, input, scope, nearness ?? new Map());
+    const byWords = findByWords(project, input, scope, nearness ?? new Map());
+    return { ...byWords, notes: [...(bySymbol?.notes ?? []), ...byWords.notes] };
   };
   let found = await find();
   if (found.hasChanged && isCurrent) {
@@ -39,7 +40,7 @@ export async function searchCode(
 
   const notes = notesOn(project, isCurrent, scope);
   if (hasChanged) notes.push("Files changed during the search. Search again.");
-  if (found.note) notes.push(found.note);
+  notes.push(...found.notes);
   // Rows stay data, so that jq, the budget and the other encodings work on them.
   return reply({ results }, { notes });
 }

@@ -9,8 +9,10 @@ const PATIENCE_MS = 40_000;
 export type Waiter = (work: Promise<unknown>, ms?: number) => Promise<boolean>;
 
 /** Waits for indexing on behalf of one call, and reports its progress meanwhile. */
-export function createWaiter({ index, semantic }: Project, context: ToolContext): Waiter {
-  const callDeadline = performance.now() + PATIENCE_MS;
+export function createWaiter(project: Project, context: ToolContext): Waiter {
+  const { index, semantic, timeoutMs = Infinity } = project;
+  // The other half is for ranking, since an answer that misses the timeout counts as a failure.
+  const callDeadline = performance.now() + Math.min(PATIENCE_MS, timeoutMs / 2);
   // Progress must grow, so embedding counts on from where reading ended.
   let filesRead = 0;
   const onTick = (): void => {

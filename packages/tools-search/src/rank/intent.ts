@@ -40,6 +40,11 @@ export function symbolQueryIn(text: string): SymbolQuery | undefined {
   return undefined;
 }
 
+/** For "send", "function send" or "the `send` method". */
+export function symbolIn(text: string): string | undefined {
+  return new RegExp(`^${SYMBOL}$`, "iu").exec(text)?.[1];
+}
+
 /** The name that the text defines, if it is the first line of a definition. */
 export function nameInSignature(text: string): string | undefined {
   // Prose can start like a definition too, as "function that parses dates" does.

@@ -1,7 +1,8 @@
 import { characterBoundary } from "@mcp-sluice/internal/text";
 import type { Span } from "../text/chunks.js";
-import { definitionIn } from "../text/definitions.js";
-import { familyOf, isImport } from "../text/languages.js";
+import { codeOf } from "../text/code.js";
+import { definitionAt } from "../text/definitions.js";
+import { isImport } from "../text/languages.js";
 import { exactTermOf, termsOf, wordsOf } from "../text/terms.js";
 import type { Concept, Query } from "./query.js";
 
@@ -21,9 +22,9 @@ export function snippetCutter(
   query: Query,
   worth: ReadonlyMap<Concept, number>,
 ): SnippetCutter {
-  const family = familyOf(path);
+  const code = codeOf(path, lines);
   const matches = lines.map((line) => conceptsIn(line, query.concepts));
-  const names = lines.map((line) => definitionIn(line, family)?.name);
+  const names = lines.map((_line, index) => definitionAt(code, index)?.name);
   const worthOf = (concepts: Concept[]): number =>
     [...new Set(concepts)].reduce((sum, concept) => sum + (worth.get(concept) ?? 0), 0);
   const fullWorth = worthOf(query.concepts);

@@ -2,9 +2,9 @@
 import { pace } from "@mcp-sluice/internal/process";
 import { type Chunk, keyOf } from "../store/indexed-file.js";
 import { FIELD, forEachPosting } from "../store/postings.js";
-import { docBlocks, docstrings, linesIn } from "../text/blocks.js";
-import { definitionIn } from "../text/definitions.js";
-import { type Family, familyOf, isImport, isSurelyComment } from "../text/languages.js";
+import { type Code, codeOf, withParents } from "../text/code.js";
+import { definitionAt } from "../text/definitions.js";
+import { type Family, familyOf, isImport } from "../text/languages.js";
 import { exactTermOf, termsOf, wordsOf } from "../text/terms.js";
 import { readSource } from "../tree/read-source.js";
 import type { Scope } from "../tree/scope.js";
@@ -17,6 +17,7 @@ import { roleWeigher } from "./roles.js";
 
 const MAX_CHUNKS_READ = 2000;
 const QUALIFIER_WEIGHTS = { defined: 1, mentioned: 0.7, absent: 0.4 };
+const OWNED_WEIGHT = 4;
 const USE_WEIGHTS = { call: 1, other: 0.7, import: 0.2 };
 
 export interface Occurrences {
@@ -26,6 +27,8 @@ export interface Occurrences {
   /** Every chunk that may have the name was read, so `total` is exact. */
   isComplete: boolean;
   hasChanged: boolean;
+  /** The symbol's qualifier, unless one of the definitions belongs to it. */
+  unmatchedQualifier?: string;
 }
 
 interface Request extends SymbolQuery {
@@ -36,7 +39,7 @@ interface Request extends SymbolQuery {
 }
 
 /** How much a line counts, or 0 if it is not what was asked for. */
-type LineWeigher = (line: string) => number;
+type LineWeigher = (code: Code, line: number) => number;
 
 export async function findSymbol(
   root: string,
@@ -44,6 +47,8 @@ export async function findSymbol(
   request: Request,
 ): Promise<Occurrences> {
   const [name = "", qualifier] = namesIn(request.symbol).reverse();
+  // What surrounds a use says nothing of what it refers to.
+  const owner = request.find === "definition" ? qualifier : undefined;
   const weigh = roleWeigher([]);
   const candidates = corpus.documents.flatMap((document) => {
     const chunks = chunksWith(document, name, request.find);
@@ -53,19 +58,25 @@ export async function findSymbol(
   });
 
   const found: ReadHit[][] = [];
-  let [chunksLeft, hasChanged] = [MAX_CHUNKS_READ, false];
+  let [chunksLeft, hasChanged, hasOwner] = [MAX_CHUNKS_READ, false, false];
   for (const { path, chunks, score } of candidates.sort((a, b) => b.score - a.score)) {
     const wanted = chunks.slice(0, chunksLeft);
     chunksLeft -= chunks.length;
     await pace();
     const all = readSource(root, path).text.split("\n");
-    const inDocs = linesIn([...docBlocks(all), ...docstrings(path, all)], all.length);
-    const weighLine = lineWeigher(name, familyOf(path), request.find);
+    const code = codeOf(path, all);
+    const weighLine = lineWeigher(name, code.family, request.find);
+    const weightAt = (line: number): number => {
+      const weight = weighLine(code, line);
+      const isOwn = weight > 0 && owner !== undefined && isOwned(code, line, path, owner);
+      hasOwner ||= isOwn;
+      return isOwn ? weight * OWNED_WEIGHT : weight;
+    };
     const inFile: ReadHit[] = [];
     for (const chunk of wanted) {
       await pace();
       const lines = all.slice(chunk.start, chunk.end);
-      const weights = lines.map((line, at) => (inDocs[chunk.start + at] ? 0 : weighLine(line)));
+      const weights = lines.map((_text, at) => weightAt(chunk.start + at));
       if (keyOf(path, lines) !== chunk.key) hasChanged = true;
       else inFile.push(...hitsIn({ path, chunk, lines, score }, weights, request));
     }
@@ -75,8 +86,18 @@ export async function findSymbol(
     if (chunksLeft < 0) break;
   }
   const hits = found.flat();
-  const isComplete = chunksLeft >= 0;
-  return { hits: best(hits, request.limit), total: hits.length, isComplete, hasChanged };
+  return {
+    hits: best(hits, request.limit),
+    total: hits.length,
+    isComplete: chunksLeft >= 0,
+    hasChanged,
+    unmatchedQualifier: hasOwner ? undefined : qualifier,
+  };
+}
+
+/** The owner may be named in the path, on a block round the line, or on it, as a receiver is. */
+function isOwned(code: Code, line: number, path: string, owner: string): boolean {
+  return [path, ...withParents(code, line)].some((text) => namesIn(text).includes(owner));
 }
 
 function qualifierWeight(document: Document, qualifier: string | undefined): number {
@@ -113,10 +134,11 @@ function lineWeigher(name: string, family: Family, find: Find): LineWeigher {
   const letter = String.raw`[\p{L}\p{N}_${family === "script" ? "$" : ""}]`;
   const word = `(?<!${letter})${name.replaceAll("$", "\\$")}(?!${letter})`;
   const [mention, call] = [new RegExp(word, "gu"), new RegExp(String.raw`${word}!? ?\(`, "u")];
-  return (line) => {
+  return (code, at) => {
+    const line = code.lines[at] ?? "";
     const mentions = line.match(mention)?.length ?? 0;
-    if (mentions === 0 || isSurelyComment(line)) return 0;
-    const definition = definitionIn(line, family);
+    if (mentions === 0) return 0;
+    const definition = definitionAt(code, at);
     const rank = definition?.name === name ? definition.rank : 0;
     if (find === "definition") return rank && rank + 1;
     if (rank > 0) return mentions > 1 ? USE_WEIGHTS.other : 0;

@@ -7,8 +7,8 @@ import { conceptsIn } from "./snippet.js";
 const SHARE_OF_A_GOOD_MATCH = 0.3;
 const MAX_WORDS_NAMED = 4;
 
-/** A note, if no result has much of what the query asks for. Rare words count for most. */
-export function weakMatchNote(
+/** The reason, if no result has much of what the query asks for. Rare words count for most. */
+export function weaknessOf(
   hits: readonly ReadHit[],
   query: Query,
   { worth, absent }: Signals,
@@ -26,5 +26,5 @@ export function weakMatchNote(
 
   const quoted = missing.slice(0, MAX_WORDS_NAMED).map(({ word }) => JSON.stringify(word));
   const list = quoted.join(" or ");
-  return `Nothing matches well: ${list ? `no file has ${list}` : "each result has few of the words"}.`;
+  return list ? `no file has ${list}` : "each result has few of the words";
 }

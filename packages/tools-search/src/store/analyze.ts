@@ -1,8 +1,9 @@
 import { pace } from "@mcp-sluice/internal/process";
 import { inlineTests, linesIn } from "../text/blocks.js";
 import { cutIntoChunks } from "../text/chunks.js";
+import { codeOf } from "../text/code.js";
 import { type Definition, findDefinitions } from "../text/definitions.js";
-import { familyOf, isImport, kindOf, onlyDeclares } from "../text/languages.js";
+import { isImport, kindOf, onlyDeclares } from "../text/languages.js";
 import { exactTermOf, partsOf, type Term, termOf, termsOf, wordsOf } from "../text/terms.js";
 import type { Source } from "../tree/read-source.js";
 import { skipByContent } from "../tree/skip.js";
@@ -22,8 +23,9 @@ export async function analyze(path: string, source: Source): Promise<IndexedFile
   if (skipped) return { ...empty, skipped };
 
   const lines = text.split("\n");
-  const definitions = await findDefinitions(lines, familyOf(path));
-  const spans = cutIntoChunks(lines, definitions);
+  const code = codeOf(path, lines);
+  const definitions = await findDefinitions(code);
+  const spans = cutIntoChunks(lines, code, definitions);
   if (spans.length > MAX_CHUNKS) return { ...empty, skipped: "too_large" };
 
   const isCode = kindOf(path) === "code";
@@ -58,7 +60,7 @@ export async function analyze(path: string, source: Source): Promise<IndexedFile
   }
 
   const isGenerated = isCode && GENERATED.test(text.slice(0, 400));
-  const isBare = onlyDeclares(lines, familyOf(path));
+  const isBare = onlyDeclares(code.lines, code.family);
   return withPostings(
     { path, stamp, isGenerated, isBare, chunks },
     new Float64Array(postings).sort(),

@@ -6,7 +6,7 @@ import { bufferOf, bytesOf, type Database } from "./database.js";
 import { type IndexedFile, withPostings } from "./indexed-file.js";
 
 /** Raise this when a change to chunks, terms or definitions means that files must be read again. */
-const ANALYZER_VERSION = 4;
+const ANALYZER_VERSION = 5;
 
 interface FileRow {
   path: string;

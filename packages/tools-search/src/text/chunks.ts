@@ -1,6 +1,6 @@
-import { docBlocks, linesIn } from "./blocks.js";
+import type { Code } from "./code.js";
 import type { Definition } from "./definitions.js";
-import { indentOf, isPreamble } from "./languages.js";
+import { indentOf, isAnnotation } from "./languages.js";
 
 const MAX_LINES = 50;
 const MAX_CHARACTERS = 2000;
@@ -15,9 +15,14 @@ export interface Span {
  * Cuts a file into chunks that hold every line with text on it. A cut falls before a definition
  * and its comment if it can, else after a blank line, and as far out in the nesting as it can.
  */
-export function cutIntoChunks(lines: readonly string[], definitions: Definition[]): Span[] {
-  const inDocs = linesIn(docBlocks(lines), lines.length);
-  const leadsIn = (line: number): boolean => inDocs[line] === 1 || isPreamble(lines[line] ?? "");
+export function cutIntoChunks(
+  lines: readonly string[],
+  code: Code,
+  definitions: Definition[],
+): Span[] {
+  const isComment = (line: number): boolean =>
+    code.lines[line] !== lines[line] && code.lines[line]?.trim() === "";
+  const leadsIn = (line: number): boolean => isComment(line) || isAnnotation(lines[line] ?? "");
   const openings = new Set(definitions.map(({ line }) => startOfPreamble(line, leadsIn)));
   const isBlank = (line: number): boolean => lines[line]?.trim() === "";
   const meritOfCut = (line: number): number => {

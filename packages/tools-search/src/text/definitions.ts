@@ -2,10 +2,8 @@
 // several times slower, and knows nothing of the next language.
 import { pace } from "@mcp-sluice/internal/process";
 import { trackFences } from "@mcp-sluice/internal/text";
-import { docBlocks, linesIn } from "./blocks.js";
-import { type Family, indentOf, isComment, isImport } from "./languages.js";
-
-const MAX_LINE = 240;
+import { type Code, MAX_LINE, unwrapped } from "./code.js";
+import { type Family, indentOf, isImport } from "./languages.js";
 
 export interface Definition {
   /** Counted from 0. */
@@ -20,6 +18,8 @@ interface Form {
   pattern: RegExp;
   isType?: boolean;
   topLevelOnly?: boolean;
+  /** The line that opens the block round it must match this. */
+  inside?: RegExp;
 }
 
 const NAME = String.raw`[\p{L}_$][\p{L}\p{M}\p{N}_$]*`;
@@ -45,7 +45,11 @@ const NOT_A_CONDITION = String.raw`(?!(?:if|for|foreach|while|switch|catch|sizeo
 // Modifiers and types: words, of which one at most has type arguments, so that matching stays fast.
 const TYPE_WORD = String.raw`@?[\p{L}_][\p{L}\p{N}_:.]*[*&?\[\]]*`;
 const RETURN_TYPE = String.raw`(?:${TYPE_WORD} )*(?:${TYPE_WORD}|(?:${TYPE_WORD})?<[^()=]*>[*&?\[\]]*(?: ${TYPE_WORD})?) [*&]*`;
-const FUNCTION_VALUE = String.raw`(?:async )?(?:function\b|lambda\b|(?:<.*>)?\([^()]*\)(?::[^=]+)? ?=>|${NAME} =>)`;
+// These words take parentheses and a block, as a method's name does.
+const NOT_CONTROL = String.raw`${NOT_A_CONDITION}(?!(?:try|with|using|lock|synchronized|function|async|return|new)\b)`;
+// With two more levels of parentheses inside. Only a call's arguments can start with a string.
+const PARAMETERS = String.raw`\((?!["'\x60])(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
+const FUNCTION_VALUE = String.raw`(?:async )?(?:function\b|lambda\b|(?:<.*>)?${PARAMETERS}(?::[^=]+)? ?=>|${NAME} =>)`;
 
 function form(source: string, options: Omit<Form, "pattern"> = {}, flags = "u"): Form {
   return { pattern: new RegExp(`^${source}`, flags), ...options };
@@ -83,24 +87,29 @@ const FUNCTION_NAME = String.raw`(?:\x60(?=\w+\x60))?(${NAME}(?:-\w+)*)`;
 const FUNCTION = form(
   `${MODIFIERS}(?:${FUNCTION_KEYWORD}) ${BEFORE_NAME}${NOT_ANONYMOUS}${QUALIFIER}${FUNCTION_NAME}`,
 );
-const FUNCTION_AS_VALUE = form(
-  `(?!case )${MODIFIERS}(?:(?:let|var|val) )?${QUALIFIER}(${NAME}) ?(?:=|:|<-) ?${FUNCTION_VALUE}`,
-);
+const IS_FUNCTION = `(?:: [^=]+(?= = ))? ?(?:=|:|<-) ?${FUNCTION_VALUE}`;
+const FUNCTION_AS_VARIABLE = form(`${MODIFIERS}(?:const|let|var|val) (${NAME})${IS_FUNCTION}`);
+// Inside parentheses, it would be a parameter or a named argument.
+const FUNCTION_AS_VALUE = form(`(?!case )${MODIFIERS}${QUALIFIER}#?(${NAME})${IS_FUNCTION}`, {
+  inside: /^(?!.*\(\s*$)/,
+});
 const BINDING = form(
   `${MODIFIERS}(?:const|let|var|val|static) (?:mut )?(${NAME})(?!.*require\\()`,
   {
     topLevelOnly: true,
   },
 );
-const CONSTANT = form(String.raw`${MODIFIERS}(\p{Lu}[\p{L}\p{N}_]+)(?:: [^=]+)? = `, {
-  topLevelOnly: true,
-});
-// Its parameters end in a brace, or go on in the next line. A call has strings or functions there.
-const METHOD = form(
-  String.raw`${MODIFIERS}(?:[gs]et |\*)?#?${NOT_A_STATEMENT}(${NAME})(?:<.*>)?\((?!.*\bfunction\b)[^"'\x60]*\)(?::.+)? ?\{(?:.*\})?$`,
+const ASSIGNMENT = form(`${MODIFIERS}(${NAME})(?:: [^=]+)? = `, { topLevelOnly: true });
+// Go writes `const (`, `var (` or `type (` once for a whole group of names.
+const GROUP_MEMBER = form(`(${NAME})(?: |,|$)`, { inside: /^(?:const|var|type) \(\s*$/ });
+const ENUM = new RegExp(
+  String.raw`^\s*${MODIFIERS}enum(?: class| struct)?(?: ${NAME}(?: ?[(<:]| implements)|(?: ${NAME})?\s*(?:\{|$))`,
+  "u",
 );
-const LONG_METHOD = form(
-  String.raw`(?:(?:public|private|protected|static|async) )+(${NAME})(?:<.*>)?\($`,
+const ENUM_MEMBER = form(`(?:case )?(${NAME})(?: ?[={]|[,(]|$)`, { inside: ENUM });
+// A body or a return type follows its parameters, and neither can follow those of a call.
+const METHOD = form(
+  String.raw`(?!case )${MODIFIERS}(?:[gs]et |\* ?)?#?${NOT_CONTROL}(${NAME})\??(?:<.*>)? ?${PARAMETERS}(?::| ?\{)`,
 );
 const C_FUNCTION = form(
   String.raw`${NOT_A_STATEMENT}${RETURN_TYPE}${QUALIFIER}${NOT_A_CONDITION}(${NAME})(?:<[^()]*>)? ?\((?:[^;]*$|.*(?:\{|=>))`,
@@ -119,9 +128,20 @@ const C_OTHER = form(
 const HEADING = form(String.raw`(?:#{1,6}|={1,6}) (.+)`, { topLevelOnly: true });
 
 const FORMS: Record<Family, Form[]> = {
-  c: [TYPE, C_TYPEDEF, C_OTHER, C_FUNCTION, METHOD, BARE_C_FUNCTION],
-  script: [TYPE, FUNCTION, FUNCTION_AS_VALUE, BINDING, METHOD, LONG_METHOD],
-  keyword: [FUNCTION, TYPE, PLAIN_TYPE, TYPE_AS_VALUE, FUNCTION_AS_VALUE, BINDING, CONSTANT],
+  c: [TYPE, C_TYPEDEF, C_OTHER, C_FUNCTION, METHOD, BARE_C_FUNCTION, ENUM_MEMBER],
+  script: [TYPE, FUNCTION, FUNCTION_AS_VARIABLE, FUNCTION_AS_VALUE, BINDING, METHOD, ENUM_MEMBER],
+  keyword: [
+    FUNCTION,
+    TYPE,
+    PLAIN_TYPE,
+    TYPE_AS_VALUE,
+    FUNCTION_AS_VARIABLE,
+    FUNCTION_AS_VALUE,
+    BINDING,
+    ASSIGNMENT,
+    GROUP_MEMBER,
+    ENUM_MEMBER,
+  ],
   shell: [form(String.raw`(?:function[ (]([\w:.-]+)|([\w:.-]+) ?\(\) ?(?:[{(]|$))`), FUNCTION],
   haskell: [
     form(String.raw`(?:data|newtype|type|class) (?:family |alias |.*=> )?(\p{Lu}[\p{L}\p{N}_']*)`, {
@@ -144,32 +164,38 @@ const FORMS: Record<Family, Form[]> = {
   data: [],
 };
 
-export async function findDefinitions(
-  lines: readonly string[],
-  family: Family,
-): Promise<Definition[]> {
-  if (family === "prose") return findHeadings(lines);
-  const inDocs = linesIn(docBlocks(lines), lines.length);
+export async function findDefinitions(code: Code): Promise<Definition[]> {
+  if (code.family === "prose") return findHeadings(code.lines);
   const definitions: Definition[] = [];
-  for (const [line, text] of lines.entries()) {
+  for (const line of code.lines.keys()) {
     if (line % 1000 === 0) await pace();
-    const found = inDocs[line] ? undefined : definitionIn(text, family);
+    const found = definitionAt(code, line);
     if (found) definitions.push({ line, ...found });
   }
   return definitions;
 }
 
-export function definitionIn(text: string, family: Family): Omit<Definition, "line"> | undefined {
-  if (text.length < 4 || (family !== "prose" && isComment(text))) return undefined;
+export function definitionAt(code: Code, line: number): Omit<Definition, "line"> | undefined {
+  const parent = code.lines[code.parents[line] ?? -1];
+  return definitionIn(unwrapped(code, line), code.family, parent);
+}
+
+export function definitionIn(
+  text: string,
+  family: Family,
+  parent = "",
+): Omit<Definition, "line"> | undefined {
   if (family === "keyword" && isImport(text)) return undefined;
   const isTopLevel = indentOf(text) === 0;
   const trimmed = text
     .slice(0, MAX_LINE)
     .trim()
     .replace(/\s{2,}|\t/g, " ");
+  if (trimmed === "") return undefined;
   if (family === "keyword" && !isTopLevel && INNER_ALIAS.test(trimmed)) return undefined;
-  for (const { pattern, isType, topLevelOnly } of FORMS[family]) {
+  for (const { pattern, isType, topLevelOnly, inside } of FORMS[family]) {
     if (topLevelOnly && !isTopLevel) continue;
+    if (inside && !inside.test(parent.slice(0, MAX_LINE))) continue;
     const name = pattern.exec(trimmed)?.slice(1).find(Boolean);
     if (name) return { name, rank: isType ? 3 : isTopLevel ? 2 : 1 };
   }

@@ -47,9 +47,17 @@ const ALL = (Object.entries(LANGUAGES) as [Family, string][]).flatMap(([family, 
     return { name, family, extensions };
   }),
 );
-const FAMILIES = new Map(
-  ALL.flatMap(({ family, extensions }) => extensions.map((each) => [each, family] as const)),
+const BY_EXTENSION = new Map(
+  ALL.flatMap((language) => language.extensions.map((each) => [each, language] as const)),
 );
+
+// Files that are known by their whole name, under the extension that their language has.
+const NAMED_FILES: [RegExp, string][] = [
+  [/^(?:readme|licen[cs]e|changelog|changes|news|notice|copying)$/, "txt"],
+  [/^(?:gnu)?makefile$/, "mk"],
+  [/^cmakelists\.txt$/, "cmake"],
+  [/^(?:rake|gem)file$/, "rb"],
+];
 
 export const LANGUAGE_NAMES = ALL.map(({ name }) => name).sort();
 
@@ -63,15 +71,22 @@ export function extensionsOf(language: string): string[] | undefined {
 
 /** In lower case, and "" for a file that has none. */
 export function extensionOf(path: string): string {
-  return /\.([^./]*)$/.exec(path)?.[1]?.toLowerCase() ?? "";
+  const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
+  const named = NAMED_FILES.find(([pattern]) => pattern.test(name));
+  return named?.[1] ?? /\.([^.]*)$/.exec(name)?.[1] ?? "";
+}
+
+function entryOf(path: string): (typeof ALL)[number] | undefined {
+  // A file with no extension is most often a script, a Dockerfile or the like.
+  return BY_EXTENSION.get(extensionOf(path) || "sh");
+}
+
+export function languageOf(path: string): string | undefined {
+  return entryOf(path)?.name;
 }
 
 export function familyOf(path: string): Family {
-  const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
-  if (/^(?:readme|licen[cs]e|changelog|changes|news|notice|copying)$/.test(name)) return "prose";
-  // A file with no extension is most often a script, a Makefile or the like.
-  if (!name.includes(".")) return "shell";
-  return FAMILIES.get(extensionOf(name)) ?? "data";
+  return entryOf(path)?.family ?? "data";
 }
 
 export function kindOf(path: string): "code" | "prose" | "data" {
@@ -79,9 +94,7 @@ export function kindOf(path: string): "code" | "prose" | "data" {
   return family === "prose" || family === "data" ? family : "code";
 }
 
-const COMMENT =
-  /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?!\s*(?:define|include|import)\b)|--|;|%|"""|''')/;
-const ANNOTATION = /^\s*(?:@\w|\[[A-Z]|template\s*<)/;
+const ANNOTATION = /^\s*(?:@\w|\[[A-Z]|#\[|template\s*<)/;
 const IMPORT_FORMS = [
   /import\b|from\s+\S+\s+import\b|(?:export\s.*|\})\s*from\s+["']/,
   /(?:pub\s+)?use\s+[\w\\]+[\\:;]|using\s+[\w.]+;|alias\s+[A-Z][\w.]*(?:$|[,{])/,
@@ -94,26 +107,14 @@ const WITH_STATEMENTS: Family[] = ["c", "script", "keyword"];
 const STATEMENT =
   /^\s*(?:return|if|else|for|while|throw|raise|match|switch|case|let)\b|^\s+(?:\S+ [:+]?= |[\w$.>:-]+\(.*\);?$)/;
 
-export function isComment(line: string): boolean {
-  return COMMENT.test(line);
-}
-
-/** `isComment` also takes in code such as `#[derive(A)]`, `#private()` and `--count`. */
-export function isSurelyComment(line: string): boolean {
-  // A statement can go on with a product, or begin with a pointer.
-  if (/^\s*\*\s.*;\s*$/.test(line)) return false;
-  return /^\s*(?:\/\/|\/\*(?!.*\*\/\s*\S)|(?:\*|#+|--|;;+)(?:\s|$))/.test(line);
-}
-
-/** A comment or an annotation, which belongs to the definition below it. */
-export function isPreamble(line: string): boolean {
-  return isComment(line) || ANNOTATION.test(line);
+export function isAnnotation(line: string): boolean {
+  return ANNOTATION.test(line);
 }
 
 /** Whether code only declares things, as a header, an interface or a list of exports does. */
 export function onlyDeclares(lines: readonly string[], family: Family): boolean {
   if (!WITH_STATEMENTS.includes(family) || lines.some((line) => STATEMENT.test(line))) return false;
-  return lines.some((line) => line.trim() !== "" && !isComment(line));
+  return lines.some((line) => line.trim() !== "");
 }
 
 export function isImport(line: string): boolean {

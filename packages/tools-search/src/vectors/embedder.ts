@@ -28,28 +28,31 @@ export async function embedQuery(options: EmbeddingOptions, text: string): Promi
   return vector ?? new Float32Array();
 }
 
+/** A text's vector, or the reason for which the endpoint refused it in any length. */
+type Embedded = Float32Array | string;
+
 /**
- * A vector for each text, or undefined for one that the endpoint refuses in any length. Endpoints
- * do not say how much they take, so whatever is refused is halved and sent again.
+ * One for each text. Endpoints do not say how much they take, so whatever is refused is halved and
+ * sent again.
  */
 export async function embedDocuments(
   options: EmbeddingOptions,
   texts: readonly string[],
-): Promise<(Float32Array | undefined)[]> {
-  const attempt = (batch: string[]): Promise<Float32Array[] | undefined> => {
+): Promise<Embedded[]> {
+  const attempt = (batch: string[]): Promise<Float32Array[] | string> => {
     const input = batch.map((text) => (options.documentPrefix ?? "") + text);
     const signal = AbortSignal.timeout(BATCH_TIMEOUT_MS);
-    const request = (): Promise<Float32Array[] | undefined> =>
+    const request = (): Promise<Float32Array[] | string> =>
       requestVectors(options, input, signal).catch((error: unknown) => {
         if (!MAY_BE_THE_TEXT.includes(httpStatus(error) ?? 0)) throw error;
-        return undefined;
+        return reasonOf(error);
       });
     return retry(request, { idempotent: true, signal }).catch(fail);
   };
 
-  const embedOrHalve = async (batch: string[]): Promise<(Float32Array | undefined)[]> => {
+  const embedOrHalve = async (batch: string[]): Promise<Embedded[]> => {
     const vectors = await attempt(batch);
-    if (vectors) return vectors;
+    if (Array.isArray(vectors)) return vectors;
     if (batch.length > 1) {
       const firstHalf = await embedOrHalve(batch.slice(0, batch.length >> 1));
       return [...firstHalf, ...(await embedOrHalve(batch.slice(batch.length >> 1)))];
@@ -58,7 +61,7 @@ export async function embedDocuments(
     if (text.length >= SHORTEST_SPLIT) return [meanOf(await embedOrHalve(halvesOf(text)))];
     // This throws if the endpoint is at fault, so a text is given up only while others work.
     await embedQuery(options, PLAIN_TEXT);
-    return (await attempt(batch)) ?? [undefined];
+    return [await attempt(batch)].flat();
   };
   return embedOrHalve(texts.map((text) => cutToCharacters(maskSecrets(text), MAX_CHARACTERS)));
 }
@@ -94,8 +97,9 @@ function halvesOf(text: string): string[] {
   return [text.slice(0, middle), text.slice(middle)];
 }
 
-function meanOf([first, second]: (Float32Array | undefined)[]): Float32Array | undefined {
-  if (!first || !second) return first ?? second;
+function meanOf([first = "", second = ""]: Embedded[]): Embedded {
+  if (typeof first === "string") return second;
+  if (typeof second === "string") return first;
   return normalized(Array.from(first, (value, index) => value + (second[index] ?? 0)));
 }
 

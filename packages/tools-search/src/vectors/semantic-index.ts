@@ -27,8 +27,8 @@ export class SemanticIndex {
   progress: Progress | undefined;
   /** Why the last attempt failed, if it did. */
   problem: string | undefined;
-  /** The keys of the chunks that the endpoint would not embed, at the last attempt. */
-  refused = new Set<string>();
+  /** By key, the chunks that the endpoint would not embed at the last attempt. */
+  refused = new Map<string, { path: string; reason: string }>();
 
   private opened: { dimensions: number; store: Promise<VectorStore> } | undefined;
   private synced: Corpus | undefined;
@@ -53,16 +53,23 @@ export class SemanticIndex {
     });
   }
 
-  /** Embeds the chunks that have no vector yet. Only a full pruning retries the refused ones. */
+  /** Makes the next `sync` send the refused chunks again, since the fault may have passed. */
+  forgetRefusals(): void {
+    if (this.refused.size > 0) this.synced = undefined;
+    this.refused.clear();
+  }
+
+  /** Embeds the chunks that have no vector yet, but for those that were refused. */
   sync(latest: () => Corpus, dimensions: number, pruning: Pruning): Promise<void> {
     const work = async (): Promise<void> => {
       const [corpus, store] = [latest(), await this.store(dimensions)];
       if (corpus === this.synced && pruning !== "all") return;
-      const keys = [...this.chunksOf(corpus).keys()];
+      const chunks = this.chunksOf(corpus);
+      const keys = [...chunks.keys()];
       if (pruning === "all" || (pruning === "unshared" && !store.isShared)) {
         await store.keepOnly(new Set(keys));
       }
-      this.refused = new Set(pruning === "all" ? [] : keys.filter((key) => this.refused.has(key)));
+      this.refused = new Map([...this.refused].filter(([key]) => chunks.has(key)));
       const missing = await store.missing(keys.filter((key) => !this.refused.has(key)));
       await this.embedChunks(corpus, new Set(missing), store);
       if (pruning !== "none") this.synced = corpus;
@@ -108,9 +115,10 @@ export class SemanticIndex {
         const texts = batch.map(({ text }) => text);
         const vectors = await embedDocuments(this.embedding, texts);
         const points = batch.flatMap(({ key, path }, index) => {
-          const vector = vectors[index];
-          if (!vector) this.refused.add(key);
-          return vector ? { key, path, vector } : [];
+          const vector = vectors[index] ?? "";
+          if (typeof vector !== "string") return { key, path, vector };
+          this.refused.set(key, { path, reason: vector });
+          return [];
         });
         if (points.some(({ vector }) => vector.length !== store.dimensions)) {
           throw new EmbeddingError("its vectors differ in length");

@@ -1,0 +1,84 @@
+// Strings are matched along with comments, so that a comment's mark inside a string opens nothing.
+// Where the two cannot be told apart the text is kept, since hiding code is the worse mistake.
+import { languageOf } from "./languages.js";
+
+interface Syntax {
+  comment?: RegExp;
+  literal?: RegExp;
+}
+
+/** A block that never closes was misread, so the rest of the file is kept as it stands. */
+function block(open: RegExp, close: RegExp): Syntax {
+  return {
+    comment: new RegExp(`${open.source}[^]*?${close.source}`),
+    literal: new RegExp(`${open.source}[^]*`),
+  };
+}
+
+// An escaped quote opens nothing. Otherwise each of many would be scanned to the end in vain.
+const STRINGS: Syntax[] = [
+  { literal: /"""[^]*?"""|'''[^]*?'''/ },
+  { literal: /(?<!\\)(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')/ },
+];
+// A URL or a glob outside quotes, as in markup, has these marks too.
+const STARS = block(/(?<![\w.*\\/])\/\*/, /\*\//);
+const SLASHES = [{ comment: /(?<![:\\])\/\/.*/ }, STARS];
+// `$#`, `#{name}` and `#[attribute]` are code.
+const HASH = { comment: /(?<![^\s,:;)])#(?![{[]).*/ };
+const DASHES = { comment: /--.*/ };
+const MARKUP = block(/<!--/, /-->/);
+const PARENTHESES = block(/\(\*(?!\))/, /\*\)/);
+const SCRIPT = [
+  ...SLASHES,
+  { literal: /(?<!\\)`[^`\\]*(?:\\[^][^`\\]*)*`/ },
+  // A slash starts a regular expression only where a division cannot stand.
+  { literal: /\/(?<=(?:^|[=(,:!&|?[>]|return)\s*\/)(?:\\.|\[.{0,80}?\]|[^\\/[\n]){1,300}\// },
+];
+
+const SYNTAXES: [languages: string, syntax: Syntax[]][] = [
+  ["c c++ cuda objective-c java c# dart groovy d vala glsl hlsl css json", SLASHES],
+  ["rust kotlin scala swift zig v solidity protobuf prisma gleam", SLASHES],
+  ["javascript typescript", SCRIPT],
+  ["vue svelte astro", [...SCRIPT, MARKUP]],
+  ["go", [...SLASHES, { literal: /`[^`]*`/ }]],
+  ["php terraform thrift", [...SLASHES, HASH]],
+  ["python starlark", [HASH, { comment: /^[ \t]*r?(?:"""[^]*?"""|'''[^]*?''')/ }]],
+  ["elixir", [HASH, block(/@(?:module|type)?doc (?:~[sS])?"""/, /"""/)]],
+  ["ruby", [HASH, block(/^=begin/, /^=end/)]],
+  ["perl", [HASH, block(/^=(?!cut)[a-z]/, /^=cut/)]],
+  ["powershell", [HASH, block(/<#/, /#>/)]],
+  ["r julia nim crystal gdscript tcl graphql shell make cmake yaml toml", [HASH]],
+  ["lua", [block(/--\[\[/, /\]\]/), DASHES]],
+  ["sql", [DASHES, STARS]],
+  ["haskell elm purescript", [DASHES, block(/\{-/, /-\}/)]],
+  ["ocaml f# pascal", [...SLASHES, PARENTHESES]],
+  ["clojure lisp scheme", [{ comment: /;.*/ }]],
+  ["erlang", [{ comment: /%.*/ }]],
+  ["fortran", [{ comment: /!.*/ }]],
+  ["vb", [{ comment: /'.*/ }]],
+  ["vim", [{ comment: /^[ \t]*".*/ }]],
+  ["xml html", [MARKUP]],
+];
+
+/** Its one group is the comment. */
+function patternOf(syntax: Syntax[]): RegExp {
+  const comments = syntax.flatMap(({ comment }) => comment?.source ?? []);
+  const literals = [...syntax, ...STRINGS].flatMap(({ literal }) => literal?.source ?? []);
+  return new RegExp(`(${comments.join("|")})|${literals.join("|")}`, "gm");
+}
+
+const PATTERNS = new Map(
+  SYNTAXES.flatMap(([languages, syntax]) => {
+    const pattern = patternOf(syntax);
+    return languages.split(" ").map((language) => [language, pattern] as const);
+  }),
+);
+
+/** The same lines, with a space for each line of a comment or a docstring. */
+export function withoutComments(path: string, lines: readonly string[]): readonly string[] {
+  const pattern = PATTERNS.get(languageOf(path) ?? "");
+  if (!pattern) return lines;
+  const blank = (match: string, comment: string | undefined): string =>
+    comment === undefined ? match : comment.split("\n").fill(" ").join("\n");
+  return lines.join("\n").replace(pattern, blank).split("\n");
+}
