@@ -23,10 +23,14 @@ export function addServerOptions(command: Command): Command {
     )
     .option(
       "--timeout-ms <n>",
-      "how long a call may take, but for the commit gate and waits (default: by toolset)",
+      "how long a call, or a Sheets request, may take; not for the commit gate or wait_for_activity (default: by toolset)",
       atLeast(1),
     )
-    .option("--concurrency <n>", "how many calls may run at once (default: 10)", atLeast(1))
+    .option(
+      "--concurrency <n>",
+      "how many calls each caller may run at once; Sheets counts its requests apart, for all callers (default: 10)",
+      atLeast(1),
+    )
     .option("--allow-other-repository", "commit even while the client works in another repository")
     .option("--structured", "answer with structuredContent and list an outputSchema")
     .addOption(

@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
+import { failure } from "../../../packages/tools-sheets/test/support/answers.js";
 import { approve, startEmulator } from "../../../packages/tools-sheets/test/support/emulator.js";
 import {
   expiredLogin,
@@ -67,7 +68,7 @@ test("the flags reach the toolset", async () => {
   expect(errorOf(await call("sheets_sharing", transfer)).code).toBe("NOT_ALLOWED");
 });
 
-test("--concurrency bounds the requests to Google, and --timeout-ms ends a call", async () => {
+test("--concurrency bounds the requests to Google, and --timeout-ms ends one", async () => {
   const google = await startGoogle();
   const flags = ["--sheets-key-file", jsonFile(SERVICE_KEY)];
   const read = ({ call }) => call("sheets_values", request("read", { range: "Sales!A1" }));
@@ -87,8 +88,49 @@ test("--concurrency bounds the requests to Google, and --timeout-ms ends a call"
   google.override = () => "hang";
   expect(errorOf(await read(hasty))).toMatchObject({
     code: "TOOL_FAILURE",
-    message: expect.stringContaining("300ms"),
+    message: expect.stringContaining("300 ms"),
   });
+});
+
+test("under --timeout-ms, waiting is BUSY and a slow write is in doubt, and neither halts", async () => {
+  const google = await startGoogle();
+  const flags = [
+    ...["--sheets-key-file", jsonFile(SERVICE_KEY), "--root", scratchFolder()],
+    ...["--timeout-ms", "1500", "--sheets-requests-per-minute", "2", "--on-failure", "halt"],
+  ];
+  const { call } = await launch([...SERVE, ...flags], at(google.url));
+  const codeOf = async (tool, ...args) => errorOf(await call(tool, request(...args))).code;
+  const rows = { range: "Sales", values: [["x"]] };
+
+  google.override = ({ method }) => (method === "POST" ? "hang" : undefined);
+  expect(await codeOf("sheets_values", "append", rows)).toBe("OUTCOME_UNKNOWN");
+  await call("sheets_values", request("read", { range: "Sales!A1" }));
+
+  // Both of the minute's reads are spent, and Drive, which has its own quota, is throttled.
+  google.override = () => failure(429);
+  expect(
+    await Promise.all([
+      codeOf("sheets_values", "read", { range: "Sales!A1" }),
+      codeOf("sheets_values", "append", rows),
+      codeOf("sheets_values", "append", { ...rows, dry_run: true }),
+      codeOf("sheets_comments", "list"),
+    ]),
+  ).toEqual(Array(4).fill("BUSY"));
+  expect(google.changes()).toHaveLength(1);
+
+  google.override = () => undefined;
+  expect((await call("sheets_comments", request("add", { content: "Why?" }))).isError).toBeFalsy();
+});
+
+test("the wait for a slot does not count towards --timeout-ms", async () => {
+  const google = await startGoogle();
+  const flags = ["--sheets-key-file", jsonFile(SERVICE_KEY), "--root", scratchFolder()];
+  const limits = ["--timeout-ms", "1500", "--concurrency", "1"];
+  const { call } = await launch([...SERVE, ...flags, ...limits], at(google.url));
+  google.override = () => setTimeout(200);
+  const read = () => call("sheets_values", request("read", { range: "Sales!A1" }));
+  const results = await Promise.all(Array.from({ length: 10 }, read));
+  expect(results.filter(({ isError }) => isError)).toEqual([]);
 });
 
 test("sluice sheets login signs in, and a server that was already running uses the login", async () => {

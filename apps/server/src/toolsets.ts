@@ -15,8 +15,13 @@ export interface Project extends HistorySettings, ReviewSettings, SearchSettings
   root: string;
   /** Nobody named the root: it is `CLAUDE_PROJECT_DIR` or the working directory. */
   rootIsImplicit: boolean;
-  /** How long a call may take, but for the commit gate and waits. Default: each toolset's own. */
+  /**
+   * How long a call may take, or in Sheets each request to Google. The commit gate and
+   * `wait_for_activity` keep their limits. Default: each toolset's own.
+   */
   timeoutMs?: number;
+  /** How many calls each caller may run at once, and how many requests to Google. Default: 10. */
+  concurrency?: number;
 }
 
 type Loader = (project: Project) => Promise<Tool[]>;
@@ -26,7 +31,7 @@ const LOADERS: Record<ToolsetName, Loader> = {
   history: withChosenTimeout(loadHistory),
   review: loadReview,
   search: withChosenTimeout(loadSearch),
-  sheets: withChosenTimeout(loadSheets),
+  sheets: loadSheets,
   commit: loadCommit,
 };
 
@@ -47,6 +52,7 @@ export async function loadToolsets(
 /**
  * For a toolset whose tools set a timeout, which would win over the server's. The commit gate keeps
  * its own, since its checks have their limits in the project's settings and a timeout there halts.
+ * Sheets applies the server's itself, since only it knows whether a call is waiting for its turn.
  */
 function withChosenTimeout(load: Loader): Loader {
   return async (project) =>

@@ -7,10 +7,11 @@ import type { Settings } from "./settings.js";
 import { openSpreadsheet, type Spreadsheet } from "./spreadsheet/spreadsheet.js";
 
 /**
- * A call may sit out a one-minute quota, so it gets time for that, and takes none of the slots that
- * other toolsets need. The client has a timeout and a limiter of its own for the requests.
+ * A call may sit out a one-minute quota, so it takes none of the slots that other toolsets need.
+ * It has no deadline either, which could not tell a wait from a change that was sent. The client
+ * limits each request and each wait instead.
  */
-export const TOOL_DEFAULTS = { timeoutMs: 300_000, waits: true, listParams: [] };
+export const TOOL_DEFAULTS = { timeoutMs: Infinity, waits: true, listParams: [] };
 
 const spreadsheet = z.string().meta({ description: "Id or URL", "x-aliases": ["spreadsheetId"] });
 const dryRun = z.boolean().optional();

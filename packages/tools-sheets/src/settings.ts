@@ -24,6 +24,8 @@ export interface SheetsToolsOptions extends AccountOptions {
   requestsPerMinute?: number;
   /** How many requests to Google may be in flight. Default: 10. */
   concurrency?: number;
+  /** How long each request may take, and at most wait for quota. Default: 190 s. */
+  timeoutMs?: number;
 }
 
 export interface Account {
@@ -39,7 +41,7 @@ export interface Settings extends Account {
   maxCells: number;
   requestsPerMinute: number;
   concurrency: number;
-  requestTimeoutMs: number;
+  timeoutMs: number;
   firstBackoffMs: number;
 }
 
@@ -52,8 +54,11 @@ export function resolveAccount({ stateDir, endpoint }: AccountOptions): Account 
 
 export function resolveSettings(options: SheetsToolsOptions): Settings {
   const { root, maxCells = 50_000, requestsPerMinute = 60, concurrency = 10 } = options;
+  // Google itself gives up after 180 s, and its answer should arrive before this does.
+  const { timeoutMs = 190_000 } = options;
   if (!root) throw new TypeError("sheetsTools needs a root: the folder that exports go under.");
-  for (const [name, value] of Object.entries({ maxCells, requestsPerMinute, concurrency })) {
+  const limits = { maxCells, requestsPerMinute, concurrency, timeoutMs };
+  for (const [name, value] of Object.entries(limits)) {
     if (!(value >= 1)) throw new RangeError(`${name} must be at least 1, not ${value}.`);
   }
   const keyFile = options.keyFile || process.env.SLUICE_SHEETS_KEY_FILE;
@@ -63,11 +68,7 @@ export function resolveSettings(options: SheetsToolsOptions): Settings {
     keyFile: keyFile ? resolve(keyFile) : undefined,
     allowPublicLinks: options.allowPublicLinks === true,
     allowOwnershipTransfer: options.allowOwnershipTransfer === true,
-    maxCells,
-    requestsPerMinute,
-    concurrency,
-    // Google itself gives up after 180 s, and its answer should arrive before this does.
-    requestTimeoutMs: 190_000,
+    ...limits,
     firstBackoffMs: 1000,
   };
 }

@@ -110,7 +110,7 @@ test.each(DOUBTS)("after %s, any other write is not repeated", async (_what, rep
 
 test("no write is repeated after a timeout, ours or Google's", async () => {
   const { error, tries } = await failing(["hang", "hang", failure(504)], undefined, {
-    requestTimeoutMs: 1500,
+    timeoutMs: 1500,
   });
   const timedOut = { code: "OUTCOME_UNKNOWN", message: expect.stringContaining("timed out") };
   expect(await Promise.all([error(...APPEND), error(...WRITE)])).toMatchObject([
@@ -119,6 +119,17 @@ test("no write is repeated after a timeout, ours or Google's", async () => {
   ]);
   expect((await error(...WRITE)).code).toBe("OUTCOME_UNKNOWN");
   expect(tries()).toBe(3);
+});
+
+test("a read that reaches its timeout is not repeated", async () => {
+  const { error, tries } = await failing(["hang"], undefined, { timeoutMs: 1000 });
+  expect([(await error(...READ)).code, tries()]).toEqual(["TOOL_FAILURE", 1]);
+});
+
+test("a Retry-After beyond the timeout is passed on at once", async () => {
+  const throttled = failure(429, {}, { "retry-after": "30" });
+  const { error, tries } = await failing([throttled], undefined, { timeoutMs: 20_000 });
+  expect([(await error(...APPEND)).code, tries()]).toEqual(["BUSY", 1]);
 });
 
 test("a write that fails slowly is not repeated", async () => {

@@ -11,11 +11,11 @@ export interface SheetsSettings {
   sheetsMaxCells?: number;
   /** The most Sheets reads in a minute, and the most writes. Default: 60. */
   sheetsRequestsPerMinute?: number;
-  /** How many calls may run at once, and how many requests to Google. Default: 10. */
-  concurrency?: number;
 }
 
-export async function loadSheets(settings: SheetsSettings & { root: string }): Promise<Tool[]> {
+export async function loadSheets(
+  settings: SheetsSettings & { root: string; timeoutMs?: number; concurrency?: number },
+): Promise<Tool[]> {
   const { sheetsTools } = await import("@mcp-sluice/tools-sheets");
   return sheetsTools({
     root: settings.root,
@@ -25,5 +25,6 @@ export async function loadSheets(settings: SheetsSettings & { root: string }): P
     maxCells: settings.sheetsMaxCells,
     requestsPerMinute: settings.sheetsRequestsPerMinute,
     concurrency: settings.concurrency,
+    timeoutMs: settings.timeoutMs,
   });
 }

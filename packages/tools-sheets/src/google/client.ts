@@ -4,6 +4,7 @@ import {
   createRateLimit,
   type Limiter,
   retry,
+  ToolTimeoutError,
   withTimeout,
 } from "@mcp-sluice/reliability";
 import { authorize } from "../auth/authorize.js";
@@ -35,8 +36,9 @@ export type Client = (request: GoogleRequest, signal: AbortSignal) => Promise<An
 type InTurn = (send: () => Promise<Answer>) => Promise<Answer>;
 
 export function createClient(settings: Settings): Client {
+  const maxWaitMs = Math.min(QUOTA_WINDOW_MS + 1000, settings.timeoutMs);
   const perMinute = (limit: number): Limiter =>
-    createRateLimit({ limit, intervalMs: QUOTA_WINDOW_MS, maxWaitMs: QUOTA_WINDOW_MS + 1000 });
+    createRateLimit({ limit, intervalMs: QUOTA_WINDOW_MS, maxWaitMs });
   const reads = perMinute(settings.requestsPerMinute);
   const writes = perMinute(settings.requestsPerMinute);
   const drive = perMinute(DRIVE_REQUESTS_PER_MINUTE);
@@ -59,9 +61,10 @@ async function deliver(
 ): Promise<Answer> {
   const safety = safetyOf(request);
   const url = urlOf(request, settings.endpoints);
-  const timed = withTimeout(exchange, settings.requestTimeoutMs, "request to Google", {
+  const timed = withTimeout(exchange, settings.timeoutMs, "request to Google", {
     readOnly: safety === "read",
   });
+  const retryForMs = Math.min(MINUTE_MS, settings.timeoutMs);
   let firstSentAt: number | undefined;
   let lastSentAt = 0;
   let grant = await authorize(settings, { signal });
@@ -90,7 +93,8 @@ async function deliver(
   }
 
   function shouldRetry(error: unknown): boolean {
-    if (firstSentAt === undefined || Date.now() - firstSentAt > MINUTE_MS) return false;
+    if (firstSentAt === undefined || Date.now() - firstSentAt > retryForMs) return false;
+    if (error instanceof ToolTimeoutError) return false;
     if (isThrottled(error)) return true;
     const wasSlow = ranOutOfTime(error) || Date.now() - lastSentAt > QUICK_FAULT_MS;
     const mayRepeat = safety === "read" || (safety === "idempotent" && !wasSlow);
@@ -102,7 +106,7 @@ async function deliver(
     return await retry(attempt, {
       attempts: MAX_ATTEMPTS,
       baseDelayMs: settings.firstBackoffMs,
-      maxDelayMs: MINUTE_MS,
+      maxDelayMs: retryForMs,
       shouldRetry,
       signal,
     });

@@ -2,7 +2,6 @@
 import { errorCode, NEVER_CONNECTED } from "@mcp-sluice/internal/errors";
 import { isRecord } from "@mcp-sluice/internal/json";
 import { ToolError, ToolFailure } from "@mcp-sluice/kit";
-import { ToolTimeoutError } from "@mcp-sluice/reliability";
 import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { z } from "zod";
 import type { GoogleRequest } from "./request.js";
@@ -77,10 +76,9 @@ export function leavesDoubt(error: unknown): boolean {
   return !(error instanceof ToolError || error instanceof ToolFailure || neverConnected(error));
 }
 
-/** Our deadline passed, or Google's did. */
+/** Google's own deadline passed. */
 export function ranOutOfTime(error: unknown): boolean {
-  if (error instanceof HttpError) return error.status === 408 || error.status === 504;
-  return error instanceof ToolTimeoutError;
+  return error instanceof HttpError && (error.status === 408 || error.status === 504);
 }
 
 async function readBody({ body }: Response): Promise<Buffer> {

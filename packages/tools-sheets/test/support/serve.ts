@@ -7,7 +7,7 @@ import { jsonFile, SERVICE_KEY, startGoogle } from "./google.js";
 import { ID } from "./workbook.js";
 
 /** The SDK's client on the toolset, which talks to a stand-in and hardly waits between tries. */
-export async function serve({ google: given, requestTimeoutMs, schemaStyle, ...options } = {}) {
+export async function serve({ google: given, schemaStyle, ...options } = {}) {
   const google = given ?? (await startGoogle());
   const [root, stateDir] = [scratchFolder(), scratchFolder()];
   const settings = resolveSettings({
@@ -17,11 +17,7 @@ export async function serve({ google: given, requestTimeoutMs, schemaStyle, ...o
     ...options,
     endpoint: google.url,
   });
-  const tools = toolsWith({
-    ...settings,
-    firstBackoffMs: 2,
-    ...(requestTimeoutMs && { requestTimeoutMs }),
-  });
+  const tools = toolsWith({ ...settings, firstBackoffMs: 2 });
   return { google, root, ...(await clientOn(tools, ID, { schemaStyle })) };
 }
 
