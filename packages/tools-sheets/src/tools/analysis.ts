@@ -7,6 +7,7 @@ import { auditFormulas } from "../analysis/formulas.js";
 import { findProblems } from "../analysis/quality.js";
 import { correlations, statistics } from "../analysis/statistics.js";
 import { range } from "../fields.js";
+import { noteLowerHeader } from "../spreadsheet/header.js";
 import { fieldNames, readBlock, readEverywhere, widthOf } from "../spreadsheet/values.js";
 
 const tableFields = {
@@ -16,9 +17,11 @@ const tableFields = {
 
 export function analysisTool({ read }: Actions): Tool {
   const overTable = (analyse: (table: Table) => unknown): Action =>
-    read(tableFields, async (input, book) =>
-      analyse(toTable(await readBlock(book, input.range), input.header)),
-    );
+    read(tableFields, async (input, book) => {
+      const block = await readBlock(book, input.range);
+      if (input.header) noteLowerHeader(book, block);
+      return analyse(toTable(block, input.header));
+    });
 
   return defineTool({
     ...TOOL_DEFAULTS,
@@ -28,6 +31,7 @@ export function analysisTool({ read }: Actions): Tool {
     actions: {
       summary: read({}, async (_input, book) => {
         const blocks = await readEverywhere(book, undefined);
+        for (const block of blocks) noteLowerHeader(book, block);
         return blocks.map((block) => ({
           sheet: block.title,
           used_rows: block.values.length,

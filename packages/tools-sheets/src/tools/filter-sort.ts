@@ -12,6 +12,7 @@ import {
   sortBy,
   sortSpecs,
 } from "../spreadsheet/filters.js";
+import { refuseLowerHeader } from "../spreadsheet/header.js";
 
 const filterFields = { range, filters, sort_by: sortBy.optional() };
 const header = z.boolean().describe("Keep the first row in place");
@@ -27,12 +28,12 @@ export const filterSortTool = ({ read, write, destroy }: Actions): Tool =>
       sort_range: destroy({ range, sort_by: sortBy, header }, async (input, book) => {
         const area = await book.area(input.range);
         book.checkCells(cellsIn(area));
+        const specs = sortSpecs(area, input.sort_by);
+        if (input.header) await refuseLowerHeader(book, area);
         const rows = input.header
           ? { ...area.grid, startRowIndex: area.corner.rowIndex + 1 }
           : area.grid;
-        return book.change({
-          sortRange: { range: rows, sortSpecs: sortSpecs(area, input.sort_by) },
-        });
+        return book.change({ sortRange: { range: rows, sortSpecs: specs } });
       }),
 
       get_basic_filter: read({ sheet }, async (input, book) => {

@@ -4,7 +4,9 @@ import { type Actions, TOOL_DEFAULTS } from "../actions.js";
 import { flag, range, text } from "../fields.js";
 import { spreadsheets } from "../google/request.js";
 import { cellsIn } from "../spreadsheet/area.js";
+import { noteLowerHeader } from "../spreadsheet/header.js";
 import { checkReplacement, findCells } from "../spreadsheet/search.js";
+import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
 import { type Block, cell, readBlock, readBlocks, toRecords } from "../spreadsheet/values.js";
 import { appendRows, writeBlock, writeBlocks } from "../spreadsheet/write-values.js";
 
@@ -18,8 +20,12 @@ const view = {
 const search = { range: range.optional(), find: text.min(1), match_case: flag, whole_cell: flag };
 
 const total = z.number().default(0);
-const rowsOf = (block: Block, header: boolean | undefined): unknown[] =>
-  header ? toRecords(block) : block.values;
+
+function rowsOf(book: Spreadsheet, block: Block, header: boolean | undefined): unknown[] {
+  if (!header) return block.values;
+  noteLowerHeader(book, block);
+  return toRecords(block);
+}
 
 export const valuesTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
@@ -29,12 +35,15 @@ export const valuesTool = ({ read, write, destroy }: Actions): Tool =>
     listParams: ["jq_filter", "stats_only"],
     actions: {
       read: read({ range: range.optional(), ...view }, async (input, book) =>
-        rowsOf(await readBlock(book, input.range, input.render), input.header),
+        rowsOf(book, await readBlock(book, input.range, input.render), input.header),
       ),
 
       batch_read: read({ ranges, ...view }, async (input, book) => {
         const blocks = await readBlocks(book, input.ranges, input.render);
-        return blocks.map((block) => ({ range: block.range, rows: rowsOf(block, input.header) }));
+        return blocks.map((block) => ({
+          range: block.range,
+          rows: rowsOf(book, block, input.header),
+        }));
       }),
 
       write: destroy({ range, values, parse }, (input, book) => writeBlock(book, input)),

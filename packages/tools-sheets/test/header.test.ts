@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { texts } from "../../../test/helpers.js";
+import { newSheet, newState, simulate } from "./simulator/index.js";
+import { serve } from "./support/serve.js";
+
+const TABLE = [
+  ["Region", "Units"],
+  ["North", 1],
+  ["South", 2],
+];
+const SORT = { sort_by: ["A"], header: true, dry_run: true };
+
+async function withSheet() {
+  const served = await serve({ requestsPerMinute: 10_000 });
+  const state = newState();
+  served.google.override = (request) => simulate(state, request);
+  const fill = (rows) => {
+    state.books.book1.sheets = [newSheet({ sheetId: 0, title: "Sales" }, rows)];
+  };
+  return { ...served, fill };
+}
+
+test("a read names a header under a title or an empty row, and a sort is refused", async () => {
+  const { google, send, error, fill } = await withSheet();
+  for (const [rows, range] of [
+    [[["Sales report 2026"], [], ...TABLE], "'Sales'!A3:F"],
+    [[[], ...TABLE], "'Sales'!A2:F"],
+    [[["", "Sales"], ["In units"], ...TABLE], "'Sales'!A3:F"],
+    [[["Sales"], ["Region", "Units", 2026], ["North", 1, 5], ["South", 2, 6]], "'Sales'!A2:F"],
+    [[["Sales", "May"], [], ["Region", "Units", 1, 2], ["North", 3, 4, 5]], "'Sales'!A3:F"],
+  ]) {
+    fill(rows);
+    const label = JSON.stringify(rows);
+    for (const [name, args, output] of [
+      ["values.read", { header: true }, { jq_filter: "map(.Units) | add" }],
+      ["values.batch_read", { ranges: ["Sales"], header: true }],
+      ["analysis.column_analysis"],
+      ["analysis.summary"],
+    ]) {
+      const [, note] = texts(await send(name, args, output));
+      expect.soft(note, `${name} ${label}`).toContain(`use the range ${range}10.`);
+    }
+    const sum = { jq_filter: "map(.Units) | add" };
+    expect
+      .soft(texts(await send("values.read", { range, header: true }, sum)), label)
+      .toEqual(["3"]);
+
+    const sort = { ...SORT, range: "Sales", dry_run: false };
+    expect.soft(await error("filter_sort.sort_range", sort), label).toMatchObject({
+      code: "VALIDATION_ERROR",
+      suggestion: expect.stringContaining(`Use the range ${range}.`),
+    });
+    expect.soft((await send("filter_sort.sort_range", { ...SORT, range })).isError).toBeFalsy();
+  }
+  expect(google.changes()).toEqual([]);
+});
+
+test("the rows in that advice are the sheet's, and its range keeps the caller's edges", async () => {
+  const { send, error, fill } = await withSheet();
+  fill([[], [], ["", "Sales"], ...TABLE.map((row) => ["", ...row])]);
+  const range = "B3:C6";
+  expect(texts(await send("values.read", { range, header: true }))[1]).toMatch(
+    /Row 3 was .* row 4, use the range 'Sales'!B4:C6/,
+  );
+  const sort = { ...SORT, range, sort_by: ["B"] };
+  expect((await error("filter_sort.sort_range", sort)).suggestion).toContain("'Sales'!B4:C6.");
+});
+
+test("an ordinary header, with gaps or without, gets no note and is sorted under", async () => {
+  const { send, fill } = await withSheet();
+  for (const rows of [
+    [],
+    TABLE,
+    [TABLE[0], [], ...TABLE.slice(1)],
+    [["", "Units"], ...TABLE.slice(1)],
+    [["Region"], ...TABLE.slice(1)],
+    [["Name"], ["Ann"], ["Bob", "left in May"]],
+    [
+      ["", "Mon", "Tue"],
+      ["Ann", "in", "out"],
+    ],
+  ]) {
+    fill(rows);
+    const label = JSON.stringify(rows);
+    expect.soft(texts(await send("values.read", { header: true })), label).toHaveLength(1);
+    const sorted = await send("filter_sort.sort_range", { ...SORT, range: "Sales" });
+    expect.soft(sorted.isError, label).toBeFalsy();
+  }
+});
