@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { noticeOf, SEED } from "../../../test/helpers.js";
+import { noticeOf, SEED, texts } from "../../../test/helpers.js";
 import {
   columnIndex,
   columnName,
@@ -151,6 +151,20 @@ test("statistics with no answer are null, and large numbers keep their spread", 
   ]);
   expect((await data("analysis.statistics")).map(({ stdev }) => stdev)).toEqual([0, 1, null]);
   expect((await data("analysis.correlations")).map(({ r }) => r)).toEqual([null, null, null]);
+});
+
+test("statistics and correlations count the filled cells that they skip", async () => {
+  const { send } = await holding([
+    ["name", "n", "m"],
+    ["a", 10, 1],
+    ["b", "1,000", 2],
+    ["c", "#N/A", ""],
+    ["d", 20, 4],
+  ]);
+  const note = expect.stringContaining("skipped: 2 in column B.");
+  const first = (name, field) => send(`analysis.${name}`, {}, { jq_filter: `.[0].${field}` });
+  expect(texts(await first("statistics", "sum"))).toEqual(["30", note]);
+  expect(texts(await first("correlations", "rows"))).toEqual(["2", note]);
 });
 
 test.each(["flat", "union"])(

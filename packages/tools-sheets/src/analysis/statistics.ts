@@ -1,13 +1,16 @@
 import { ToolError } from "@mcp-sluice/kit";
+import type { Session } from "../google/session.js";
 import type { Cell } from "../spreadsheet/values.js";
 import type { Column, Table } from "./columns.js";
 
 // The pairs grow with the square of this.
 const MAX_CORRELATED_COLUMNS = 50;
 
-/** As Sheets' own functions would give them: text is skipped, and the deviation is a sample's. */
-export function statistics({ columns }: Table): object[] {
-  return columns.filter(hasNumbers).map(({ column, name, cells }) => {
+type Note = Session["note"];
+
+/** Of the cells that hold a number. The deviation is a sample's. */
+export function statistics(table: Table, note: Note): object[] {
+  return numericColumns(table, note).map(({ column, name, cells }) => {
     const sorted = cells.filter(isNumber).sort((a, b) => a - b);
     const spread = centered(sorted);
     return {
@@ -27,8 +30,8 @@ export function statistics({ columns }: Table): object[] {
 }
 
 /** Pearson's r for each pair of columns, over the rows where both hold a number. */
-export function correlations({ columns }: Table): object[] {
-  const numeric = columns.filter(hasNumbers);
+export function correlations(table: Table, note: Note): object[] {
+  const numeric = numericColumns(table, note);
   if (numeric.length > MAX_CORRELATED_COLUMNS) {
     throw new ToolError(
       "LIMIT_EXCEEDED",
@@ -45,6 +48,19 @@ export function correlations({ columns }: Table): object[] {
       return { a: a.name, b: b.name, rows: xs.length, r: tidy(r) };
     }),
   );
+}
+
+/** The columns that hold a number. A note counts their other cells, which may be meant as numbers. */
+function numericColumns({ columns }: Table, note: Note): Column[] {
+  const numeric = columns.filter(({ cells }) => cells.some(isNumber));
+  const skipped = numeric.flatMap(({ column, cells }) => {
+    const { length } = cells.filter((cell) => cell !== null && !isNumber(cell));
+    return length === 0 ? [] : `${length} in column ${column}`;
+  });
+  if (skipped.length > 0) {
+    note(`Cells that hold text, an error or a boolean were skipped: ${skipped.join(", ")}.`);
+  }
+  return numeric;
 }
 
 function beside(own: Column, other: Column): number[] {
@@ -75,10 +91,6 @@ function sum(numbers: number[]): number {
 /** To the 15 digits that Sheets shows, and null where there is no answer. */
 function tidy(number: number): number | null {
   return Number.isFinite(number) ? Number(number.toPrecision(15)) : null;
-}
-
-function hasNumbers({ cells }: Column): boolean {
-  return cells.some(isNumber);
 }
 
 function isNumber(cell: Cell | undefined): cell is number {

@@ -31,7 +31,7 @@ export interface Session extends Call {
   /** Refuses a change to more cells than the cap. A dry run reports the number. */
   checkCells(cells: number): void;
   /** Adds a warning to the call's answer. */
-  note(text: string): void;
+  note: (text: string) => void;
 }
 
 /** Ends a dry run at its first change. No action makes a second, so this is the whole plan. */

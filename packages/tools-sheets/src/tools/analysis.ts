@@ -7,6 +7,7 @@ import { auditFormulas } from "../analysis/formulas.js";
 import { findProblems } from "../analysis/quality.js";
 import { correlations, statistics } from "../analysis/statistics.js";
 import { range } from "../fields.js";
+import type { Session } from "../google/session.js";
 import { noteLowerHeader } from "../spreadsheet/header.js";
 import { fieldNames, readBlock, readEverywhere, widthOf } from "../spreadsheet/values.js";
 
@@ -16,11 +17,11 @@ const tableFields = {
 };
 
 export function analysisTool({ read }: Actions): Tool {
-  const overTable = (analyse: (table: Table) => unknown): Action =>
+  const overTable = (analyse: (table: Table, note: Session["note"]) => unknown): Action =>
     read(tableFields, async (input, book) => {
       const block = await readBlock(book, input.range);
       if (input.header) noteLowerHeader(book, block);
-      return analyse(toTable(block, input.header));
+      return analyse(toTable(block, input.header), book.note);
     });
 
   return defineTool({
