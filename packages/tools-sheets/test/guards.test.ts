@@ -175,6 +175,20 @@ test("what does not exist is named, with what does", async () => {
   ]);
 });
 
+test("a number that is one sheet's id and another's title is refused, and each can be named", async () => {
+  const served = await serve();
+  const sheets = Object.entries({ 7: "Plan", 14: "7", 3: "3" }).map(([id, title]) => ({
+    properties: { sheetId: Number(id), title },
+  }));
+  served.google.override = () => ({ body: { properties: { title: "Budget" }, sheets } });
+  await expectRefused(served, "VALIDATION_ERROR", [
+    ["sheet.delete", { sheet: 7 }, "'7' for the first or 'Plan' for the second"],
+    ["sheet.delete", { sheet: "7" }],
+  ]);
+  const idOf = async (sheet) => (await served.data("sheet.get", { sheet })).id;
+  expect(await Promise.all(["'7'", 14, "'Plan'", "Plan", 3].map(idOf))).toEqual([14, 14, 7, 7, 3]);
+});
+
 test("public links and ownership need their flags, and closing a link needs none", async () => {
   const served = await serve();
   const link = { id: "anyoneWithLink", type: "anyone", role: "reader" };

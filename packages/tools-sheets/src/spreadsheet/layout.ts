@@ -57,13 +57,11 @@ export type GridRange = z.output<typeof gridRange>;
 export type Sheet = z.output<typeof sheetProperties>;
 export type Layout = z.output<typeof layoutReply>;
 
-/** By title, else by id. With neither, the first visible sheet, and a grid if there is one. */
+/** By title or id, where a number is always an id. With neither, the first visible sheet, and a grid if there is one. */
 export function findSheet({ sheets }: Layout, name: string | number | undefined): Sheet {
   const visible = sheets.filter((sheet) => !sheet.hidden);
   const found =
-    name === undefined
-      ? (visible.find(isGrid) ?? visible[0])
-      : (titled(sheets, name) ?? sheets.find((sheet) => String(sheet.id) === String(name)));
+    name === undefined ? (visible.find(isGrid) ?? visible[0]) : sheetCalled(sheets, name);
   if (found) return found;
   throw notFound(`There is no sheet ${JSON.stringify(name)}.`, `The sheets are ${titles(sheets)}.`);
 }
@@ -134,6 +132,19 @@ export function locate(layout: Layout, range: string | undefined, home: number |
 export function describeRange({ sheets }: Layout, range: GridRange): string {
   const sheet = sheets.find(({ id }) => id === range.sheetId);
   return sheet ? formatRange(sheet.title, range) : "#REF!";
+}
+
+function sheetCalled(sheets: Sheet[], name: string | number): Sheet | undefined {
+  const byTitle = titled(sheets, name);
+  const byId = sheets.find(({ id }) => String(id) === String(name));
+  // A guess here could delete the wrong sheet.
+  if (byTitle && byId && byTitle !== byId) {
+    throw invalid(
+      `${name} is the title of one sheet and the id of another.`,
+      `Write ${titles([byTitle])} for the first or ${titles([byId])} for the second, with the single quotes.`,
+    );
+  }
+  return byTitle ?? byId ?? sheets.find((sheet) => titles([sheet]) === name);
 }
 
 function titled(sheets: Sheet[], name: string | number): Sheet | undefined {
