@@ -26,5 +26,8 @@ export function findTool(tools: Tool[], name: string): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool) return tool;
   const names = tools.map((candidate) => candidate.name).join(", ");
-  throw usageError(`There is no tool "${name}".`, `The tools are: ${names}.`);
+  throw usageError(
+    `There is no tool "${name}".`,
+    `The tools are: ${names}. Other toolsets need --tools, as in --tools sheets.`,
+  );
 }

@@ -26,6 +26,7 @@ test.each([
   [["call", "query_tools", "limt=1"], 1, 'Did you mean "limit"'],
   [["call", "query_tools", "limt=1", "--structured"], 1, "VALIDATION_ERROR"],
   [["call", "query_tool"], 2, "The tools are: "],
+  [["call", "sheets_values"], 2, "--tools sheets"],
   [["call", "query_tools", "limit"], 2, "key=value"],
   [["call", "query_tools", "{limit:1}"], 2, "line 1, column 2"],
   [["--tools", "histroy"], 2, 'no toolset "histroy"'],

@@ -13,6 +13,7 @@ export const color = z.string().describe("#rrggbb");
 export const column = z.string().describe("Column letter");
 export const folder = z.string().describe("Drive folder id or URL").optional();
 export const text = z.string();
+export const email = z.string().refine((value) => /\S@\S/.test(value), "Give an email address.");
 export const flag = z.boolean().optional();
 export const count = z.int().min(1);
 export const index = z.int().min(0);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { texts } from "../../../test/helpers.js";
 import { serve } from "./support/serve.js";
 import { SPREADSHEET } from "./support/workbook.js";
 
@@ -40,4 +41,19 @@ test.each([
   expect(await served.data("rules.list_conditional_formats")).toMatchObject([
     { condition, values: [value] },
   ]);
+});
+
+test("a note names text that Google may read as something else", async () => {
+  const { send } = await serve();
+  for (const [condition, values, words] of [
+    ["one_of_list", ["a", "007"], /"007" may not stay text.*one_of_range/],
+    ["text_eq", ["1/2"], /"1\/2" may not stay text.*custom_formula/],
+    ["one_of_list", ["a", "7", 0.5]],
+    ["text_contains", ["+44"]],
+    ["date_after", ["2026-01-02"]],
+  ]) {
+    const rule = { range: "A1", condition, values };
+    const [answer, note] = texts(await send("rules.add_data_validation", rule));
+    expect.soft([answer, note]).toEqual(['{"done":true}', words && expect.stringMatching(words)]);
+  }
 });

@@ -63,6 +63,7 @@ test.each([
     failure(400, { errors: [{ reason: "invalidSharingRequest" }] }),
     "gave access",
   ],
+  ["PERMISSION_DENIED", { status: 403, body: "<html>" }, "firewall"],
   ["NOT_FOUND", failure(404), "robot@example.com"],
   ["INVALID_REQUEST", { status: 400, body: "<html>" }, "Nothing was changed"],
   [

@@ -154,6 +154,8 @@ test("a request that makes no sense is refused before any change", async () => {
     ],
     ["sharing.remove_permission", { permission_id: ".." }, "not an id"],
     ["sharing.share", { email: "bob@example.com", role: "owner" }],
+    ["sharing.share", { email: "nope", role: "reader", dry_run: true }, "email address"],
+    ["advanced.add_protected_range", { range: "A1", editors: ["nope"] }, "email address"],
     ["versions.export_version", { path: "out.sh" }, ".xlsx"],
   ]);
 });

@@ -25,12 +25,15 @@ export class HttpError extends Error {
   readonly headers: Headers;
   /** Drive gives these under `errors`, and Sheets under `details`. */
   readonly reasons: string[];
+  /** The body is an error of Google's APIs, and not a web page. */
+  readonly isFromApi: boolean;
 
   constructor({ status, headers }: Response, bytes: Buffer) {
     const error = describedIn(bytes);
     super(error?.message ?? `HTTP status ${status}`);
     this.status = status;
     this.headers = headers;
+    this.isFromApi = error !== undefined;
     this.reasons = [...(error?.errors ?? []), ...(error?.details ?? [])].flatMap(
       ({ reason }) => reason ?? [],
     );

@@ -17,6 +17,11 @@ const GRANT: Advice = [
   "Run `sluice sheets login` again, and grant all that it asks for.",
 ];
 
+const BLOCKED: Advice = [
+  "PERMISSION_DENIED",
+  "Nothing was changed. The refusal did not come from Google's API, so a gateway or a firewall may be blocking the request. Tell the user.",
+];
+
 // Sharing mends these, and a 403 with no reason, which is how Sheets refuses a stranger.
 const LACKS_ACCESS = ["forbidden", "insufficientFilePermissions"];
 
@@ -104,6 +109,7 @@ function adviceFor(error: HttpError, account: string): Advice {
         "A new token was refused too. Run `sluice sheets login` again, or replace the key file.",
       ];
     case 403:
+      if (!error.isFromApi) return BLOCKED;
       return [
         "PERMISSION_DENIED",
         error.reasons.every((reason) => LACKS_ACCESS.includes(reason))

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { invalid } from "../errors.js";
 import type { Spreadsheet } from "./spreadsheet.js";
-import { startsFormula, typedNumber } from "./typed-input.js";
+import { mayNotStayText, startsFormula, typedNumber } from "./typed-input.js";
 
 // Google's names, in lower case.
 const COMMON = [
@@ -91,10 +91,30 @@ export async function toCondition(
     );
   }
   const { locale } = (await book.layout()).properties;
+  noteParsedText(book, type, values);
   return {
     type: type.toUpperCase(),
     values: values.map((value) => toOperand(type, value, locale)),
   };
+}
+
+/** Google documents no way to keep an operand text, short of a formula, which a list cannot hold. */
+function noteParsedText(book: Spreadsheet, type: Condition, values: (string | number)[]): void {
+  if (type !== "one_of_list" && !type.startsWith("text_")) return;
+  // A plain number, such as "7", reads the same once it is parsed.
+  const changed = values.find(
+    (value) =>
+      typeof value === "string" &&
+      value !== String(Number(value)) &&
+      mayNotStayText(value) &&
+      asTyped(type, value) === value,
+  );
+  if (changed === undefined) return;
+  const fix =
+    type === "one_of_list" ? "write the items to cells and use one_of_range" : "use custom_formula";
+  book.note(
+    `Google reads a condition's values as if they were typed, so ${JSON.stringify(changed)} may not stay text. If it must, ${fix}.`,
+  );
 }
 
 function toOperand(type: Condition, value: string | number, locale: string | undefined): object {

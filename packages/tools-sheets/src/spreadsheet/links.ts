@@ -1,7 +1,7 @@
 // A link can lie in a cell's format, in a run of its text, in a formula or in a smart chip.
 import { z } from "zod";
 import { invalid } from "../errors.js";
-import { fillCells, readCells } from "./cells.js";
+import { type FoundCell, fillCells, readCells } from "./cells.js";
 import type { Change, Spreadsheet } from "./spreadsheet.js";
 import { codeOf } from "./typed-input.js";
 
@@ -27,7 +27,9 @@ export async function setLink(book: Spreadsheet, range: string, url: string): Pr
     );
   }
   const userEnteredFormat = { textFormat: { link: { uri: url } } };
-  return fillCells(book, await book.area(range), { userEnteredFormat }, LINK);
+  const left = linksThatStay(book, await readCells(book, range, linkable));
+  const done = await fillCells(book, await book.area(range), { userEnteredFormat }, LINK);
+  return { ...done, ...left };
 }
 
 /** Clears the links that are formats, and names the cells whose content is itself a link. */
@@ -44,15 +46,20 @@ export async function clearLinks(book: Spreadsheet, range: string): Promise<obje
     const rows = [{ values: [{ textFormatRuns }] }];
     return [{ updateCells: { start, rows, fields: "textFormatRuns" } }];
   });
-  const left = cells.filter(({ data }) => isLinkItself(data)).map(({ cell }) => cell);
-  if (left.length > 0) {
-    book.note("A link that a formula or a smart chip makes stays until you write over its cell.");
-  }
+  const left = linksThatStay(book, cells);
   const done = await book.change([
     { repeatCell: { range: grid, cell: {}, fields: LINK } },
     ...inRuns,
   ]);
-  return left.length === 0 ? done : { done: false, still_linked: left };
+  return { ...done, ...left };
+}
+
+/** The part of a reply that names the cells whose content is itself a link, if there are any. */
+function linksThatStay(book: Spreadsheet, cells: FoundCell<z.output<typeof linkable>>[]): object {
+  const left = cells.filter(({ data }) => isLinkItself(data)).map(({ cell }) => cell);
+  if (left.length === 0) return {};
+  book.note("A link that a formula or a smart chip makes stays until you write over its cell.");
+  return { still_linked: left };
 }
 
 function isLinkItself(cell: z.output<typeof linkable>): boolean {

@@ -44,6 +44,8 @@ export interface Spreadsheet extends Session {
   layout(): Promise<Layout>;
   /** By title or id. Default: the URL's sheet, else the first. */
   sheet(name?: string): Promise<Sheet>;
+  /** The same, for what needs cells. A preview has filters and formats, so some actions take one. */
+  grid(name: string, options?: { orPreview: boolean }): Promise<Sheet>;
   /** Default: all of the default sheet. Cells that name no sheet lie on `home`, else on that one. */
   area(range?: string, home?: number): Promise<Area>;
   /** The same, where a sheet that is no grid will do. */
@@ -82,6 +84,11 @@ export function openSpreadsheet(session: Session, reference: string): Spreadshee
     get,
     layout,
     sheet: async (name) => findSheet(await layout(), name ?? gid),
+    async grid(name, options) {
+      const sheet = findSheet(await layout(), name);
+      if (!(options?.orPreview && sheet.type === "data_source")) requireGrid(sheet);
+      return sheet;
+    },
     place,
     async area(range, home) {
       const area = await place(range, home);

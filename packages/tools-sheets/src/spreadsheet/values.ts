@@ -2,7 +2,6 @@ import { z } from "zod";
 import { HttpError } from "../google/exchange.js";
 import { spreadsheets } from "../google/request.js";
 import { columnName, formatRange, parseQualified } from "./a1.js";
-import { requireGrid } from "./layout.js";
 import type { Spreadsheet } from "./spreadsheet.js";
 
 const RENDERINGS = { value: "UNFORMATTED_VALUE", formatted: "FORMATTED_VALUE", formula: "FORMULA" };
@@ -30,7 +29,7 @@ export async function readBlock(
 ): Promise<Block> {
   const a1 = await spelledOut(book, range);
   const request = { ...spreadsheets`/${book.id}/values/${a1}`, query: rendering(render) };
-  return toBlock(await book.send(request, valueRange).catch(blameSheetType(book, [a1])));
+  return toBlock(await book.send(request, valueRange).catch(blameSheet(book, [a1])));
 }
 
 export async function readBlocks(
@@ -45,7 +44,7 @@ export async function readBlocks(
   const reply = z.object({ valueRanges: z.array(valueRange) });
   const { valueRanges } = await book
     .send({ ...spreadsheets`/${book.id}/values:batchGet`, query }, reply)
-    .catch(blameSheetType(book, query.ranges));
+    .catch(blameSheet(book, query.ranges));
   return valueRanges.map(toBlock);
 }
 
@@ -96,16 +95,15 @@ async function spelledOut(book: Spreadsheet, range: string | undefined): Promise
 }
 
 /** Makes up for a look-up that was skipped, once Google has refused the range or wants a scope. */
-function blameSheetType(book: Spreadsheet, ranges: string[]): (error: unknown) => Promise<never> {
+function blameSheet(book: Spreadsheet, ranges: string[]): (error: unknown) => Promise<never> {
   return async (error) => {
     const cause = error instanceof Error ? error.cause : undefined;
     const isSuspect =
       cause instanceof HttpError &&
       (cause.status === 400 || cause.reasons.includes("ACCESS_TOKEN_SCOPE_INSUFFICIENT"));
-    for (const range of isSuspect ? ranges : []) {
-      // If the look-up fails too, Google's first answer says more.
-      const area = await book.place(range).catch(() => undefined);
-      if (area) requireGrid(area.sheet);
+    // If the look-up fails too, Google's first answer says more.
+    if (isSuspect && (await book.layout().catch(() => undefined))) {
+      for (const range of ranges) await book.area(range);
     }
     throw error;
   };

@@ -2,7 +2,7 @@ import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
 import { invalid, notFound } from "../errors.js";
-import { flag, range, text } from "../fields.js";
+import { email, flag, range, text } from "../fields.js";
 import { ownEmail } from "../google/permissions.js";
 import { describeRange, findNamedRange } from "../spreadsheet/layout.js";
 import { deleteMetadata, readMetadata, setMetadata } from "../spreadsheet/metadata.js";
@@ -11,7 +11,7 @@ import { listProtections, protection } from "../spreadsheet/protections.js";
 import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
 
 const name = text;
-const emails = z.array(text).optional();
+const emails = z.array(email).optional();
 
 async function idOf(book: Spreadsheet, name: string): Promise<string> {
   const found = findNamedRange(await book.layout(), name);

@@ -5,7 +5,6 @@ import { invalid } from "../errors.js";
 import { count, index, label, sheet, text } from "../fields.js";
 import { columnIndex } from "../spreadsheet/a1.js";
 import { cellsIn, type Lines, linesOf } from "../spreadsheet/area.js";
-import { requireGrid } from "../spreadsheet/layout.js";
 import { patch } from "../spreadsheet/patch.js";
 import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
 
@@ -13,12 +12,6 @@ const range = text.describe("Like Sheet1!2:5 or Sheet1!B:D");
 
 async function lines(book: Spreadsheet, range: string): Promise<Lines> {
   return linesOf(await book.area(range));
-}
-
-async function gridId(book: Spreadsheet, name: string): Promise<number> {
-  const found = await book.sheet(name);
-  requireGrid(found);
-  return found.id;
 }
 
 async function setLines(
@@ -61,7 +54,7 @@ export const dimensionsTool = ({ write, destroy }: Actions): Tool =>
         async (input, book) => {
           return book.change({
             appendDimension: {
-              sheetId: await gridId(book, input.sheet),
+              sheetId: (await book.grid(input.sheet)).id,
               dimension: input.dimension.toUpperCase(),
               length: input.count,
             },
@@ -109,7 +102,7 @@ export const dimensionsTool = ({ write, destroy }: Actions): Tool =>
             "gridProperties.frozenRowCount": input.rows,
             "gridProperties.frozenColumnCount": input.columns,
           });
-          const sheetId = await gridId(book, input.sheet);
+          const { id: sheetId } = await book.grid(input.sheet);
           return book.change({
             updateSheetProperties: { properties: { sheetId, ...update }, fields },
           });

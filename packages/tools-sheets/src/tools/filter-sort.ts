@@ -50,9 +50,10 @@ export const filterSortTool = ({ read, write, destroy }: Actions): Tool =>
         }),
       ),
 
-      clear_basic_filter: write({ sheet }, async (input, book) =>
-        book.change({ clearBasicFilter: { sheetId: (await book.sheet(input.sheet)).id } }),
-      ),
+      clear_basic_filter: write({ sheet }, async (input, book) => {
+        const { id } = await book.grid(input.sheet, { orPreview: true });
+        return book.change({ clearBasicFilter: { sheetId: id } });
+      }),
 
       list_filter_views: read({}, async (_input, book) => {
         const views = await readParts(book, "filterViews", filterReply);

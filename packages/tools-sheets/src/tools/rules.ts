@@ -75,7 +75,7 @@ export const rulesTool = ({ read, write, destroy }: Actions): Tool =>
       ),
 
       delete_conditional_format: destroy({ sheet, index }, async (input, book) => {
-        const { id } = await book.sheet(input.sheet);
+        const { id } = await book.grid(input.sheet, { orPreview: true });
         return book.change({ deleteConditionalFormatRule: { sheetId: id, index: input.index } });
       }),
 

@@ -2,7 +2,7 @@ import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
 import { notFound } from "../errors.js";
-import { flag, text } from "../fields.js";
+import { email, flag, text } from "../fields.js";
 import {
   addPermission,
   closeLink,
@@ -15,7 +15,6 @@ import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
 
 const role = z.enum(["reader", "commenter", "writer"]);
 const permission_id = text;
-const email = text;
 
 function requirePublicLinks({ settings }: Spreadsheet): void {
   requireFlag(

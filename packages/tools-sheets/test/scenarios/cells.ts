@@ -88,9 +88,15 @@ export const CELLS = {
     putAt(3, 4, formula('="HYPERLINK("', { stringValue: "HYPERLINK(" })),
     ["cells.set_hyperlink", { range: "E4", url: uri }],
     [
+      "cells.set_hyperlink",
+      { range: "B4", url: uri },
+      { done: true, still_linked: ["'Sales'!B4"] },
+      "write over",
+    ],
+    [
       "cells.clear_hyperlink",
       { range: "4:4" },
-      { done: false, still_linked: ["'Sales'!B4", "'Sales'!C4", "'Sales'!D4"] },
+      { done: true, still_linked: ["'Sales'!B4", "'Sales'!C4", "'Sales'!D4"] },
       "write over",
     ],
     (state) =>
