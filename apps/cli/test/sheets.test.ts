@@ -94,11 +94,9 @@ test("--concurrency bounds the requests to Google, and --timeout-ms ends one", a
 
 test("under --timeout-ms, waiting is BUSY and a slow write is in doubt, and neither halts", async () => {
   const google = await startGoogle();
-  const flags = [
-    ...["--sheets-key-file", jsonFile(SERVICE_KEY), "--root", scratchFolder()],
-    ...["--timeout-ms", "1500", "--sheets-requests-per-minute", "2", "--on-failure", "halt"],
-  ];
-  const { call } = await launch([...SERVE, ...flags], at(google.url));
+  const flags = ["--sheets-key-file", jsonFile(SERVICE_KEY), "--root", scratchFolder()];
+  const limits = "--timeout-ms 1500 --sheets-requests-per-minute 2 --on-failure halt".split(" ");
+  const { call } = await launch([...SERVE, ...flags, ...limits], at(google.url));
   const codeOf = async (tool, ...args) => errorOf(await call(tool, request(...args))).code;
   const rows = { range: "Sales", values: [["x"]] };
 

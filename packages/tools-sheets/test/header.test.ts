@@ -22,14 +22,15 @@ async function withSheet() {
 
 test("a read names a header under a title or an empty row, and a sort is refused", async () => {
   const { google, send, error, fill } = await withSheet();
-  for (const [rows, range] of [
-    [[["Sales report 2026"], [], ...TABLE], "'Sales'!A3:F"],
-    [[[], ...TABLE], "'Sales'!A2:F"],
-    [[["", "Sales"], ["In units"], ...TABLE], "'Sales'!A3:F"],
-    [[["Sales"], ["Region", "Units", 2026], ["North", 1, 5], ["South", 2, 6]], "'Sales'!A2:F"],
-    [[["Sales", "May"], [], ["Region", "Units", 1, 2], ["North", 3, 4, 5]], "'Sales'!A3:F"],
+  for (const [rows, row] of [
+    [[["Sales report 2026"], [], ...TABLE], 3],
+    [[[], ...TABLE], 2],
+    [[["", "Sales"], ["In units"], ...TABLE], 3],
+    [[["Sales"], ["Region", "Units", 2026], ["North", 1, 5], ["South", 2, 6]], 2],
+    [[["Sales", "May"], [], ["Region", "Units", 1, 2], ["North", 3, 4, 5]], 3],
   ]) {
     fill(rows);
+    const range = `'Sales'!A${Number(row)}:F`;
     const label = JSON.stringify(rows);
     for (const [name, args, output] of [
       ["values.read", { header: true }, { jq_filter: "map(.Units) | add" }],
@@ -38,7 +39,7 @@ test("a read names a header under a title or an empty row, and a sort is refused
       ["analysis.summary"],
     ]) {
       const [, note] = texts(await send(name, args, output));
-      expect.soft(note, `${name} ${label}`).toContain(`use the range ${range}10.`);
+      expect.soft(note, JSON.stringify([name, rows])).toContain(`use the range ${range}10.`);
     }
     const sum = { jq_filter: "map(.Units) | add" };
     expect
