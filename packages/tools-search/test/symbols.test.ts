@@ -158,6 +158,11 @@ test.each([
   expect((await search("Target", { find: "uses" })).results).toMatchObject([{ code: line }]);
 });
 
+test("a regular expression that would make a backtracking scan hang is indexed", async () => {
+  const { search } = await serve(project({ "a.js": `a = /${"[b]".repeat(310)}/;\nsend(a);` }));
+  expect(placesIn(await search("send", { find: "uses" }))).toEqual(["a.js:2-2"]);
+});
+
 test("a question about a symbol needs no find", async () => {
   const { search, files } = await serve(project(FILES));
   for (const query of ["who calls send?", "Callers of `send()`", "where is send used"]) {

@@ -28,11 +28,14 @@ const HASH = { comment: /(?<![^\s,:;)])#(?![{[]).*/ };
 const DASHES = { comment: /--.*/ };
 const MARKUP = block(/<!--/, /-->/);
 const PARENTHESES = block(/\(\*(?!\))/, /\*\)/);
+// A slash starts a regular expression only where a division cannot stand.
+const OPENING_SLASH = /\/(?<=(?:^|[=(,:!&|?[>]|return)\s*\/)/;
+// No text may match in two ways, or a long expression would take exponential time.
+const PATTERN_PART = /\\.|\[(?:\\.|[^\]\\\n]){0,200}\]|[^\\/[\n]/;
 const SCRIPT = [
   ...SLASHES,
   { literal: /(?<!\\)`[^`\\]*(?:\\[^][^`\\]*)*`/ },
-  // A slash starts a regular expression only where a division cannot stand.
-  { literal: /\/(?<=(?:^|[=(,:!&|?[>]|return)\s*\/)(?:\\.|\[.{0,80}?\]|[^\\/[\n]){1,300}\// },
+  { literal: new RegExp(`${OPENING_SLASH.source}(?:${PATTERN_PART.source}){1,300}/`) },
 ];
 
 const SYNTAXES: [languages: string, syntax: Syntax[]][] = [
