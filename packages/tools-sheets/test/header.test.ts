@@ -20,8 +20,8 @@ async function withSheet() {
   return { ...served, fill };
 }
 
-test("a read names a header under a title or an empty row, and a sort is refused", async () => {
-  const { google, send, error, fill } = await withSheet();
+test("a read and a sort name a header under a title or an empty row", async () => {
+  const { send, fill } = await withSheet();
   for (const [rows, row] of [
     [[["Sales report 2026"], [], ...TABLE], 3],
     [[[], ...TABLE], 2],
@@ -46,25 +46,22 @@ test("a read names a header under a title or an empty row, and a sort is refused
       .soft(texts(await send("values.read", { range, header: true }, sum)), label)
       .toEqual(["3"]);
 
-    const sort = { ...SORT, range: "Sales", dry_run: false };
-    expect.soft(await error("filter_sort.sort_range", sort), label).toMatchObject({
-      code: "VALIDATION_ERROR",
-      suggestion: expect.stringContaining(`Use the range ${range}.`),
-    });
-    expect.soft((await send("filter_sort.sort_range", { ...SORT, range })).isError).toBeFalsy();
+    const [plan, note] = texts(await send("filter_sort.sort_range", { ...SORT, range: "Sales" }));
+    expect.soft(plan, label).toMatch(/startRowIndex"?: ?1\b/);
+    expect.soft(note, label).toContain(`the range to use is ${range}.`);
+    expect.soft(texts(await send("filter_sort.sort_range", { ...SORT, range }))).toHaveLength(1);
   }
-  expect(google.changes()).toEqual([]);
 });
 
 test("the rows in that advice are the sheet's, and its range keeps the caller's edges", async () => {
-  const { send, error, fill } = await withSheet();
+  const { send, fill } = await withSheet();
   fill([[], [], ["", "Sales"], ...TABLE.map((row) => ["", ...row])]);
   const range = "B3:C6";
   expect(texts(await send("values.read", { range, header: true }))[1]).toMatch(
     /Row 3 was .* row 4, use the range 'Sales'!B4:C6/,
   );
   const sort = { ...SORT, range, sort_by: ["B"] };
-  expect((await error("filter_sort.sort_range", sort)).suggestion).toContain("'Sales'!B4:C6.");
+  expect(texts(await send("filter_sort.sort_range", sort))[1]).toContain("'Sales'!B4:C6.");
 });
 
 test("an ordinary header, with gaps or without, gets no note and is sorted under", async () => {
@@ -85,6 +82,6 @@ test("an ordinary header, with gaps or without, gets no note and is sorted under
     const label = JSON.stringify(rows);
     expect.soft(texts(await send("values.read", { header: true })), label).toHaveLength(1);
     const sorted = await send("filter_sort.sort_range", { ...SORT, range: "Sales" });
-    expect.soft(sorted.isError, label).toBeFalsy();
+    expect.soft([sorted.isError ?? false, texts(sorted).length], label).toEqual([false, 1]);
   }
 });

@@ -1,6 +1,5 @@
-// People put a title or empty rows above a table's header. That can only be guessed at, so a read
-// keeps to the first row and says what it saw, and a sort is refused.
-import { invalid } from "../errors.js";
+// People put a title or empty rows above a table's header. That can only be guessed at, so every
+// action keeps to the first row, as it was asked to, and a note says what it saw.
 import { type Bounds, formatRange, parseQualified } from "./a1.js";
 import type { Area } from "./area.js";
 import type { Spreadsheet } from "./spreadsheet.js";
@@ -17,7 +16,7 @@ export function noteLowerHeader(book: Spreadsheet, block: Block): void {
   );
 }
 
-export async function refuseLowerHeader(book: Spreadsheet, area: Area): Promise<void> {
+export async function noteSortedHeader(book: Spreadsheet, area: Area): Promise<void> {
   const { sheet, corner, height, width } = area;
   const top = corner.rowIndex;
   const bounds = { ...area.grid, startRowIndex: top, endColumnIndex: corner.columnIndex + width };
@@ -26,9 +25,9 @@ export async function refuseLowerHeader(book: Spreadsheet, area: Area): Promise<
     await readBlock(book, formatRange(sheet.title, { ...bounds, endRowIndex })),
   );
   if (row === undefined) return;
-  throw invalid(
-    `Row ${top + 1} looks like a title or is empty, and row ${row + 1} looks like the header, which would be sorted in among the data. Nothing was changed.`,
-    `Use the range ${fromRow(sheet.title, bounds, row)}. If row ${top + 1} is the header, use ${fromRow(sheet.title, bounds, top + 1)} with header false.`,
+  book.note(
+    `Only row ${top + 1} stays in place, but it looks like a title or is empty. This sort takes row ${row + 1} as data. ` +
+      `If that is the header, it belongs above the sorted rows, and the range to use is ${fromRow(sheet.title, bounds, row)}.`,
   );
 }
 

@@ -57,7 +57,7 @@ export type GridRange = z.output<typeof gridRange>;
 export type Sheet = z.output<typeof sheetProperties>;
 export type Layout = z.output<typeof layoutReply>;
 
-/** By title or id, where a number is always an id. With neither, the first visible sheet, and a grid if there is one. */
+/** By title or id. With neither, the first visible sheet, and a grid if there is one. */
 export function findSheet({ sheets }: Layout, name: string | number | undefined): Sheet {
   const visible = sheets.filter((sheet) => !sheet.hidden);
   const found =

@@ -12,7 +12,7 @@ import {
   sortBy,
   sortSpecs,
 } from "../spreadsheet/filters.js";
-import { refuseLowerHeader } from "../spreadsheet/header.js";
+import { noteSortedHeader } from "../spreadsheet/header.js";
 
 const filterFields = { range, filters, sort_by: sortBy.optional() };
 const header = z.boolean().describe("Keep the first row in place");
@@ -29,7 +29,7 @@ export const filterSortTool = ({ read, write, destroy }: Actions): Tool =>
         const area = await book.area(input.range);
         book.checkCells(cellsIn(area));
         const specs = sortSpecs(area, input.sort_by);
-        if (input.header) await refuseLowerHeader(book, area);
+        if (input.header) await noteSortedHeader(book, area);
         const rows = input.header
           ? { ...area.grid, startRowIndex: area.corner.rowIndex + 1 }
           : area.grid;
