@@ -15,7 +15,8 @@ export function chartOf(sections: string[]): string {
   const height = TOP + rows.length * ROW_HEIGHT;
   const grid = GRID.map(
     (ratio) =>
-      `<line x1="${xOf(ratio)}" x2="${xOf(ratio)}" y1="${TOP - 10}" y2="${height - 8}"/><text x="${xOf(ratio)}" y="${TOP - 15}" text-anchor="middle">${ratio}×</text>`,
+      `<line x1="${xOf(ratio)}" x2="${xOf(ratio)}" y1="${TOP - 10}" y2="${height - 8}"/>` +
+      `<text x="${xOf(ratio)}" y="${TOP - 15}" text-anchor="middle">${ratio}×</text>`,
   );
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" role="img">`,

@@ -30,7 +30,7 @@ type Loader = (project: Project) => Promise<Tool[]>;
 const LOADERS: Record<ToolsetName, Loader> = {
   history: withChosenTimeout(loadHistory),
   review: loadReview,
-  search: withChosenTimeout(loadSearch),
+  search: loadSearch,
   sheets: loadSheets,
   commit: loadCommit,
 };
@@ -52,7 +52,7 @@ export async function loadToolsets(
 /**
  * For a toolset whose tools set a timeout, which would win over the server's. The commit gate keeps
  * its own, since its checks have their limits in the project's settings and a timeout there halts.
- * Sheets applies the server's itself, since only it knows whether a call is waiting for its turn.
+ * Search and Sheets take the timeout as an option, because their inner deadlines depend on it.
  */
 function withChosenTimeout(load: Loader): Loader {
   return async (project) =>

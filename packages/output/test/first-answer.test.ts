@@ -22,7 +22,9 @@ const rowsOf = async (args) =>
 
 const FAILURE = "error[E0308]: mismatched types\n  --> src/café.rs:7:5\nNext: read_result {}";
 const logOf = (count) =>
-  `${lines(count, (n) => `   Compiling crate-${n} v1.${n}.0`)}\n${FAILURE}\n${"retrying\n".repeat(50)}${lines(count, (n) => `Removing tmp/${n}`)}\nJob failed: exit code 101\n`;
+  `${lines(count, (n) => `   Compiling crate-${n} v1.${n}.0`)}\n` +
+  `${FAILURE}\n${"retrying\n".repeat(50)}` +
+  `${lines(count, (n) => `Removing tmp/${n}`)}\nJob failed: exit code 101\n`;
 const KINDS = {
   log: logOf,
   document: (count) =>

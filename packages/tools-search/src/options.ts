@@ -28,24 +28,24 @@ export interface SearchToolsOptions {
   embedding?: EmbeddingOptions;
   /** Keeps the vectors in Qdrant instead of the state folder. */
   qdrant?: QdrantOptions;
-  /** How long a search may take. It answers from what is indexed before then. Default: 2 minutes. */
+  /** How long a search may take. It waits at most half of this for indexing. Default: 2 minutes. */
   timeoutMs?: number;
 }
 
 export function checkOptions({ embedding, qdrant }: SearchToolsOptions): void {
-  if (embedding && !embedding.url) {
-    throw new TypeError("An embedding model needs an endpoint's URL.");
-  }
-  if (embedding) checkUrl(embedding.url, "embedding");
-  if (embedding && !embedding.model) {
-    throw new TypeError("An embedding endpoint needs a model, such as nomic-embed-text.");
-  }
+  if (embedding) checkEmbedding(embedding);
   if (!qdrant) return;
   checkUrl(qdrant.url, "Qdrant");
   if (!embedding) throw new TypeError("Qdrant only keeps vectors. Give an embedding endpoint too.");
   if (qdrant.collection !== undefined && !/^[\w-]{1,200}$/.test(qdrant.collection)) {
     throw new TypeError('A Qdrant collection may have only letters, digits, "_" and "-".');
   }
+}
+
+function checkEmbedding({ url, model }: EmbeddingOptions): void {
+  if (!url) throw new TypeError("An embedding model needs an endpoint's URL.");
+  checkUrl(url, "embedding");
+  if (!model) throw new TypeError("An embedding endpoint needs a model, such as nomic-embed-text.");
 }
 
 /** The address stays out of the message, since it may hold a key. */

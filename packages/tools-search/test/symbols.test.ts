@@ -138,14 +138,6 @@ test("the uses in a generated file are its lines of code, whatever comments are 
 });
 
 test.each([
-  ["js", "f(a /* b);\nTarget(c);", "Target(c);"],
-  ["jsx", "<p>http://a.example/* {Target}</p> // */", "<p>http://a.example/* {Target}</p> // */"],
-])("in .%s, what only looks like a comment hides nothing", async (extension, text, code) => {
-  const { search } = await serve(project({ [`a.${extension}`]: text }));
-  expect((await search("Target", { find: "uses" })).results).toMatchObject([{ code }]);
-});
-
-test.each([
   ["rs", "#[derive(Target)]"],
   ["js", "  #items = new Target();"],
   ["c", "#if Target"],
@@ -153,9 +145,12 @@ test.each([
   ["c", "/* a */ Target(b);"],
   ["sh", 'echo "$Target"'],
   ["js", "const Target = (n) => n && Target(n - 1);"],
-])("in .%s, `%s` is a use", async (extension, line) => {
-  const { search } = await serve(project({ [`a.${extension}`]: line }));
-  expect((await search("Target", { find: "uses" })).results).toMatchObject([{ code: line }]);
+  ["js", "f(a /* b);\nTarget(c);"],
+  ["jsx", "<p>http://a.example/* {Target}</p> // */"],
+])("in .%s, the last line of %j is a use", async (extension, text) => {
+  const { search } = await serve(project({ [`a.${extension}`]: text }));
+  const code = text.split("\n").at(-1);
+  expect((await search("Target", { find: "uses" })).results).toMatchObject([{ code }]);
 });
 
 test("a regular expression that would make a backtracking scan hang is indexed", async () => {

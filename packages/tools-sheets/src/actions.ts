@@ -8,8 +8,8 @@ import { openSpreadsheet, type Spreadsheet } from "./spreadsheet/spreadsheet.js"
 
 /**
  * A call may sit out a one-minute quota, so it takes none of the slots that other toolsets need.
- * It has no deadline either, which could not tell a wait from a change that was sent. The client
- * limits each request and each wait instead.
+ * A deadline on the whole call would report a mere wait as a change in doubt, so there is none.
+ * The client limits each request and each wait instead.
  */
 export const TOOL_DEFAULTS = { timeoutMs: Infinity, waits: true, listParams: [] };
 

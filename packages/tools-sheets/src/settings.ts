@@ -24,7 +24,7 @@ export interface SheetsToolsOptions extends AccountOptions {
   requestsPerMinute?: number;
   /** How many requests to Google may be in flight. Default: 10. */
   concurrency?: number;
-  /** How long each request may take, and at most wait for quota. Default: 190 s. */
+  /** How long each request may take. Under a minute, it also limits waits. Default: 190 s. */
   timeoutMs?: number;
 }
 

@@ -27,8 +27,10 @@ const PERSONS_REVIEW_COMMANDS = new Set([
   "ui",
 ]);
 
-const GUARDED =
-  /\.git\/(?:sluice|hooks)\b|\.sluice\/state|sluice\/halts|prepare-commit-msg|hookspath|\.(?:claude|gemini)\/settings|\.codex\/(?:hooks|config)|disableallhooks/i;
+const HALTS_AND_GIT_HOOKS =
+  /\.git\/(?:sluice|hooks)\b|\.sluice\/state|sluice\/halts|prepare-commit-msg|hookspath/;
+const AGENT_HOOKS = /\.(?:claude|gemini)\/settings|\.codex\/(?:hooks|config)|disableallhooks/;
+const GUARDED = new RegExp(`${HALTS_AND_GIT_HOOKS.source}|${AGENT_HOOKS.source}`, "i");
 const READING_TOOLS = new Set(["Read", "Grep", "Glob", "LS", "read_file", "grep_search", "glob"]);
 const COMMITTING_TOOLS = [
   /\w*git_(?:commit|push|merge|pull|rebase|revert|cherry_pick)/,

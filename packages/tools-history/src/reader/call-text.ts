@@ -106,7 +106,9 @@ function checkSize(calls: readonly Call[], wanted: Wanted): void {
   const parts = calls.flatMap((call) => partsOf(call, wanted));
   const size = parts.reduce((sum, part) => sum + sizeOf(part), 0);
   if (size <= MAX_TEXT_SIZE) return;
-  const message = `The ${calls.length} matching calls hold about ${Math.ceil(size / MIB)} MiB of text, over the limit of ${MAX_TEXT_SIZE / MIB} MiB for one query.`;
+  const message =
+    `The ${calls.length} matching calls hold about ${Math.ceil(size / MIB)} MiB of text, ` +
+    `over the limit of ${MAX_TEXT_SIZE / MIB} MiB for one query.`;
   throw new ToolError("LIMIT_EXCEEDED", message, {
     suggestion:
       "Narrow the query, or start the filter by picking fields: map({ToolName, Status}) | …",

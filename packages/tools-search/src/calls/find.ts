@@ -47,7 +47,7 @@ export function findByWords(
   }
   const weakness = weaknessOf(hits, query, signals);
   if (!weakness) return { ...found, notes: [] };
-  // Some chunk is always the nearest, and no cosine means "unrelated" for every model.
+  // Vectors always find some nearest chunk, and models differ too much to set a cut-off for it.
   const note =
     nearness.size > 0
       ? `These are only the nearest by meaning, and may be unrelated: ${weakness}.`

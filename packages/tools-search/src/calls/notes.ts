@@ -32,10 +32,10 @@ export function notesOn(
     const { done, total } = semantic.progress;
     notes.push(`Still embedding (${done} of ${total} chunks); the rest are ranked by words alone.`);
   }
-  const [example, ...others] = semantic?.refused.values() ?? [];
-  if (example) {
+  const [example] = semantic?.refused.values() ?? [];
+  if (semantic && example) {
     notes.push(
-      `The embedding endpoint refused ${others.length + 1} of the chunks, such as one in ` +
+      `The embedding endpoint refused ${semantic.refused.size} of the chunks, such as one in ` +
         `${example.path} (${example.reason}). Words alone rank those; index_code tries them again.`,
     );
   }

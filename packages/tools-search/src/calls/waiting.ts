@@ -11,7 +11,7 @@ export type Waiter = (work: Promise<unknown>, ms?: number) => Promise<boolean>;
 /** Waits for indexing on behalf of one call, and reports its progress meanwhile. */
 export function createWaiter(project: Project, context: ToolContext): Waiter {
   const { index, semantic, timeoutMs = Infinity } = project;
-  // The other half is for ranking, since an answer that misses the timeout counts as a failure.
+  // Half of the timeout is kept for ranking, since a call that times out counts as a failure.
   const callDeadline = performance.now() + Math.min(PATIENCE_MS, timeoutMs / 2);
   // Progress must grow, so embedding counts on from where reading ended.
   let filesRead = 0;

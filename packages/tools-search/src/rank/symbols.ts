@@ -47,7 +47,7 @@ export async function findSymbol(
   request: Request,
 ): Promise<Occurrences> {
   const [name = "", qualifier] = namesIn(request.symbol).reverse();
-  // What surrounds a use says nothing of what it refers to.
+  // A definition belongs to the class round it, but a use there may be of any other class.
   const owner = request.find === "definition" ? qualifier : undefined;
   const weigh = roleWeigher([]);
   const candidates = corpus.documents.flatMap((document) => {
@@ -95,7 +95,7 @@ export async function findSymbol(
   };
 }
 
-/** The owner may be named in the path, on a block round the line, or on it, as a receiver is. */
+/** The owner may be named in the path, in an enclosing block, or on the line, as in a Go method. */
 function isOwned(code: Code, line: number, path: string, owner: string): boolean {
   return [path, ...withParents(code, line)].some((text) => namesIn(text).includes(owner));
 }

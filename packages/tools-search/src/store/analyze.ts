@@ -1,8 +1,8 @@
 import { pace } from "@mcp-sluice/internal/process";
-import { inlineTests, linesIn } from "../text/blocks.js";
 import { cutIntoChunks } from "../text/chunks.js";
 import { codeOf } from "../text/code.js";
 import { type Definition, findDefinitions } from "../text/definitions.js";
+import { linesInTests } from "../text/inline-tests.js";
 import { isImport, kindOf, onlyDeclares } from "../text/languages.js";
 import { exactTermOf, partsOf, type Term, termOf, termsOf, wordsOf } from "../text/terms.js";
 import type { Source } from "../tree/read-source.js";
@@ -29,7 +29,7 @@ export async function analyze(path: string, source: Source): Promise<IndexedFile
   if (spans.length > MAX_CHUNKS) return { ...empty, skipped: "too_large" };
 
   const isCode = kindOf(path) === "code";
-  const inTests = linesIn(inlineTests(path, lines), lines.length);
+  const inTests = linesInTests(path, lines);
   const postings: number[] = [];
   const chunks: Chunk[] = [];
   const add = (field: Field, counts: Counts): void => {

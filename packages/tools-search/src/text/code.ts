@@ -1,4 +1,5 @@
-// A file as definitions and uses are sought in it. Nesting is told by indentation, in any language.
+// Prepares a file for finding definitions and uses. Nesting is read from indentation, which works
+// in any language.
 import { withoutComments } from "./comments.js";
 import { type Family, familyOf, indentOf } from "./languages.js";
 
@@ -10,7 +11,7 @@ export interface Code {
   parents: Int32Array;
 }
 
-// These go on with the line above or stand outside the nesting, so they open and close nothing.
+// A blank line, a lone brace, a C directive or a C++ access label is never the head of a block.
 const NO_OPENER = /^\s*(?:$|[{#]|(?:public|private|protected):)/;
 const WRAPS = /(?:[(<]|\([^()]*\{)\s*$/;
 /** No pattern looks further into a line than this. */

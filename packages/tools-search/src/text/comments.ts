@@ -15,12 +15,12 @@ function block(open: RegExp, close: RegExp): Syntax {
   };
 }
 
-// An escaped quote opens nothing. Otherwise each of many would be scanned to the end in vain.
+// An escaped quote cannot open a string, or a long run of them would take quadratic time.
 const STRINGS: Syntax[] = [
   { literal: /"""[^]*?"""|'''[^]*?'''/ },
   { literal: /(?<!\\)(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*')/ },
 ];
-// A URL or a glob outside quotes, as in markup, has these marks too.
+// The look-behinds keep an unquoted URL or glob, as in JSX text, from opening a comment.
 const STARS = block(/(?<![\w.*\\/])\/\*/, /\*\//);
 const SLASHES = [{ comment: /(?<![:\\])\/\/.*/ }, STARS];
 // `$#`, `#{name}` and `#[attribute]` are code.
@@ -63,7 +63,7 @@ const SYNTAXES: [languages: string, syntax: Syntax[]][] = [
   ["xml html", [MARKUP]],
 ];
 
-/** Its one group is the comment. */
+/** Matches the next comment or literal, and captures it only if it is a comment. */
 function patternOf(syntax: Syntax[]): RegExp {
   const comments = syntax.flatMap(({ comment }) => comment?.source ?? []);
   const literals = [...syntax, ...STRINGS].flatMap(({ literal }) => literal?.source ?? []);

@@ -47,7 +47,7 @@ const TYPE_WORD = String.raw`@?[\p{L}_][\p{L}\p{N}_:.]*[*&?\[\]]*`;
 const RETURN_TYPE = String.raw`(?:${TYPE_WORD} )*(?:${TYPE_WORD}|(?:${TYPE_WORD})?<[^()=]*>[*&?\[\]]*(?: ${TYPE_WORD})?) [*&]*`;
 // These words take parentheses and a block, as a method's name does.
 const NOT_CONTROL = String.raw`${NOT_A_CONDITION}(?!(?:try|with|using|lock|synchronized|function|async|return|new)\b)`;
-// With two more levels of parentheses inside. Only a call's arguments can start with a string.
+// Parentheses may nest two deep in the list. One that starts with a string belongs to a call.
 const PARAMETERS = String.raw`\((?!["'\x60])(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
 const FUNCTION_VALUE = String.raw`(?:async )?(?:function\b|lambda\b|(?:<.*>)?${PARAMETERS}(?::[^=]+)? ?=>|${NAME} =>)`;
 
@@ -89,7 +89,7 @@ const FUNCTION = form(
 );
 const IS_FUNCTION = `(?:: [^=]+(?= = ))? ?(?:=|:|<-) ?${FUNCTION_VALUE}`;
 const FUNCTION_AS_VARIABLE = form(`${MODIFIERS}(?:const|let|var|val) (${NAME})${IS_FUNCTION}`);
-// Inside parentheses, it would be a parameter or a named argument.
+// Inside parentheses, `name: () => …` is a parameter or a named argument, and defines nothing.
 const FUNCTION_AS_VALUE = form(`(?!case )${MODIFIERS}${QUALIFIER}#?(${NAME})${IS_FUNCTION}`, {
   inside: /^(?!.*\(\s*$)/,
 });
@@ -107,7 +107,7 @@ const ENUM = new RegExp(
   "u",
 );
 const ENUM_MEMBER = form(`(?:case )?(${NAME})(?: ?[={]|[,(]|$)`, { inside: ENUM });
-// A body or a return type follows its parameters, and neither can follow those of a call.
+// A method's parentheses are followed by a body or a return type, and a call's never are.
 const METHOD = form(
   String.raw`(?!case )${MODIFIERS}(?:[gs]et |\* ?)?#?${NOT_CONTROL}(${NAME})\??(?:<.*>)? ?${PARAMETERS}(?::| ?\{)`,
 );

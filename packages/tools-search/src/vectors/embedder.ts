@@ -32,8 +32,8 @@ export async function embedQuery(options: EmbeddingOptions, text: string): Promi
 type Embedded = Float32Array | string;
 
 /**
- * One for each text. Endpoints do not say how much they take, so whatever is refused is halved and
- * sent again.
+ * Gives one result for each text. Endpoints do not say how much they take, so whatever is refused
+ * is halved and sent again.
  */
 export async function embedDocuments(
   options: EmbeddingOptions,

@@ -8,7 +8,7 @@ const MAX_CORRELATED_COLUMNS = 50;
 
 type Note = Session["note"];
 
-/** Of the cells that hold a number. The deviation is a sample's. */
+/** Only cells that hold a number count. The deviation is a sample's. */
 export function statistics(table: Table, note: Note): object[] {
   return numericColumns(table, note).map(({ column, name, cells }) => {
     const sorted = cells.filter(isNumber).sort((a, b) => a - b);

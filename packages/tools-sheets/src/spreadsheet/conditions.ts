@@ -98,7 +98,7 @@ export async function toCondition(
   };
 }
 
-/** Google documents no way to keep an operand text, short of a formula, which a list cannot hold. */
+/** Only a formula stops Google from parsing an operand, and a list takes none, so this warns. */
 function noteParsedText(book: Spreadsheet, type: Condition, values: (string | number)[]): void {
   if (type !== "one_of_list" && !type.startsWith("text_")) return;
   // A plain number, such as "7", reads the same once it is parsed.

@@ -19,8 +19,12 @@ const STRONG = anyOf(
   /\b[1-9]\d* (?:failed|failing|failures?|errors?|problems?|offenses?)\b|\bfail(?:ed|ures)?:? [1-9]/,
   /^\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!warning|note)\S/,
 );
-const WEAK =
-  /\b(?:fail(?:ed|ure|s|ing)?|errors?|exception|cannot|can't|could ?n[o']t|unable to|not found|no such|denied|refused|timed? ?out|missing|invalid|unexpected|undefined|expected|mismatch|abort(?:ed|ing)?|killed|terminated|exceeded|conflicts?|broken|should|must|unknown)\b/i;
+const WEAK_WORDS = anyOf(
+  /fail(?:ed|ure|s|ing)?|errors?|exception|cannot|can't|could ?n[o']t|unable to|not found|no such/,
+  /denied|refused|timed? ?out|missing|invalid|unexpected|undefined|expected|mismatch/,
+  /abort(?:ed|ing)?|killed|terminated|exceeded|conflicts?|broken|should|must|unknown/,
+);
+const WEAK = new RegExp(String.raw`\b(?:${WEAK_WORDS.source})\b`, "i");
 const SUCCESS = anyOf(
   /^\s*(?:ok\b|[✓✔√]|(?:--- )?PASS|\[\s*(?:OK|RUN|PASSED)\s*\]|=== RUN|# Subtest)|(?:\.\.\. ?ok|\bPASSED|\bOK)(?:\s+\[.*\])?$/,
   /^(?!.*\b[1-9]\d* (?:fail|error))(?:.*\b(?:0|no) (?:fail|error)|.*(?:Failures|Errors): 0(?!.*: [1-9].*Skipped))/i,
