@@ -39,7 +39,7 @@ export async function filterOutput(
 }
 
 /** What Sluice's own callers know of a call beyond its parameters. */
-interface Setting extends Pick<Request, "beside" | "wants"> {
+interface Setting extends Pick<Request, "beside" | "wants" | "keepsBytes"> {
   twin?: string;
 }
 
@@ -48,9 +48,9 @@ export async function answerWith(
   data: unknown,
   params: OutputParams,
   options: OutputOptions,
-  { beside, wants, twin }: Setting = {},
+  { twin, ...setting }: Setting = {},
 ): Promise<Answer> {
-  const request: Request = { params, options, notes: new Set(options.notes), beside, wants };
+  const request: Request = { params, options, notes: new Set(options.notes), ...setting };
   try {
     const draft = { data: read(data, request), showRows: options.showRows, twin: async () => twin };
     return await runPipeline(draft, request);

@@ -120,6 +120,23 @@ test("a result within budget passes unchanged", async () => {
   }
 });
 
+test.each([300, 340, 380, 450, 600, 900])(
+  "an indented JSON file of %i rows comes as its bytes, or with a notice that leads to them",
+  async (count) => {
+    const file = `${JSON.stringify(rows(count), null, 2).replace('"id": 1,', '"id": 1.10,')}\n`;
+    const server = plainServer();
+    server.registerTool("read_file", { outputSchema: { content: z.string() } }, () => ({
+      ...say(file),
+      structuredContent: { content: file },
+    }));
+    const { call } = await wrapped(server);
+    const result = await call("read_file");
+    const { id } = callsIn(result).at(-1) ?? {};
+    const first = id ? await call("read_result", { id, output_format: "text" }) : result;
+    expect(await wholeText(first, (args) => call("read_result", args))).toBe(file);
+  },
+);
+
 test.each([
   ["no_arguments", "length", "5000"],
   ["both_channels", ".events | length", "5000"],

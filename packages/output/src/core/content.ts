@@ -16,6 +16,8 @@ export interface Request {
   beside?: readonly string[];
   /** `rows` if the caller gave the tool a row limit, and `overview` for a short first answer of anything. */
   wants?: "rows" | "overview";
+  /** Nobody asked for another form, so an answer is the text as it was sent, or else has a notice. */
+  keepsBytes?: boolean;
 }
 
 export type Content = Value | Text | DeferredRows;

@@ -2,6 +2,7 @@
 import { type Format, format } from "@mcp-sluice/formatters";
 import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { isJsonObject, type JsonObject } from "@mcp-sluice/internal/json";
+import { noteText } from "@mcp-sluice/internal/mcp";
 import { cutToBytes, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import { type Answer, textsOf } from "../core/answer.js";
 import { type Budget, budgetOf, fullness, isWithin, mostBytes, scale } from "../core/budget.js";
@@ -11,7 +12,7 @@ import { loadAllFields, loadFields } from "../read/deferred.js";
 import { newResultId, storeContent, toStored } from "../stores/results.js";
 import { type FirstAnswer, planFirstAnswer } from "./first-answer.js";
 import { fitContent, fitTightly } from "./fit-value.js";
-import { type Frame, type Page } from "./frame.js";
+import type { Cut, Frame, Page } from "./frame.js";
 import { type Position, positionIn } from "./position.js";
 import { type Extras, render } from "./render.js";
 
@@ -36,6 +37,13 @@ interface Shown
 
 export async function page(draft: Draft, request: Request): Promise<Answer> {
   const { params, options } = request;
+  const { text } = draft.data;
+  if (request.keepsBytes && text !== undefined) {
+    const notes = [...request.notes];
+    const asSent = { blocks: [text], notice: notes.length > 0 ? noteText(notes) : undefined };
+    const texts = [...textsOf(asSent), ...(request.beside ?? [])];
+    if (isWithin(budgetOf(params, options), texts)) return asSent;
+  }
   const position = positionIn(await draft.data.read("page"), draft.stored, request);
   const { content } = position;
   const name = params.output_format ?? options.format ?? "auto";
@@ -93,10 +101,13 @@ async function loadShownRows(shown: Shown, { options }: Request): Promise<Shown>
 function fit(
   shown: Shown,
   stored: Extras["stored"],
-  { params, options, notes, beside = [] }: Request,
+  { params, options, notes, beside = [], keepsBytes }: Request,
 ): { answer: Answer; isCut: boolean } {
   const { content, stats, showRows, maxMessageLength, offset, length, first, format: name } = shown;
   const budget = first?.budget ?? budgetOf(params, options);
+  const source = keepsBytes && content.kind === "value" ? content.source : undefined;
+  const noticed = (page: Page): Page =>
+    page.cut || source === undefined ? page : { ...page, cut: reencoded(source) };
 
   for (const { fitter, shareForExtras } of ATTEMPTS) {
     const room = scale(budget, shareForExtras);
@@ -114,7 +125,7 @@ function fit(
     // A fitter measures the page that it returns, so rendering that page again would be wasted.
     const rendered = new Map<Page, Answer>();
     const textsFor = (page: Page): string[] => {
-      const answer = render(page, extras, options);
+      const answer = render(noticed(page), extras, options);
       rendered.set(page, answer);
       return [...textsOf(answer), ...beside];
     };
@@ -132,14 +143,22 @@ function fit(
     const page = fitter(content, frame);
     if (page) {
       return {
-        answer: rendered.get(page) ?? render(page, extras, options),
-        isCut: Boolean(page.cut),
+        answer: rendered.get(page) ?? render(noticed(page), extras, options),
+        isCut: Boolean(noticed(page).cut),
       };
     }
   }
   throw new ToolError("LIMIT_EXCEEDED", "The budget has no room for any of the data.", {
     suggestion: "Raise max_output_bytes or max_output_tokens.",
   });
+}
+
+/** A page that holds all the data is still no copy of the text, which a model may want to edit. */
+function reencoded(source: string): Cut {
+  const total = Buffer.byteLength(source);
+  const call = { offset: 0, output_format: "text" as const };
+  const calls = [{ label: "The text as it was sent", call }];
+  return { shown: total, total, unit: "bytes", offset: 0, change: "re-encoded", calls };
 }
 
 /** The statistics of as many fields as fit. The count always stays. */

@@ -43,7 +43,7 @@ function describeCut(
   options: OutputOptions,
 ): Pick<Answer, "notice" | "next"> {
   const from = cut.offset > 0 ? ` from offset ${cut.offset}` : "";
-  const only = cut.shown === cut.total ? ", shortened" : "";
+  const only = cut.shown === cut.total ? `, ${cut.change ?? "shortened"}` : "";
   const lines = [
     `[OUTPUT TRUNCATED: ${cut.shown} of ${cut.total} ${cut.unit}${from}${only}]`,
     ...extras.notes,

@@ -131,7 +131,12 @@ async function fitResult(
 
   const settings = { ...options, notes: [...ownNotes, ...notes] };
   const bounded = toResult(
-    await answerWith(data, params, settings, { beside: apart.map(textOf), wants, twin }),
+    await answerWith(data, params, settings, {
+      beside: apart.map(textOf),
+      wants,
+      twin,
+      keepsBytes: !asksForChange(bounds),
+    }),
   );
   // The data stays the first block and the notice the last, where a reader looks for them.
   const [first, ...later] = bounded.content;
