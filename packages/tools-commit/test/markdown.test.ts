@@ -34,6 +34,27 @@ test("changed files are fixed, after a dry run that writes nothing", async () =>
   expect([project.read("old.md"), project.read(".claude/a.md")]).toEqual([MESSY, MESSY]);
 });
 
+test.each([
+  "```make\nall:\n\techo hi\n```",
+  "The total is price * qty * rate in cents.",
+  "2024. That was late.",
+  "1. One\n2. Two\n2024. That was late.",
+  "#123 is the bug.",
+  "```sh\n$ make\n$ make install\n```",
+  "## Really?!:",
+  "Index it as (rows)[0], and pad with `a `.",
+  "+ A gain\n\nAnd:\n\n- A loss",
+  "[kept]: https://example.com/for-later",
+  "<pre>\na\n\n\nb\n</pre>",
+])("with no settings, %j stays as it is while the spacing round it is fixed", async (body) => {
+  const project = folder({ "a.md": `#  Title\n\n${body}\n` });
+  const { data } = await serve(project.root);
+  await data(LINT, { scope: "all" });
+  expect(project.read("a.md")).toBe(`# Title\n\n${body}\n`);
+  const { findings } = await data(LINT, { scope: "all" });
+  expect(findings).toEqual([]);
+});
+
 test("the project's own markdownlint settings apply", async () => {
   const project = folder({
     ".markdownlint.jsonc": '// ours\n{ "extends": "base.yaml", "MD019": false, }',

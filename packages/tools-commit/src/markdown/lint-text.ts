@@ -3,6 +3,8 @@ import { applyFixes, type Configuration, type LintError } from "markdownlint";
 import { lint } from "markdownlint/sync";
 import { isOwnLine } from "../bank/own-text.js";
 import { splitLines } from "../bank/text.js";
+import { withoutHarmfulFixes } from "./harmless-fixes.js";
+import { DEFAULT_RULES } from "./settings.js";
 import { touchedLines } from "./touched-lines.js";
 
 // One fix can overlap another, or uncover it.
@@ -28,7 +30,8 @@ export function lintText(text: string, rules: Configuration, before: string): Li
   const found = lintWhole(text, rules);
   if (found.length === 0) return found;
   const isTouched = touchedLines(before, text);
-  return found.filter(({ lineNumber }) => isTouched(lineNumber));
+  const onNewLines = found.filter(({ lineNumber }) => isTouched(lineNumber));
+  return rules === DEFAULT_RULES ? withoutHarmfulFixes(text, onNewLines) : onNewLines;
 }
 
 /** A finding counts only if the text would have it without our blockers too. */
