@@ -23,6 +23,12 @@ const entry = Object.fromEntries(
 );
 const hasCommonJs = targets.some((target) => target.require);
 
+const packageOf = (specifier) => /^(?:@[^/]+\/)?[^/]+/.exec(specifier)[0];
+const DECLARED = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+const UNDECLARED = Object.keys(readManifest(join(root, "packages/internal")).dependencies).filter(
+  (name) => !DECLARED.includes(name),
+);
+
 // Jest cannot load these from CommonJS, since they are ES modules only.
 const ES_ONLY = ["@exodus/bytes", "@toon-format/toon", "p-queue", "stubborn-fs"];
 // These call `require` for Node's own modules, which fails once a user bundles them as an ES module.
@@ -36,9 +42,16 @@ const common = {
   entry: { ...entry, ...Object.fromEntries(process.argv.slice(2).map((word) => word.split("="))) },
   target: "node20",
   removeNodeProtocol: false,
-  // A package declares those of internal's dependencies that it uses, and the others are dropped.
-  external: Object.keys(readManifest(join(root, "packages/internal")).dependencies),
   esbuildPlugins: [
+    {
+      // A package declares those of internal's libraries that it uses. Imports of the others are
+      // dropped, which esbuild does only if it knows that loading them has no effect.
+      name: "drop-unused-libraries",
+      setup: (esbuild) =>
+        esbuild.onResolve({ filter: /^[@\w]/ }, ({ path }) =>
+          UNDECLARED.includes(packageOf(path)) ? { external: true, sideEffects: false } : undefined,
+        ),
+    },
     {
       name: "one-copy-of-jq",
       setup: (esbuild) =>
@@ -66,6 +79,7 @@ if (hasCommonJs) {
   const noExternal = ES_ONLY.map((name) => new RegExp(`^${name}(?:/|$)`));
   await build({ ...common, format: "cjs", noExternal, treeshake: false });
 }
+refuseUndeclaredImports();
 writeNotices(
   ["dist/metafile-esm.json", ...(hasCommonJs ? ["dist/metafile-cjs.json"] : [])],
   packed,
@@ -79,6 +93,16 @@ if (manifest.exports) {
   bundleInternalTypes();
 }
 if (hasCommonJs) copyTypesForCommonJs();
+
+// Inside this workspace an undeclared library is often found anyway, so only a user would notice.
+function refuseUndeclaredImports() {
+  for (const name of readdirSync("dist").filter((file) => /(?<!jq-child)\.c?js$/.test(file))) {
+    const code = readFileSync(join("dist", name), "utf8");
+    const imports = [...code.matchAll(/(?:from |import\(?|require\() ?["']([@\w][^"']*)["']/g)];
+    const missing = imports.find(([, path]) => UNDECLARED.includes(packageOf(path)));
+    if (missing) throw new Error(`${manifest.name} uses ${missing[1]}, and must declare it.`);
+  }
+}
 
 // TypeScript takes a declaration for CommonJS if the nearest manifest says so.
 function copyTypesForCommonJs() {

@@ -2,6 +2,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { scratchFolder } from "../helpers.js";
 import { expectMainJobs } from "./main-jobs.js";
 import { installed, run, tool } from "./shell.js";
 import { PUBLIC, pack, tarballOf, tarballs, withOwnDependencies } from "./tarballs.js";
@@ -68,6 +69,28 @@ test.each(Object.entries(EXAMPLES))("%s works alone, with its types", (name, cod
   );
   expect(run(process.execPath, ["example.js"], folder)).toBe("42\n");
   expect(readdirSync(join(folder, "node_modules"))).not.toContain("@modelcontextprotocol");
+  expectLoads(`@mcp-sluice/${name}`, folder);
+});
+
+/** Loads each entry point of a package, in each way that its manifest offers. */
+function expectLoads(name, folder) {
+  for (const [path, target] of Object.entries(PUBLIC.get(name).exports)) {
+    for (const way of target.require ? ["await import", "require"] : ["await import"]) {
+      const load = `${way}("${path.replace(".", name)}")`;
+      const code = `(async () => console.log(Object.keys(${load}).length > 0))()`;
+      expect(run(process.execPath, ["--eval", code], folder), load).toBe("true\n");
+    }
+  }
+}
+
+test("under pnpm, each package loads with only the libraries that it declares", () => {
+  const names = [...PUBLIC.keys()].filter((name) => PUBLIC.get(name).exports);
+  const dependencies = Object.fromEntries(names.map((name) => [name, `file:${tarballOf(name)}`]));
+  const folder = scratchFolder();
+  const manifest = { private: true, dependencies, pnpm: { overrides: dependencies } };
+  writeFileSync(join(folder, "package.json"), JSON.stringify(manifest));
+  run(tool("pnpm"), ["install", "--prefer-offline", "--config.hoist=false"], folder);
+  for (const name of names) expectLoads(name, folder);
 });
 
 test("the server package starts with all its toolsets", () => {
