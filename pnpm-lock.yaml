@@ -154,6 +154,12 @@ importers:
       '@mcp-sluice/internal':
         specifier: workspace:*
         version: link:../../packages/internal
+      '@types/papaparse':
+        specifier: ^5.5.3
+        version: 5.5.3
+      papaparse:
+        specifier: ^5.7.2
+        version: 5.7.2
 
   apps/cli:
     dependencies:
@@ -481,9 +487,6 @@ importers:
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.6
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2

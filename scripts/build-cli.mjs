@@ -49,4 +49,4 @@ writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 
 cpSync("../review-page/dist", "dist/review-page", { recursive: true });
 
-writeNotices(METAFILES, ["../../packages/output/node_modules/jq-web"]);
+writeNotices(METAFILES, ["../../packages/output/dist/THIRD-PARTY-NOTICES.txt"]);

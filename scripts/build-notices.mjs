@@ -2,7 +2,9 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** Reads and removes the bundler's metafiles. `others` are folders of packages that those do not name. */
+const SEPARATOR = `\n\n${"=".repeat(100)}\n\n`;
+
+/** Reads and removes the bundler's metafiles. `others` are files of notices for code that those do not name. */
 export function writeNotices(metafiles, others = []) {
   const inputs = metafiles.flatMap((file) =>
     Object.values(JSON.parse(readFileSync(file, "utf8")).outputs).flatMap((output) =>
@@ -11,8 +13,11 @@ export function writeNotices(metafiles, others = []) {
   );
   for (const file of metafiles) rmSync(file);
   const bundled = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
-  const notices = new Set([...bundled, ...others].map(licenceOf));
-  if (notices.size > 0) writeFileSync("dist/THIRD-PARTY-NOTICES.txt", [...notices].join("\n\n\n"));
+  const notices = new Set([
+    ...bundled.map(licenceOf),
+    ...others.flatMap((file) => readFileSync(file, "utf8").split(SEPARATOR)),
+  ]);
+  if (notices.size > 0) writeFileSync("dist/THIRD-PARTY-NOTICES.txt", [...notices].join(SEPARATOR));
 }
 
 function licenceOf(folder) {

@@ -5,7 +5,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
-import { buildJqChild } from "./build-jq-child.mjs";
+import { buildChild } from "./build-child.mjs";
 import { writeNotices } from "./build-notices.mjs";
 
 const INTERNAL = "@mcp-sluice/internal";
@@ -37,7 +37,7 @@ const CALL_REQUIRE = ["cross-spawn", "proper-lockfile"].filter(
 );
 
 rmSync("dist", { recursive: true, force: true });
-const packed = manifest.imports?.["#jq-child"] ? [await buildJqChild()] : [];
+const packed = manifest.imports?.["#child"] ? [await buildChild()] : [];
 const common = {
   entry: { ...entry, ...Object.fromEntries(process.argv.slice(2).map((word) => word.split("="))) },
   target: "node20",
@@ -53,10 +53,10 @@ const common = {
         ),
     },
     {
-      name: "one-copy-of-jq",
+      name: "one-copy-of-the-child",
       setup: (esbuild) =>
-        esbuild.onResolve({ filter: /^#jq-child$/ }, () => ({
-          path: "./jq-child.cjs",
+        esbuild.onResolve({ filter: /^#child$/ }, () => ({
+          path: "./child.cjs",
           external: true,
         })),
     },
@@ -80,10 +80,11 @@ if (hasCommonJs) {
   await build({ ...common, format: "cjs", noExternal, treeshake: false });
 }
 refuseUndeclaredImports();
-writeNotices(
-  ["dist/metafile-esm.json", ...(hasCommonJs ? ["dist/metafile-cjs.json"] : [])],
-  packed,
-);
+writeNotices([
+  "dist/metafile-esm.json",
+  ...(hasCommonJs ? ["dist/metafile-cjs.json"] : []),
+  ...packed,
+]);
 
 if (manifest.exports) {
   const tsc = join(root, "node_modules/typescript/bin/tsc");
@@ -96,7 +97,7 @@ if (hasCommonJs) copyTypesForCommonJs();
 
 // Inside this workspace an undeclared library is often found anyway, so only a user would notice.
 function refuseUndeclaredImports() {
-  for (const name of readdirSync("dist").filter((file) => /(?<!jq-child)\.c?js$/.test(file))) {
+  for (const name of readdirSync("dist").filter((file) => /(?<!^child)\.c?js$/.test(file))) {
     const code = readFileSync(join("dist", name), "utf8");
     const imports = [...code.matchAll(/(?:from |import\(?|require\() ?["']([@\w][^"']*)["']/g)];
     const missing = imports.find(([, path]) => UNDECLARED.includes(packageOf(path)));

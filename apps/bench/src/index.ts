@@ -8,6 +8,7 @@ import { answers } from "./benchmarks/answers.js";
 import { commit } from "./benchmarks/commit.js";
 import { filterCommand } from "./benchmarks/filter-command.js";
 import { filters } from "./benchmarks/filters.js";
+import { firstAnswers } from "./benchmarks/first-answers.js";
 import { growth } from "./benchmarks/growth.js";
 import { history } from "./benchmarks/history.js";
 import { hook } from "./benchmarks/hook.js";
@@ -24,6 +25,7 @@ import { sectionOf } from "./report.js";
 
 const BENCHMARKS: Benchmark[] = [
   realResults,
+  firstAnswers,
   growth,
   largeResults,
   answers,

@@ -54,15 +54,49 @@ export function peakMemory(pid: number): number {
   return (Number(kibibytes) * 1024) / 1e6;
 }
 
+/** The higher of a Sluice process's own peak and those of its children that read large results. */
+export function peakMemoryWithChildren(pid: number): number {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+  const peaks = children.map((child) => {
+    try {
+      const isOurs = readFileSync(`/proc/${child}/cmdline`, "utf8").includes("sluice child");
+      return (isOurs && peakMemory(Number(child))) || 0;
+    } catch {
+      // It has just ended.
+      return 0;
+    }
+  });
+  return Math.max(peakMemory(pid), ...peaks);
+}
+
 /** A fast wrong answer is no result. */
 export function expectAnswer(isRight: boolean, what: string): void {
   if (!isRight) throw new Error(`Wrong answer: ${what}`);
 }
 
-/** The longest wait for an answer to `ping`, which is sent again and again during the work. */
+interface Ping {
+  sentAt: number;
+  answeredAt: number;
+}
+
+/** Sends `ping` again and again. The function that it returns stops that, and gives the times. */
+export function watchPings(ping: () => unknown): () => Promise<Ping[]> {
+  const pings: Promise<Ping>[] = [];
+  const send = async (): Promise<Ping> => {
+    const sentAt = performance.now();
+    await ping();
+    return { sentAt, answeredAt: performance.now() };
+  };
+  const pinging = setInterval(() => pings.push(send()), PING_INTERVAL_MS);
+  return () => {
+    clearInterval(pinging);
+    return Promise.all(pings);
+  };
+}
+
+/** The longest wait for an answer to `ping` during the work. */
 export async function longestPing(ping: () => unknown, work: () => unknown): Promise<number> {
-  const waits: Promise<number>[] = [];
-  const pinging = setInterval(() => waits.push(timeOf(ping)), PING_INTERVAL_MS);
-  await timeOf(work).finally(() => clearInterval(pinging));
-  return Math.max(0, ...(await Promise.all(waits)));
+  const stop = watchPings(ping);
+  await timeOf(work).finally(stop);
+  return Math.max(0, ...(await stop()).map(({ sentAt, answeredAt }) => answeredAt - sentAt));
 }

@@ -58,3 +58,8 @@ export function makeRows(count: number): Row[] {
   // Parsed, as a tool's data usually is, so that no string is a rope.
   return JSON.parse(JSON.stringify(rows));
 }
+
+export function repeated(megabytes: number, item: (n: number) => string): string {
+  const length = (megabytes * 1e6) / Buffer.byteLength(item(1e6));
+  return Array.from({ length }, (_, n) => item(n)).join("");
+}

@@ -54,9 +54,15 @@ export async function startServer(
 }
 
 /** A CLI's proxy before a server whose tool `get` answers with the recorded results in `folder`. */
-export function proxyBeforeReplay(cli: string, folder: string, home: string): Promise<Running> {
+export function proxyBeforeReplay(
+  cli: string,
+  folder: string,
+  home: string,
+  env = {},
+): Promise<Running> {
   return startServer(
     [cli, "proxy", "--", process.execPath, peerScript("replay-server"), folder],
     home,
+    env,
   );
 }

@@ -8,7 +8,14 @@ import {
   SimpleSpanProcessor,
 } from "@opentelemetry/sdk-trace-base";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { callsIn, connect, errorOf, openClient, scratchFolder, texts } from "../../../test/helpers.js";
+import {
+  callsIn,
+  connect,
+  errorOf,
+  openClient,
+  scratchFolder,
+  texts,
+} from "../../../test/helpers.js";
 import { projectWithExamples, RELEASES } from "../../../test/pins/record.js";
 import { makeProject } from "./reference/project.js";
 

@@ -78,7 +78,7 @@ export function createRunner(tool: Tool, runtime: Runtime): Runner {
   ): Promise<Answer> {
     const typed = listing && toJsonValue(data);
     if (!listing || !isJsonObject(typed)) {
-      return answerWith(data, params, options, { wants: wantsOf(own) });
+      return answerWith(data, params, options, wantsOf(own));
     }
     return answerTyped(
       typed,

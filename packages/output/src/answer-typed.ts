@@ -8,15 +8,17 @@ import {
 } from "@mcp-sluice/internal/json";
 import { noteText } from "@mcp-sluice/internal/mcp";
 import { cutToCharacters, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
-import { type Answer, callText, textsOf } from "./core/answer.js";
-import { budgetOf, isWithin, mostBytes } from "./core/budget.js";
-import { serialize } from "./core/content.js";
-import type { OutputOptions } from "./core/options.js";
-import type { OutputParams } from "./core/params.js";
-import { findRows, pathText, withRows } from "./core/rows.js";
-import { largestAccepted, sizeOf } from "./core/size.js";
-import { afterSuccess, fitError } from "./filter-error.js";
-import { newResultId, storeResult } from "./stores/results.js";
+import { type Answer, callText, textsOf } from "./contract/answer.js";
+import { budgetOf, isWithin, mostBytes } from "./contract/budget.js";
+import { serialize } from "./contract/limits.js";
+import type { CallOptions } from "./contract/options.js";
+import type { OutputParams } from "./contract/params.js";
+import { newResultId } from "./contract/store.js";
+import { storeResult } from "./host/stores/results.js";
+import { afterSuccess, fitError } from "./page/fit-error.js";
+import { largestAccepted } from "./page/largest.js";
+import { findRows, pathText, withRows } from "./result/rows.js";
+import { sizeOf } from "./result/size.js";
 
 // A shorter string may be a date or an id, which its schema would not accept cut.
 const LEAST_CHARACTERS = 200;
@@ -27,7 +29,7 @@ const LEAST_KEYS = 100;
 export async function answerTyped(
   value: JsonObject,
   params: OutputParams,
-  options: OutputOptions,
+  options: CallOptions,
   conforms: (cut: unknown) => Promise<boolean>,
 ): Promise<Answer> {
   const budget = budgetOf(params, options);
@@ -59,7 +61,11 @@ export async function answerTyped(
     cut(shorten(value, size), "long lists, maps and strings are shortened", 0);
 
   try {
-    await storeResult(id, { kind: "value", text: serialize(value), format: "json" }, options);
+    await storeResult(
+      id,
+      { kind: "value", text: serialize(value), format: "json", notes: options.notes },
+      options,
+    );
   } catch (error) {
     return fitError(afterSuccess(error, undefined, options), params, options);
   }

@@ -1,15 +1,16 @@
-import { fieldsOf } from "@mcp-sluice/internal/json";
-import { type Answer, toResult } from "./core/answer.js";
-import { checkBudgetOptions } from "./core/budget.js";
-import type { Request } from "./core/content.js";
-import { forClient } from "./core/for-client.js";
-import type { OutputOptions, OutputResult } from "./core/options.js";
-import { type Args, type OutputParams, parseParams } from "./core/params.js";
-import { afterSuccess, fitError } from "./filter-error.js";
-import { checkFilter } from "./jq/run-filter.js";
-import { runPipeline } from "./pipeline.js";
-import { read } from "./read/read.js";
-import { newResultId, storeResult, toStored } from "./stores/results.js";
+import { fieldsOf, toJsonValue } from "@mcp-sluice/internal/json";
+import { type Answer, toResult } from "./contract/answer.js";
+import { checkBudgetOptions } from "./contract/budget.js";
+import { forClient } from "./contract/for-client.js";
+import { checkResultSize } from "./contract/limits.js";
+import type { CallOptions, OutputOptions, OutputResult } from "./contract/options.js";
+import { type Args, type OutputParams, parseParams } from "./contract/params.js";
+import { partialRows, withLoadedFields } from "./host/deferred.js";
+import { checkFilter } from "./host/jq.js";
+import { runJob, storeWhole } from "./host/run-job.js";
+import type { Job } from "./job.js";
+import { afterSuccess, fitError } from "./page/fit-error.js";
+import type { Question } from "./stages/request.js";
 
 /**
  * Turns a tool's data into an MCP result that is within budget, and stores whatever it cuts.
@@ -29,38 +30,57 @@ export async function filterOutput(
   options: OutputOptions = {},
 ): Promise<OutputResult> {
   checkBudgetOptions(options);
-  let checked: OutputParams;
-  try {
-    checked = parseParams(params, options);
-  } catch (error) {
-    return forClient(toResult(await answerFailure(error, data, params, options)), options);
-  }
-  return forClient(toResult(await answerWith(data, checked, options)), options);
+  return forClient(toResult(await answerWith(data, params, options)), options);
 }
 
-/** What Sluice's own callers know of a call beyond its parameters. */
-interface Setting extends Pick<Request, "beside" | "wants" | "keepsBytes"> {
-  twin?: string;
-}
-
-/** The same for parameters that have been checked. */
-export async function answerWith(
+/** The same, in parts. */
+export function answerWith(
   data: unknown,
-  params: OutputParams,
-  options: OutputOptions,
-  { twin, ...setting }: Setting = {},
+  args: Args,
+  options: CallOptions,
+  wants?: Question["wants"],
 ): Promise<Answer> {
-  const request: Request = { params, options, notes: new Set(options.notes), ...setting };
+  const { readAs, partial, notes, showRows } = options;
+  const makeJob = (): Job => {
+    const job = { params: {}, options, wants, notes, showRows };
+    if (typeof data === "string" && partial === undefined) {
+      const input = {
+        type: "text",
+        text: checkResultSize(data),
+        isJsonl: readAs === "jsonl",
+      } as const;
+      return Object.assign(job, {
+        input,
+        asText: readAs === "text" ? "unless asked" : undefined,
+      } as const);
+    }
+    const value = toJsonValue(data);
+    const rows = partial === undefined ? undefined : { tool: partial, rows: partialRows(value) };
+    return Object.assign(job, { input: { type: "value", value } as const, partial: rows });
+  };
+  return answerAfterTool(makeJob, args, options);
+}
+
+/** The tool has run. So if answering fails, its result is stored, and the error gives that id. */
+export async function answerAfterTool(
+  makeJob: () => Job,
+  args: Args,
+  options: CallOptions,
+): Promise<Answer> {
+  let job: Job | undefined;
   try {
-    const draft = { data: read(data, request), showRows: options.showRows, twin: async () => twin };
-    return await runPipeline(draft, request);
+    job = makeJob();
+    job.params = parseParams(args, options);
+    return await runJob(job.partial ? await withLoadedFields(job, options) : job, options);
   } catch (error) {
-    return answerFailure(error, data, params, options);
+    if (options.throwErrors) throw error;
+    const id = job && (await storeWhole(job, options).catch(() => undefined));
+    return fitError(afterSuccess(error, id, options), args, options);
   }
 }
 
 /** A caller who tells a tool how many rows to give wants to see them. */
-export function wantsOf(args: Args): Request["wants"] {
+export function wantsOf(args: Args): Question["wants"] {
   return (args.limit ?? fieldsOf(args.request).limit ?? undefined) === undefined
     ? undefined
     : "rows";
@@ -77,24 +97,4 @@ export async function checkOutputParams(
   const params = parseParams(args, options);
   if (params.jq_filter) await checkFilter(params.jq_filter, options);
   return params;
-}
-
-async function answerFailure(
-  error: unknown,
-  data: unknown,
-  args: Args,
-  options: OutputOptions,
-): Promise<Answer> {
-  if (options.throwErrors) throw error;
-  const id = options.signal?.aborted
-    ? undefined
-    : await storeWhole(data, options).catch(() => undefined);
-  return fitError(afterSuccess(error, id, options), args, options);
-}
-
-async function storeWhole(data: unknown, options: OutputOptions): Promise<string> {
-  const id = newResultId();
-  const content = await read(data, { params: {}, options, notes: new Set() }).read("page");
-  await storeResult(id, await toStored(content, options.format ?? "auto"), options);
-  return id;
 }

@@ -1,13 +1,13 @@
 // How the output parameters and `read_result` appear in tools/list.
 import { BOUNDED_META, READ_TOOL_NAME } from "@mcp-sluice/internal/mcp";
-import type { OutputOptions } from "./core/options.js";
+import type { Settings } from "./contract/options.js";
 import {
   describeParams,
   OUTPUT_PARAMS,
   type OutputParam,
   type ParamSchema,
   READ_PARAMS,
-} from "./core/params.js";
+} from "./contract/params.js";
 
 const COMMON_PARAMS: OutputParam[] = [
   "jq_filter",
@@ -19,7 +19,7 @@ const COMMON_PARAMS: OutputParam[] = [
 /** JSON Schema properties for the named parameters. By default, the four that help most. */
 export function describeOutputParams(
   names: readonly OutputParam[] | "all" = COMMON_PARAMS,
-  options: OutputOptions = {},
+  options: Settings = {},
 ): Record<string, ParamSchema> {
   return describeParams(names === "all" ? OUTPUT_PARAMS : names, options);
 }
@@ -30,7 +30,7 @@ export const READ_TOOL_META = {
 };
 
 /** The `tools/list` entry of `read_result`. */
-export function readResultTool(options: OutputOptions = {}): {
+export function readResultTool(options: Settings = {}): {
   name: string;
   title: string;
   description: string;

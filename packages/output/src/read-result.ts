@@ -1,16 +1,27 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
+import { fieldsOf, parseJson, toJsonValue } from "@mcp-sluice/internal/json";
 import { CLIENT_ADDED_ARGUMENT } from "@mcp-sluice/internal/mcp";
 import { cutToCharacters, suggestName } from "@mcp-sluice/internal/text";
-import { type Answer, toResult } from "./core/answer.js";
-import type { Request } from "./core/content.js";
-import { forClient } from "./core/for-client.js";
-import type { OutputOptions, OutputResult } from "./core/options.js";
-import { type Args, anyGiven, parseParams, READ_PARAMS, type ReadParams } from "./core/params.js";
-import { splitPartId } from "./core/parts.js";
-import { asToolError, fitError } from "./filter-error.js";
-import { runPipeline } from "./pipeline.js";
-import { readPart, readStored } from "./read/read.js";
-import { loadResult, twinId } from "./stores/results.js";
+import { type Answer, toResult } from "./contract/answer.js";
+import { forClient } from "./contract/for-client.js";
+import type { CallOptions, HostOptions, OutputOptions, OutputResult } from "./contract/options.js";
+import {
+  anyGiven,
+  type Args,
+  parseParams,
+  READ_PARAMS,
+  type ReadParams,
+} from "./contract/params.js";
+import { resultNotFound, type StoredHeader, twinId } from "./contract/store.js";
+import type { Place } from "./host/compute.js";
+import { partialRows, withLoadedFields } from "./host/deferred.js";
+import { keyOf } from "./host/messages.js";
+import { isHeldByChild } from "./host/pool.js";
+import { runJob } from "./host/run-job.js";
+import { loadResult, peekResult } from "./host/stores/results.js";
+import type { Input, Job } from "./job.js";
+import { asToolError, fitError } from "./page/fit-error.js";
+import { splitPartId } from "./result/parts.js";
 
 export type ReadResultArgs = ReadParams & { id: string };
 
@@ -33,13 +44,13 @@ export async function readResult(
   return forClient(toResult(await answerFromStore(args, options)), options);
 }
 
-export function answerFromStore(args: Args, options: OutputOptions): Promise<Answer> {
+export function answerFromStore(args: Args, options: HostOptions): Promise<Answer> {
   return answer(args, options).catch((error: unknown) =>
     fitError(asToolError(error), args, options),
   );
 }
 
-async function answer(args: Args, given: OutputOptions): Promise<Answer> {
+async function answer(args: Args, given: HostOptions): Promise<Answer> {
   refuseUnknownKeys(args);
   const params = parseParams(args, given, READ_PARAMS);
   const { id } = params;
@@ -50,28 +61,46 @@ async function answer(args: Args, given: OutputOptions): Promise<Answer> {
   }
   refuseConflicts(params);
   const { id: storedId, steps } = splitPartId(id);
-  const record = await loadResult(storedId, given);
-  if (!record) throw notFound();
-
-  const stored = { id, format: steps.length > 0 ? "text" : record.format } as const;
-  const options: OutputOptions = {
+  const { header, input, held } = await findStored(storedId, given);
+  const stored = { id, format: steps.length > 0 ? "text" : header.format } as const;
+  const options: CallOptions = {
     ...given,
     format: anyGiven(params, "derivesAnswer") && stored.format === "text" ? "auto" : stored.format,
     // The tool's own defaults shaped its first answer. This is where the whole can be had.
     maxMessageLength: 0,
+    origin: { server: header.server, tool: header.tool },
   };
-  const request: Request = { params, options, notes: new Set(record.notes) };
-  const whole = await readStored(record, request);
-  const data = steps.length > 0 ? await readPart(whole, steps, request) : whole;
-  if (!data) throw notFound();
-  const twin = async (): Promise<string | undefined> => (await loadResult(twinId(id), given))?.text;
-  return runPipeline({ data, stored, twin }, request);
+  const isText = steps.length > 0 || (header.kind === "text" && header.format === "text");
+  const job: Job = {
+    input,
+    params,
+    options,
+    stored,
+    steps,
+    notes: header.notes,
+    asText: isText ? "unless asked" : undefined,
+    twin: params.jq_filter && (await loadResult(twinId(id), given))?.text,
+  };
+  if (header.kind !== "partial" || input.type !== "json") return runJob(job, { ...options, held });
+  const { rows, tool } = fieldsOf(parseJson(input.text));
+  const partial = { tool: String(tool), rows: partialRows(toJsonValue(rows)) };
+  return runJob(await withLoadedFields({ ...job, partial }, options), options);
 }
 
-function notFound(): ToolError {
-  return new ToolError("NOT_FOUND", "No stored result has that id. It may have expired.", {
-    suggestion: "Check the id. If the tool only reads, call it again.",
-  });
+/** A result that a child process still holds is only looked up, and its text is not read again. */
+async function findStored(
+  id: string,
+  options: HostOptions,
+): Promise<{ header: StoredHeader; input: Job["input"]; held: Place["held"] }> {
+  const load = async (): Promise<{ header: StoredHeader; input: Input }> => {
+    const record = await loadResult(id, options);
+    if (!record) throw resultNotFound();
+    const { text, ...header } = record;
+    return { header, input: { type: header.kind === "text" ? "text" : "json", text } };
+  };
+  const held = { key: keyOf(options.owner ?? "", id), load: async () => (await load()).input };
+  const header = isHeldByChild(held.key) ? await peekResult(id, options) : undefined;
+  return header ? { header, input: { type: "held" }, held } : { ...(await load()), held };
 }
 
 /** Ignoring one of these would give an answer to another question than was asked. */

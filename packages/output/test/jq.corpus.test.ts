@@ -4,7 +4,7 @@ import { parseJson, stringifyJson } from "@mcp-sluice/internal/json";
 import { expect, test } from "vitest";
 import { corpusPath } from "../../../test/helpers.js";
 import { jq } from "../src/index.js";
-import { plan } from "../src/jq/shortcut/parse.js";
+import { plan } from "../src/stages/jq/shortcut/parse.js";
 
 const NEEDS_HOST = /^(import|include) |modulemeta|PAGER/;
 

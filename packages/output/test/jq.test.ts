@@ -1,7 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { describe, expect, test, vi } from "vitest";
 import { jq } from "../src/index.js";
-import { runFilter } from "../src/jq/run-filter.js";
 
 const nested = (depth) => Array.from({ length: depth }).reduce((inner) => ({ a: inner }), 1);
 const failure = (input, filter) =>
@@ -111,7 +110,7 @@ test("a cancelled filter stops", async () => {
 test("a jq process that is killed is not blamed on the filter, and the next filter runs", async () => {
   const running = jq(null, "last(repeat(1))").catch((error) => error);
   const children = () =>
-    spawnSync("pgrep", ["-P", String(process.pid), "-f", "jq-child"], { encoding: "utf8" })
+    spawnSync("pgrep", ["-P", String(process.pid), "-f", "sluice child"], { encoding: "utf8" })
       .stdout.split("\n")
       .filter(Boolean);
   await vi.waitFor(() => expect(children()).not.toEqual([]));
@@ -119,20 +118,4 @@ test("a jq process that is killed is not blamed on the filter, and the next filt
   expect((await running).code).toBe("JQ_UNAVAILABLE");
   await vi.waitFor(() => expect(children()).toEqual([]));
   await vi.waitFor(async () => expect(await jq([1, 2], "tojson")).toEqual(["[1,2]"]));
-});
-
-test("another engine gets only what the shortcut cannot do", async () => {
-  const requests = [];
-  const engine = async (request) => {
-    requests.push(request);
-    return { type: "outputs", lines: request.input && "7" };
-  };
-  const source = { read: async () => ({ kind: "value", value: [{ n: 3 }, { n: 4 }] }) };
-  expect((await runFilter(source, "map(.n)", { engine })).value).toEqual([3, 4]);
-  expect(requests).toEqual([]);
-  expect((await runFilter(source, "map(.n) | any", { engine })).value).toBe(7);
-  expect(requests.at(-1)).toEqual({
-    filter: expect.stringMatching(/^\. \| +any$/),
-    input: "[3,4]",
-  });
 });

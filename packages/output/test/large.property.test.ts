@@ -1,89 +1,12 @@
-// A large result is read in pieces and remembered. Its answers must be those of one plain reading.
+// A large result is read in a child process, which holds it for a while. Its answers must be those of one plain reading.
 import { spawnSync } from "node:child_process";
-import { isDeepStrictEqual } from "node:util";
-import { parseJson, stringifyJson } from "@mcp-sluice/internal/json";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bigInteger, jsonValue, objectOf, text } from "../../../test/arbitraries.js";
 import { callsIn, noticeOf, SEED, texts } from "../../../test/helpers.js";
-import { parseInPieces, stringifyInPieces } from "../src/core/large-json.js";
 import { filterOutput, readResult } from "../src/index.js";
 
 const holds = (arbitrary, check, numRuns) =>
   fc.assert(fc.asyncProperty(arbitrary, check), { seed: SEED, numRuns });
-
-const FILLER = `${'a",]}\\'.repeat(10)}${"x".repeat(2000)}`;
-const BULK = {
-  list: Array(70).fill([FILLER]),
-  record: Object.fromEntries(Array.from({ length: 70 }, (_, n) => [`k${n}`, FILLER])),
-  string: FILLER.repeat(70),
-};
-const bulky = fc.letrec((tie) => ({
-  value: fc.oneof(
-    { maxDepth: 2 },
-    fc.oneof(
-      jsonValue(bigInteger),
-      fc.constantFrom(...Object.keys(BULK)).map((name) => BULK[name]),
-    ),
-    fc.array(tie("value"), { maxLength: 3 }),
-    objectOf(text, tie("value"), 3),
-  ),
-})).value;
-const large = fc
-  .tuple(bulky, text, bulky, fc.boolean())
-  .map(([first, key, last, isList]) =>
-    isList ? [first, BULK, BULK.list, last] : { first, BULK, [key]: [BULK.list, last] },
-  );
-
-/** The value that is read, or the kind of the error. */
-async function outcome(parse, json) {
-  try {
-    return { value: await parse(json) };
-  } catch (error) {
-    return { error: error.name };
-  }
-}
-
-async function expectSameReading(json) {
-  const [ours, plain] = [await outcome(parseInPieces, json), await outcome(parseJson, json)];
-  expect(ours.error).toBe(plain.error);
-  expect(isDeepStrictEqual(ours, plain)).toBe(true);
-  expect(stringifyJson(ours.value ?? null) === stringifyJson(plain.value ?? null)).toBe(true);
-  return ours;
-}
-
-test("JSON is written and read in pieces as it is in one", async () => {
-  await holds(
-    large,
-    async (value) => {
-      const json = await stringifyInPieces(value);
-      expect(json === stringifyJson(value)).toBe(true);
-      expect(await expectSameReading(json)).not.toHaveProperty("error");
-    },
-    25,
-  );
-});
-
-test("damage where one piece meets the next is found", async () => {
-  const list = JSON.stringify(BULK.list);
-  const tokens = ["{", '"a"', ":", "[", list, ",", list, ",", "1", "]", ",", '"b"', ":", list];
-  tokens.push(",", '"a"', ":", "{", '"__proto__"', ":", list, "}", "}");
-  const insertions = ["", " \r\n", ",", "]", "}", "[", "-", "1", '"', "\u00a0"];
-  const edit = fc.tuple(fc.nat(tokens.length), fc.nat(1), fc.constantFrom(...insertions));
-  await holds(
-    edit,
-    async (change) => {
-      await expectSameReading(tokens.toSpliced(...change).join(""));
-    },
-    150,
-  );
-});
-
-test.each([126, 127])("the limit on depth counts %i levels above a piece", async (levels) => {
-  const rows = JSON.stringify(Array(4).fill(BULK.list).flat());
-  const { error } = await expectSameReading(`${"[".repeat(levels)}${rows}${"]".repeat(levels)}`);
-  expect(error).toBe(levels === 126 ? undefined : "ToolError");
-});
 
 test("any offset and any line of a large text are where plain counting puts them", async () => {
   const lines = Array.from({ length: 30_000 }, (_, n) => `${n} ${"é🟡語".repeat(n % 13)}\r\n`);

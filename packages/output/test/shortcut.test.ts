@@ -1,11 +1,13 @@
 import { stringifyJson } from "@mcp-sluice/internal/json";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { errorOf, SEED, texts } from "../../../test/helpers.js";
 import { filterOutput, jq } from "../src/index.js";
-import { runFilter } from "../src/jq/run-filter.js";
-import { read } from "../src/read/read.js";
-import { plan } from "../src/jq/shortcut/parse.js";
+import { meterFor, NeedsChild } from "../src/contract/meter.js";
+import { withLibraries } from "../src/host/with-libraries.js";
+import { asOneValue } from "../src/stages/filter.js";
+import { runFilter } from "../src/stages/jq/run-filter.js";
+import { plan } from "../src/stages/jq/shortcut/parse.js";
 import { calculation, filter, input, numericRows, patternTest, rows, subjects } from "./filters.js";
 
 const RUNS = Number(process.env.SLUICE_TEST_RUNS ?? 1500);
@@ -20,16 +22,15 @@ const spelt = (value, program) =>
 const viaRealJq = (program) => `def unused: .; ${program}`;
 
 /** The shortcut's answer, or undefined if it hands any of the filter to jq. */
-async function byShortcut(source, program) {
-  const handedOver = new Error("handed over");
-  const engine = () => Promise.reject(handedOver);
-  return runFilter(source, program, { engine }).then(
-    ({ value }) => value,
-    (error) => (error === handedOver ? undefined : Promise.reject(error)),
-  );
+async function byShortcut(value, program, milliseconds = 60_000) {
+  const jq = () => {
+    throw new NeedsChild();
+  };
+  return withLibraries(() =>
+    runFilter({ value }, program, { meter: meterFor(milliseconds), jq }),
+  ).then(asOneValue, (error) => (error instanceof NeedsChild ? undefined : Promise.reject(error)));
 }
-const holding = (value) => ({ read: async () => ({ kind: "value", value }) });
-const isTaken = async (value, program) => (await byShortcut(holding(value), program)) !== undefined;
+const isTaken = async (value, program) => (await byShortcut(value, program)) !== undefined;
 
 test.each([
   ["filters", input, filter],
@@ -57,7 +58,7 @@ test("generated patterns match the strings that they match in jq", async () => {
       if (plan(program).tail !== undefined) return;
       const [expected] = await jq(strings, `map(try ${program} catch .)`);
       for (const [index, string] of strings.entries()) {
-        const found = await byShortcut(holding(string), program);
+        const found = await byShortcut(string, program);
         if (found === undefined) continue;
         expect([string, found]).toEqual([string, expected[index]]);
         outcomes[found]++;
@@ -86,21 +87,31 @@ test.each([
 test("words are found among letters outside ASCII, and the shortcut ignores their case", async () => {
   const program = String.raw`map(test("^\\w+\\b( [a-z]+)?$"; "i"))`;
   expect(await jq(["Café noir", "漢字", "я 🟡"], program)).toEqual([[true, true, false]]);
-  expect(await byShortcut(holding("CAFÉ"), 'test("café"; "i")')).toBe(true);
+  expect(await byShortcut("CAFÉ", 'test("café"; "i")')).toBe(true);
 });
 
 test("a pattern that backtracking would never finish is answered, and a costly one is handed over", async () => {
   const program = `test("${"a*".repeat(30)}[bc]")`;
-  expect(await byShortcut(holding("a".repeat(5000)), program)).toBe(false);
+  expect(await byShortcut("a".repeat(5000), program)).toBe(false);
   expect(await isTaken("a".repeat(500_000), program)).toBe(false);
 });
 
-test("a filter that has spent seconds on matching is handed over, to come under the time limit", async () => {
-  let now = performance.now();
-  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 1000));
-  onTestFinished(() => clock.mockRestore());
-  expect(await isTaken(["a", "b"], 'map(test("a"))')).toBe(true);
-  expect(await isTaken(Array(20).fill("a"), 'map(test("a"))')).toBe(false);
+test("a filter that is past its time is handed over", async () => {
+  expect(await byShortcut(Array(20_000).fill("a"), 'map(test("a")) | length')).toBe(20_000);
+  expect(await byShortcut(Array(20_000).fill("a"), 'map(test("a")) | length', 0)).toBeUndefined();
+});
+
+test("real jq gets only what the shortcut cannot do", () => {
+  const requests = [];
+  const jq = (...request) => {
+    requests.push(request);
+    return { type: "outputs", lines: "7" };
+  };
+  const run = (program) =>
+    runFilter({ value: [{ n: 3 }, { n: 4 }] }, program, { meter: meterFor(Infinity), jq });
+  expect([run("map(.n)"), requests]).toEqual([[[3, 4]], []]);
+  expect(run("map(.n) | any")).toEqual([7]);
+  expect(requests).toEqual([[expect.stringMatching(/^\. \| +any$/), "[3,4]"]]);
 });
 
 const NEAR_MISSES = [
@@ -153,19 +164,10 @@ test("what could grow past its input is left to the process", async () => {
   expect(await isTaken({ a: Array(2_000_000).fill(1) }, "{a: (.a | map(. > 0))}")).toBe(false);
 });
 
-test("a long sort is stable, lets other work run, and can be cancelled", async () => {
+test("a long sort is stable", async () => {
   const many = Array.from({ length: 60_000 }, (_, n) => ({ n, key: [(n * 7919) % 20_011] }));
-  let turns = 0;
-  const ticker = setInterval(() => turns++, 0);
   const [sorted] = await jq(many, "sort_by(.key) | map(.n)");
-  clearInterval(ticker);
   expect(sorted).toEqual(many.toSorted((a, b) => a.key[0] - b.key[0]).map((row) => row.n));
-  expect(turns).toBeGreaterThan(0);
-
-  const controller = new AbortController();
-  const running = jq(many, "group_by(.key)", { signal: controller.signal });
-  controller.abort(new Error("enough"));
-  await expect(running).rejects.toThrow("enough");
 });
 
 test.each([
@@ -189,7 +191,7 @@ async function answer(data, jq_filter) {
   return result.isError ? errorOf(result).code : texts(result)[0];
 }
 
-describe("many rows in memory, of which only the named fields are looked at", () => {
+describe("many rows in memory", () => {
   class Point {
     a = 1;
   }
@@ -226,7 +228,7 @@ describe("many rows in memory, of which only the named fields are looked at", ()
   );
 });
 
-describe("a large text that is filtered as it is read", () => {
+describe("a large text", () => {
   const padding = { pad: '}, {"a": [ \\" '.repeat(4000) };
   const layouts = {
     minified: (all) => stringifyJson(all),
@@ -313,8 +315,7 @@ describe("a large text that is filtered as it is read", () => {
     [`{"data": {"items": [${body}], "next": [{"a": 5}]}}`, "[.data.items[].a] | add"],
     [JSON.stringify({ items: JSON.parse(`[${body}]`) }, null, 1), ".items | max_by(.a).a * 12"],
     [`[${body}]`, "map(.a) | reduce .[] as $a (0; . + $a)"],
-  ])("it is never read whole: %#", async (text, program) => {
-    const source = read(text, { params: {}, options: {}, notes: new Set() });
-    expect((await runFilter({ ...source, read: undefined }, program, {})).value).toBe(12);
+  ])("its rows are summed: %#", async (text, program) => {
+    expect(await answer(text, program)).toBe("12");
   });
 });

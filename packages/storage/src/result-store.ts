@@ -18,13 +18,14 @@ const DAY_MS = 24 * 60 * 60 * 1000;
  */
 export function createDatabaseStore(storage: Storage, limits: StoreLimits = {}): ResultStore {
   const { capacityBytes = GIB, maxAgeMs = DAY_MS } = limits;
-  let table: Promise<ResultStore> | undefined;
-  const load = (): Promise<ResultStore> =>
+  let table: Promise<Required<ResultStore>> | undefined;
+  const load = (): Promise<Required<ResultStore>> =>
     (table ??= import("./result-table.js").then(({ resultTable }) =>
       resultTable(storage, { capacityBytes, maxAgeMs }),
     ));
   return {
     put: async (owner, id, result) => (await load()).put(owner, id, result),
     get: async (owner, id) => (await load()).get(owner, id),
+    peek: async (owner, id) => (await load()).peek(owner, id),
   };
 }

@@ -1,5 +1,5 @@
 import type { ResultStore, StoredResult, StoreLimits } from "@mcp-sluice/output";
-import { recentResults } from "@mcp-sluice/output/private";
+import { resultsToDrop } from "@mcp-sluice/output/private";
 import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import type { Storage } from "./storage.js";
 import type { Schema } from "./types.js";
@@ -8,17 +8,20 @@ import type { Schema } from "./types.js";
 type Big = number | string;
 
 interface Tables {
-  sluiceResults: Omit<StoredResult, "notes"> & {
+  sluiceResults: Pick<StoredResult, "kind" | "format" | "text"> & {
     owner: string;
     id: string;
     /** A JSON array. */
     notes: string | null;
     storedAt: Big;
-    /** The bytes of all results stored before this one, so that the cap needs no sum. */
+    /** The bytes of all results stored before this one, which gives their order. */
     startsAt: Big;
     bytes: number;
   };
 }
+
+const HEADER = ["kind", "format", "notes"] as const;
+const DELETED_AT_ONCE = 500;
 
 const SCHEMA: Schema = {
   name: "results",
@@ -41,26 +44,42 @@ const SCHEMA: Schema = {
   ],
 };
 
-export function resultTable(storage: Storage, limits: Required<StoreLimits>): ResultStore {
+export function resultTable(
+  storage: Storage,
+  limits: Required<StoreLimits>,
+): Required<ResultStore> {
   const { capacityBytes, maxAgeMs } = limits;
   const database = storage.database<Tables>(SCHEMA);
-  const recent = recentResults();
   const oldestKept = (): number => Math.max(0, Math.ceil(Date.now() - maxAgeMs));
+  const deleteExpired = (db: Kysely<Tables>): Promise<unknown> =>
+    db.deleteFrom("sluiceResults").where("storedAt", "<", oldestKept()).execute();
+
+  /** Reads one result. A read also removes those that have expired, if there are any. */
+  async function find<Row>(
+    owner: string,
+    id: string,
+    read: (rows: SelectQueryBuilder<Tables, "sluiceResults", object>) => Promise<Row>,
+  ): Promise<Row> {
+    const [row, expired] = await database.read(async (db) => {
+      const all = db.selectFrom("sluiceResults");
+      const fresh = all.where("storedAt", ">=", oldestKept());
+      return [
+        await read(fresh.where("owner", "=", owner).where("id", "=", id)),
+        await all.select("id").where("storedAt", "<", oldestKept()).limit(1).executeTakeFirst(),
+      ] as const;
+    });
+    if (expired) await database.write(deleteExpired);
+    return row;
+  }
 
   return {
     async put(owner, id, { kind, format, text, notes: warnings }) {
       const notes = warnings ? JSON.stringify(warnings) : null;
       const bytes = Buffer.byteLength(owner + id + (notes ?? "")) + Buffer.byteLength(text) || 1;
-      if (bytes > capacityBytes) {
-        throw new Error(`it is larger than the store's limit of ${capacityBytes} bytes`);
-      }
       await database.write(async (db) => {
+        await deleteExpired(db);
         const startsAt = await endOfNewest(db);
-        const firstKept = Math.max(0, Math.ceil(startsAt + bytes - capacityBytes));
-        await db
-          .deleteFrom("sluiceResults")
-          .where((is) => is.or([is("storedAt", "<", oldestKept()), is("startsAt", "<", firstKept)]))
-          .execute();
+        await makeRoom(db, { owner, bytes }, capacityBytes);
         await db
           .insertInto("sluiceResults")
           .values({ owner, id, kind, format, notes, text, storedAt: Date.now(), startsAt, bytes })
@@ -70,25 +89,38 @@ export function resultTable(storage: Storage, limits: Required<StoreLimits>): Re
       });
     },
     async get(owner, id) {
-      const key = JSON.stringify([owner, id]);
-      const rowIn = (db: Kysely<Tables>): SelectQueryBuilder<Tables, "sluiceResults", object> =>
-        db
-          .selectFrom("sluiceResults")
-          .where("owner", "=", owner)
-          .where("id", "=", id)
-          .where("storedAt", ">=", oldestKept());
-      const known = recent.get(key);
-      if (known) {
-        return (await database.read((db) => rowIn(db).select("id").executeTakeFirst())) && known;
-      }
-      const row = await database.read((db) =>
-        rowIn(db).select(["kind", "format", "text", "notes"]).executeTakeFirst(),
+      const row = await find(owner, id, (rows) =>
+        rows.select([...HEADER, "text"]).executeTakeFirst(),
       );
-      if (!row) return undefined;
-      const notes = row.notes === null ? undefined : JSON.parse(row.notes);
-      return recent.keep(key, { ...row, notes });
+      return row && { ...row, notes: notesIn(row) };
+    },
+    async peek(owner, id) {
+      const row = await find(owner, id, (rows) => rows.select(HEADER).executeTakeFirst());
+      return row && { ...row, notes: notesIn(row) };
     },
   };
+}
+
+function notesIn({ notes }: { notes: string | null }): string[] | undefined {
+  return notes === null ? undefined : JSON.parse(notes);
+}
+
+async function makeRoom(
+  db: Kysely<Tables>,
+  added: { owner: string; bytes: number },
+  capacityBytes: number,
+): Promise<void> {
+  const all = db.selectFrom("sluiceResults");
+  const { used } = await all
+    .select((the) => the.fn.sum("bytes").as("used"))
+    .executeTakeFirstOrThrow();
+  if (Number(used) + added.bytes <= capacityBytes) return;
+  const older = await all.select(["owner", "bytes", "startsAt"]).orderBy("startsAt").execute();
+  const dropped = resultsToDrop(older, added, { bytes: capacityBytes, results: Infinity });
+  for (let start = 0; start < dropped.length; start += DELETED_AT_ONCE) {
+    const places = dropped.slice(start, start + DELETED_AT_ONCE).map(({ startsAt }) => startsAt);
+    await db.deleteFrom("sluiceResults").where("startsAt", "in", places).execute();
+  }
 }
 
 async function endOfNewest(db: Kysely<Tables>): Promise<number> {

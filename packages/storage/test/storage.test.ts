@@ -167,14 +167,24 @@ describe.each(DIALECTS)("on %s", (dialect) => {
       expect(kept.map(Boolean)).toEqual([false, false, true, true]);
     });
 
-    test("hides a result that is too old, and removes it at the next write", async () => {
+    test("takes room from the owner who holds the most", async () => {
+      const store = storeOn(await newDatabase(dialect), { capacityBytes: 10_000 });
+      await store.put("quiet", "id", result("x".repeat(2000)));
+      for (let n = 0; n < 27; n++) await store.put("busy", String(n), result("x".repeat(3000)));
+      const kept = [store.peek("quiet", "id"), store.peek("busy", "0"), store.peek("busy", "26")];
+      expect((await Promise.all(kept)).map(Boolean)).toEqual([true, false, true]);
+    });
+
+    test.each([
+      ["read", (store) => store.get("", "1")],
+      ["write", (store) => store.put("", "2", result("y"))],
+    ])("removes a result that is too old at the next %s", async (_, next) => {
       const options = await newDatabase(dialect);
       const [hasty, patient] = [storeOn(options, { maxAgeMs: 10 }), storeOn(options)];
       await hasty.put("", "1", result("x"));
       await sleep(50);
-      expect(await hasty.get("", "1")).toBeUndefined();
       expect(await patient.get("", "1")).toEqual(result("x"));
-      await hasty.put("", "2", result("y"));
+      expect(await next(hasty)).toBeUndefined();
       expect(await patient.get("", "1")).toBeUndefined();
     });
   });

@@ -1,91 +1,59 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import type { Benchmark, Figure } from "../benchmark.js";
-import { expectAnswer, peakMemory, timeOf } from "../measure.js";
-import { proxyBeforeReplay, SLUICE } from "../servers.js";
+import { filterOutput } from "@mcp-sluice/output";
+import type { Benchmark } from "../benchmark.js";
+import { expectAnswer, timeOf } from "../measure.js";
+import { type OddText, oddTexts } from "../odd-texts.js";
 
-const MB = 1_000_000;
+const TEXTS = 1500;
+const SEED = 20_261_231;
+const [SHORT, LONG] = [25_000, 200_000];
+// Below this, a time says more about the machine than about the text.
+const LEAST_MS = 5;
 
-/** How to write a text of each kind, and what its map must say. */
-const KINDS: Record<
-  string,
-  { start: string; item: (n: number) => string; end?: string; says: string }
-> = {
-  Log: {
-    start: "",
-    item: (n) => `2026-03-02T09:00:00Z ok ${n} - the test of part ${n} took ${n % 97} ms\n`,
-    says: "a log",
-  },
-  Document: {
-    start: "",
-    item: (n) => `## Part ${n}\n\n${"Some words of prose. ".repeat(12)}\n\n`,
-    says: "Headings",
-  },
-  CSV: {
-    start: "id,name,city,total\n",
-    item: (n) => `${n},"Name, the ${n}th",City ${n % 50},${n % 977}.5\n`,
-    says: "of CSV",
-  },
-  YAML: {
-    start: "",
-    item: (n) => `- id: ${n}\n  name: Name ${n}\n  labels:\n    app: app-${n % 50}\n`,
-    says: "of YAML",
-  },
-  Table: {
-    start: "| id | name | city |\n|---|---|---|\n",
-    item: (n) => `| ${n} | Name ${n} | City ${n % 50} |\n`,
-    says: "of a table",
-  },
-  Python: {
-    start: "[",
-    item: (n) => `{'id': ${n}, 'name': 'Name ${n}', 'paid': True}, `,
-    end: "]",
-    says: "of Python",
-  },
-};
+const READERS = ["data", "json", "jsonl", "python", "table", "tsv", "csv", "yaml"] as const;
+const WAYS = [
+  {},
+  { jq_filter: "length" },
+  ...READERS.map((read_as) => ({ read_as, jq_filter: "length" })),
+];
 
 export const growth: Benchmark = {
   name: "growth",
-  title: "From 5 to 50 MB",
+  title: "Odd texts",
   charted: false,
-  method:
-    "The time of a first answer through a new proxy, and the proxy's peak memory, for generated \
-text of each kind. Ten times the input may take twelve times as much, which allows for a busy \
-machine. Data inside text is parsed whole, and other calls wait meanwhile.",
+  method: `${TEXTS.toLocaleString("en-US")} seeded texts start as some kind of data does, repeat a short pattern, and are often cut off. Each goes through the first answer, a filter and every reader, at 25 KB and at 200 KB. The row shows the one whose time grew most, with times under ${LEAST_MS} ms counted as ${LEAST_MS} ms. Time in line with the input gives a ratio of 8, and time in line with its square gives 64.`,
 
-  async run(scratch) {
-    const figures: Figure[] = [];
-    for (const [work, { start, item, end = "", says }] of Object.entries(KINDS)) {
-      const measure = async (bytes: number): Promise<{ ms: number; MB: number }> => {
-        const text =
-          start +
-          Array.from({ length: bytes / item(100_000).length }, (_, n) => item(n)).join("") +
-          end;
-        writeFileSync(
-          join(scratch, "text.json"),
-          JSON.stringify({ content: [{ type: "text", text }] }),
-        );
-        const proxy = await proxyBeforeReplay(SLUICE, scratch, scratch);
-        const ms = await timeOf(async () => {
-          const [, notice] = await proxy.call("get", { file: "text.json" });
-          expectAnswer(notice?.includes(says) === true, `the map of ${work}`);
-        });
-        const peak = peakMemory(proxy.pid);
-        await proxy.client.close();
-        return { ms, MB: peak };
-      };
-      const [small, large] = [await measure(5 * MB), await measure(50 * MB)];
-      for (const unit of ["ms", "MB"] as const) {
-        const peer = { name: "5 MB", value: small[unit] };
-        figures.push({
-          work: `${work}, ${unit === "ms" ? "time" : "memory"}`,
-          unit,
-          ours: large[unit],
-          peer,
-          atMost: 12,
-        });
+  async run() {
+    let worst = { ours: 0, value: 1 };
+    for (const text of oddTexts(TEXTS, SEED)) {
+      for (const params of WAYS) {
+        let times = await measure(text, params, 1);
+        if (ratioOf(times) > ratioOf(worst)) times = await measure(text, params, 5);
+        if (ratioOf(times) > ratioOf(worst)) worst = times;
       }
     }
-    return figures;
+    const peer = { name: "25 KB", value: worst.value };
+    return [{ work: "The worst text, at 200 KB", unit: "ms", ours: worst.ours, peer, atMost: 16 }];
   },
 };
+
+function ratioOf({ ours, value }: { ours: number; value: number }): number {
+  return ours / value;
+}
+
+/** The best of some runs at each length. */
+async function measure(
+  { name, write }: OddText,
+  params: (typeof WAYS)[number],
+  runs: number,
+): Promise<{ ours: number; value: number }> {
+  const best = async (text: string): Promise<number> => {
+    const times: number[] = [];
+    const ask = async (): Promise<void> => {
+      const { content } = await filterOutput(text, params, { maxTokens: 300 });
+      expectAnswer(!content[0]?.text.includes("OUTPUT_ERROR"), `a crash on ${name}`);
+    };
+    while (times.length < runs) times.push(await timeOf(ask));
+    return Math.max(LEAST_MS, Math.min(...times));
+  };
+  return { value: await best(write(SHORT)), ours: await best(write(LONG)) };
+}

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Benchmark, Figure } from "../benchmark.js";
-import { expectAnswer, longestPing, peakMemory, timeInTurns } from "../measure.js";
-import { rowsOfSize } from "../rows.js";
+import { expectAnswer, longestPing, peakMemoryWithChildren, timeInTurns } from "../measure.js";
+import { repeated, rowsOfSize } from "../rows.js";
 import { proxyBeforeReplay, type Running, SLUICE } from "../servers.js";
 
 const PAGES = 15;
@@ -101,7 +101,7 @@ async function memoryForStatistics(scratch: string): Promise<Figure> {
     const args = { id, stats_only: true, output_format: "json" };
     const [text = ""] = await proxy.call("read_result", args);
     expectAnswer(JSON.parse(text).fields.id.max === total - 1, "the largest id");
-    return peakMemory(proxy.pid);
+    return peakMemoryWithChildren(proxy.pid);
   });
   return { work: "Memory for statistics on 120 MB of tiny rows", unit: "MB", ours, atMost: 1000 };
 }
@@ -120,11 +120,6 @@ async function waitForFirstAnswer(scratch: string): Promise<Figure> {
     unit: "ms",
     ours,
   };
-}
-
-function repeated(megabytes: number, item: (n: number) => string): string {
-  const length = (megabytes * 1e6) / Buffer.byteLength(item(1e6));
-  return Array.from({ length }, (_, n) => item(n)).join("");
 }
 
 function record(text: string, scratch: string): void {

@@ -7,7 +7,12 @@ import { z } from "zod";
 
 const [folder = "."] = process.argv.slice(2);
 const server = new McpServer({ name: "replay", version: "0" });
-server.registerTool("get", { inputSchema: { file: z.string() } }, ({ file }) =>
-  JSON.parse(readFileSync(join(folder, file), "utf8")),
-);
+const inputSchema = { file: z.string(), announces: z.boolean().optional() };
+server.registerTool("get", { inputSchema }, ({ file, announces }) => {
+  const result = JSON.parse(readFileSync(join(folder, file), "utf8"));
+  // This runs once the result is on its way, so it follows the result through the pipe.
+  if (announces)
+    setImmediate(() => void server.server.notification({ method: "notifications/sent" }));
+  return result;
+});
 await server.connect(new StdioServerTransport());

@@ -1,6 +1,6 @@
 import { FORMATS, type Format } from "@mcp-sluice/formatters";
-import { checkOutputParams, type OutputOptions, type ResultStore } from "@mcp-sluice/output";
-import { answerWith } from "@mcp-sluice/output/private";
+import { checkOutputParams, type ResultStore } from "@mcp-sluice/output";
+import { answerWith, type CallOptions } from "@mcp-sluice/output/private";
 import { type Command, Option } from "commander";
 import { compareFormats } from "../compare.js";
 import { atLeast, parseFormat } from "../flag-values.js";
@@ -57,12 +57,14 @@ export function addFilterCommand(program: Command): void {
 }
 
 async function filter(file: string | undefined, flags: FilterFlags): Promise<void> {
-  const options: OutputOptions = {
+  const options: CallOptions = {
     maxBytes: Infinity,
     maxTokens: Infinity,
     readAs: /\.(jsonl|ndjson)$/i.test(file ?? "") ? "jsonl" : "auto",
     store: STORE,
     throwErrors: true,
+    isAlone: true,
+    origin: { server: "sluice", tool: "filter" },
   };
   const given = {
     jq_filter: flags.jq,
@@ -74,9 +76,7 @@ async function filter(file: string | undefined, flags: FilterFlags): Promise<voi
   };
   const params = await checkOutputParams(given, options);
   const input = await readInput(file, flags);
-  const answer = await answerWith(input, params, options, {
-    wants: flags.overview ? "overview" : undefined,
-  });
+  const answer = await answerWith(input, params, options, flags.overview ? "overview" : undefined);
   const blocks = flags.compare
     ? answer.blocks.map((json) => compareFormats(input, json))
     : answer.blocks;

@@ -17,7 +17,7 @@ interface WriteOptions {
 /** Replaces a file so that a reader sees the old content or the new, never a part. */
 export async function writeFileAtomic(
   path: string,
-  content: string | Uint8Array | string[],
+  content: string | Uint8Array | Iterable<string>,
   options: WriteOptions = {},
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: options.private ? 0o700 : 0o777 });

@@ -33,6 +33,13 @@ export function clientNameIn(meta: Fields, infoFromHandshake: unknown): string |
   return typeof name === "string" ? name : undefined;
 }
 
+/** A server names itself in its answer to `initialize`, or from revision 2026-07-28 on in `_meta`. */
+export function serverNameIn(result: Fields): string | undefined {
+  const info = result.serverInfo ?? fieldsOf(result._meta)["io.modelcontextprotocol/serverInfo"];
+  const { name } = fieldsOf(info);
+  return typeof name === "string" ? name : undefined;
+}
+
 /** The signal in a handler's context of SDK 1.x or 2.x, in `{ signal }`, or a bare one. */
 export function signalIn(context: unknown): AbortSignal | undefined {
   if (context instanceof AbortSignal) return context;

@@ -4,7 +4,7 @@ import { errorMessage } from "../errors/thrown.js";
 import { type Fields, fieldsOf, isRecord } from "../json/fields.js";
 import { ownerOfRequest } from "./caller.js";
 import { type ListedTool, listAllPages, readListedTool, type Tools, toolsOf } from "./catalog.js";
-import { type Client, clientOf } from "./client.js";
+import { type Client, clientOf, serverNameIn } from "./client.js";
 import { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
 import { cancelledId, errorFor, isRequest, metaOf, RPC_ERROR } from "./messages.js";
 import { type Response, trackServerRequests } from "./server-requests.js";
@@ -50,6 +50,7 @@ export function toolInterceptor(
   const open = new Map<unknown, AbortController>();
   const tasks = new Map<unknown, Finish | undefined>();
   let initializeParams: Fields = {};
+  let serverName: string | undefined;
   let knownTools: Tools = new Map();
   let listing: Promise<Tools> | undefined;
 
@@ -120,6 +121,7 @@ export function toolInterceptor(
       name: String(params.name),
       args: params.arguments,
       client,
+      serverName: () => serverName,
       owner: ownerOfRequest(extra),
       signal,
       tools: () => currentTools(exchange),
@@ -203,6 +205,7 @@ export function toolInterceptor(
 
     async fromServer(given, sendOptions) {
       const message = fieldsOf(given);
+      serverName ??= serverNameIn(fieldsOf(message.result));
       if (server.take({ message, sendOptions })) return;
       if (message.method === "notifications/tools/list_changed") listing = undefined;
       const isTask = message.method === "notifications/tasks";

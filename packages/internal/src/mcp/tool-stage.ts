@@ -9,6 +9,8 @@ export interface ToolCall {
   /** As the client sent them, which need not be an object. */
   args: unknown;
   client: Client;
+  /** The name that the server gives itself, once it has. */
+  serverName: () => string | undefined;
   /** Who made the call, on a server that authenticates. */
   owner: string | undefined;
   /** Aborting it cancels the call at the server. It aborts when the client cancels. */

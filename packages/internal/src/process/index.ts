@@ -1,3 +1,4 @@
+export { heapLimit } from "./heap.js";
 export { logError } from "./log.js";
-export { pace, visitEach } from "./pace.js";
+export { pace } from "./pace.js";
 export { signalTree } from "./tree.js";

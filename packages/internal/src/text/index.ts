@@ -8,7 +8,14 @@ export {
   TRUNCATION_MARKER,
 } from "./cut.js";
 export { matchesAny } from "./glob.js";
+export { countLines, lineAt } from "./lines.js";
 export { codeBlock, escapeMarkdown, trackFences } from "./markdown.js";
 export { MASK, maskSecrets } from "./mask.js";
-export { compilePattern, type Pattern } from "./pattern.js";
+export {
+  compilePattern,
+  loadPatternCompiler,
+  type Pattern,
+  type PatternCompiler,
+} from "./pattern.js";
+export { type Counted, countTerms, rarity, saturate, termsOf, weighTerms } from "./rank.js";
 export { suggestName } from "./suggest.js";

@@ -2,7 +2,7 @@
 const MARKUP = /[\\`*[<|~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 
 // Any indent is taken, since a fence inside a list item is indented with the item.
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)/;
+const FENCE = /^\s*(```+(?=[^`]*$)|~~~+)(.*)/;
 
 /** Text that shows as itself on one line of markdown. */
 export function escapeMarkdown(text: string): string {
@@ -11,7 +11,7 @@ export function escapeMarkdown(text: string): string {
 
 /** A block whose fence is longer than any run of backticks inside it. */
 export function codeBlock(code: string, language = ""): string {
-  const runs: string[] = code.match(/`{3,}/g) ?? [];
+  const runs: string[] = code.match(/```+/g) ?? [];
   const fence = "`".repeat(runs.reduce((longest, run) => Math.max(longest, run.length + 1), 3));
   return `${fence}${language}\n${code}\n${fence}`;
 }

@@ -2,13 +2,13 @@
 import { format } from "@mcp-sluice/formatters";
 import {
   isJsonObject,
+  jqKey,
   type JsonObject,
   type JsonValue,
-  jqKey,
   stringifyJson,
   tryParse,
 } from "@mcp-sluice/internal/json";
-import { pathText, withRows } from "../core/rows.js";
+import { pathText, withRows } from "../result/rows.js";
 
 const MIN_ROWS = 3;
 

@@ -1,6 +1,6 @@
 // Decides what the first answer about a result is: whole, a full page with a short map, or a short
 // beginning with a full map.
-import { type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
+import { stringifyJson } from "@mcp-sluice/internal/json";
 import {
   type Budget,
   budgetOf,
@@ -10,12 +10,12 @@ import {
   mostBytes,
   scale,
   surelyFits,
-} from "../core/budget.js";
-import type { Request } from "../core/content.js";
-import { findRows, withRows } from "../core/rows.js";
-import { sizeOf } from "../core/size.js";
+} from "../contract/budget.js";
+import { withRows } from "../result/rows.js";
+import { sizeOf } from "../result/size.js";
 import type { Frame, ResultMap } from "./frame.js";
-import { survey } from "./maps/survey.js";
+import { type MapRequest, survey } from "./maps/survey.js";
+import { type Position, rowsOf } from "./position.js";
 import { shortenStrings } from "./shrink.js";
 
 // Both come to about 1,500 real tokens, since the estimate runs low on rows and high on logs.
@@ -37,27 +37,25 @@ export interface FirstAnswer {
   drawMap(share: number, id: string | undefined): ResultMap;
 }
 
-interface Circumstances extends Pick<Frame, "showRows" | "maxMessageLength"> {
-  /** The result has been seen before, so its beginning and its map are no news. */
-  isStored: boolean;
-}
+type Circumstances = Position & Pick<Frame, "showRows" | "maxMessageLength">;
 
 /** Undefined for a result that fits, and for rows of which someone has chosen how many to show. */
-export async function planFirstAnswer(
-  value: JsonValue,
-  { showRows, maxMessageLength, isStored }: Circumstances,
-  request: Request,
-): Promise<FirstAnswer | undefined> {
-  const { params, options, notes, beside = [], wants } = request;
+export function planFirstAnswer(
+  shown: Circumstances,
+  request: MapRequest,
+): FirstAnswer | undefined {
+  const { value, showRows, stored } = shown;
+  const { params, options, notes, beside, wants } = request;
   const given = budgetOf(params, options);
   const short = { ...given, tokens: Math.min(given.tokens, FIRST_ANSWER_TOKENS) };
-  const isOver = (budget: Budget): boolean => exceeds(value, showRows, maxMessageLength, budget);
+  const isOver = (budget: Budget): boolean => exceeds(shown, budget);
   if (!isOver(wants === "overview" ? short : given)) return undefined;
 
-  const hasRows = typeof value !== "string" && findRows(value) !== undefined;
+  const hasRows = rowsOf(shown) !== undefined;
   const hasRowLimit = hasRows && (showRows !== Infinity || wants === "rows");
-  const isFull = wants !== "overview" && (isStored || hasOwnBudget(params) || hasRowLimit);
-  const { kind, share, draw } = await survey(value, request);
+  // A stored result has been seen before, so its beginning and its map are no news.
+  const isFull = wants !== "overview" && (stored || hasOwnBudget(params) || hasRowLimit);
+  const { kind, share, draw } = survey(shown, request);
   if (isFull && hasRows && kind === "data") return undefined;
 
   const isShort = !isFull && (wants === "overview" || kind === "log" || isOver(scale(given, 2)));
@@ -85,15 +83,11 @@ export async function planFirstAnswer(
 }
 
 /** Whether what would be shown of the value is over a budget. */
-function exceeds(
-  value: JsonValue,
-  showRows: number,
-  maxMessageLength: number,
-  budget: Budget,
-): boolean {
+function exceeds(content: Circumstances, budget: Budget): boolean {
+  const { value, showRows, maxMessageLength } = content;
   const limit = mostBytes(budget);
   if (limit === Infinity) return false;
-  const found = showRows === Infinity ? undefined : findRows(value);
+  const found = showRows === Infinity ? undefined : rowsOf(content);
   const visible = found ? withRows(value, found.path, found.rows.slice(0, showRows)) : value;
   const shown = shortenStrings(visible, maxMessageLength);
   const size = sizeOf(shown, limit);

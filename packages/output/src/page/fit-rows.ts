@@ -1,11 +1,12 @@
 import { estimateTokens, format } from "@mcp-sluice/formatters";
 import { type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
-import { isWithin, mostBytes, scale } from "../core/budget.js";
-import { pathText, type Rows, withRows } from "../core/rows.js";
-import { largestAccepted, largestWithin, sizeOf, surelyExceeds } from "../core/size.js";
+import { isWithin, mostBytes, scale } from "../contract/budget.js";
+import { pathText, type Rows, withRows } from "../result/rows.js";
+import { sizeOf, surelyExceeds } from "../result/size.js";
 import { formatWithRules } from "./columns.js";
 import { offsetPastEnd } from "./fit-text.js";
 import type { Cut, Frame, Page } from "./frame.js";
+import { largestAccepted, largestWithin } from "./largest.js";
 import { shortenStrings, shrink } from "./shrink.js";
 
 const MAX_NAMED_ROWS = 8;

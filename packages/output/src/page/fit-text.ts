@@ -5,22 +5,23 @@ import {
   cutToCharacters,
   TRUNCATION_MARKER,
 } from "@mcp-sluice/internal/text";
-import { mostBytes } from "../core/budget.js";
-import { countBytes, lastMark } from "../core/marks.js";
-import { type Frame, type Page } from "./frame.js";
-import { largestAccepted } from "../core/size.js";
+import { mostBytes } from "../contract/budget.js";
+import { START } from "../result/marks.js";
+import type { TextResult } from "../result/result.js";
+import type { Frame, Page } from "./frame.js";
+import { largestAccepted } from "./largest.js";
 import { LONG_BASE64 } from "./shrink.js";
 
 const BASE64_SAMPLE = 32;
 
 /** The longest page of text from the frame's byte offset. `end` stops it early, in characters. */
 export function fitText(
-  text: string,
+  result: TextResult,
   frame: Frame,
   end = frame.length ?? Infinity,
 ): Page | undefined {
   const { format, maxMessageLength } = frame;
-  const { rest, offset, total } = skipBytes(text, frame.offset ?? 0);
+  const { rest, offset, total } = skipBytes(result, frame.offset ?? 0);
   const allowed = maxMessageLength > 0 ? cutToCharacters(rest, maxMessageLength) : rest;
   const whole = { data: rest, format };
   const mayBeWhole = rest.length <= Math.min(allowed.length, end, mostBytes(frame.budget));
@@ -61,15 +62,18 @@ export function offsetPastEnd(offset: number, total: number, unit: string): Tool
   );
 }
 
-function skipBytes(text: string, given: number): { rest: string; offset: number; total: number } {
-  const total = countBytes(text);
+function skipBytes(
+  { text, marks }: TextResult,
+  given: number,
+): { rest: string; offset: number; total: number } {
+  const total = marks().at(-1)?.offset ?? 0;
   const wanted = given < 0 ? Math.max(0, total + given) : given;
   if (wanted > total) throw offsetPastEnd(wanted, total, "bytes");
   if (wanted === 0 || total === text.length) {
     return { rest: text.slice(wanted), offset: wanted, total };
   }
   // An offset inside a character moves back to that character's start.
-  const { index, offset } = lastMark(text, (mark) => mark.offset <= wanted);
+  const { index, offset } = marks().findLast((mark) => mark.offset <= wanted) ?? START;
   const room = new Uint8Array(wanted - offset);
   const skipped = text.slice(index, characterBoundary(text, index + room.length + 1));
   const { read, written } = new TextEncoder().encodeInto(skipped, room);

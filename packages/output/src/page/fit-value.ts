@@ -1,24 +1,24 @@
 import { format } from "@mcp-sluice/formatters";
 import { type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
 import { TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
-import { mostBytes } from "../core/budget.js";
-import { type Content, serialize } from "../core/content.js";
-import { mainString, type Part, partAt } from "../core/parts.js";
-import { findRows } from "../core/rows.js";
-import { largestAccepted, sizeOf, surelyExceeds } from "../core/size.js";
+import { mostBytes } from "../contract/budget.js";
+import { mainString, type Part, partAt } from "../result/parts.js";
+import { sizeOf, surelyExceeds } from "../result/size.js";
 import { fitRows } from "./fit-rows.js";
 import { fitText } from "./fit-text.js";
 import type { Frame, OfferedCall, Page } from "./frame.js";
+import { largestAccepted } from "./largest.js";
+import type { Content } from "./position.js";
 import { shortenStrings, shrink } from "./shrink.js";
 
 /** The page to show, or undefined if the frame has no room for one. */
 export function fitContent(content: Content, frame: Frame): Page | undefined {
-  const { value } = content;
-  if (content.kind === "text") return fitText(content.value, { ...frame, format: "text" });
-  if (typeof value === "string") return fitText(value, frame);
+  const { result, value, isText } = content;
+  if (isText) return fitText(result.asText(), { ...frame, format: "text" });
+  if (typeof value === "string") return fitText(result.asText(), frame);
   if (frame.format === "text") return fitAsText(content, frame);
 
-  const found = findRows(value);
+  const found = result.rows();
   if (found) return fitRows(value, found, frame);
 
   const shortened = shortenStrings(value, frame.maxMessageLength);
@@ -27,42 +27,43 @@ export function fitContent(content: Content, frame: Frame): Page | undefined {
     !frame.offset && shortened === value && !surelyExceeds(value, mostBytes(frame.budget));
   if (mayBeWhole && frame.fits(whole)) return whole;
   return frame.offset === undefined
-    ? fitPreview(value, shortened, frame)
+    ? fitPreview(content, shortened, frame)
     : fitAsText(content, frame);
 }
 
 /** For when a notice about rows, with its paths and several calls, is itself over the budget. */
-export function fitTightly({ value }: Content, frame: Frame): Page | undefined {
+export function fitTightly(content: Content, frame: Frame): Page | undefined {
+  const { value } = content;
   // The text of a list is a line for each entry, from which the entries cannot be told apart again.
   const filter = Array.isArray(value) ? "tojson" : undefined;
-  return fitPreview(value, shortenStrings(value, frame.maxMessageLength), frame, filter);
+  return fitPreview(content, shortenStrings(value, frame.maxMessageLength), frame, filter);
 }
 
 /** Pages a value by the bytes of its text: the text that it was read from, if there was one. */
 function fitAsText(content: Content, frame: Frame): Page | undefined {
-  const { value } = content;
-  const source = content.kind === "value" ? content.source : undefined;
-  const hidesRows = source === undefined && Array.isArray(value) && value.length > frame.showRows;
+  const { result, value } = content;
+  const hidesRows =
+    result.text === undefined && Array.isArray(value) && value.length > frame.showRows;
   const end = hidesRows ? format(value.slice(0, frame.showRows), "text").length + 1 : Infinity;
   // max_message_length limits each string in a value, not the text that they make together.
   const asText: Frame = { ...frame, format: "text", maxMessageLength: 0 };
   const shortened = shortenStrings(value, frame.maxMessageLength);
   if (shortened === value || frame.offset !== undefined) {
-    return fitText(source ?? format(value, "text"), asText, end);
+    return fitText(result.asText(), asText, end);
   }
   const shown =
     hidesRows && Array.isArray(shortened) ? shortened.slice(0, frame.showRows) : shortened;
-  return fitPreview(value, shown, asText);
+  return fitPreview(content, shown, asText);
 }
 
 /** A value with no rows is shown cut down, in its format. Its pages are its JSON, as text. */
 function fitPreview(
-  value: JsonValue,
+  { result, value }: Content,
   shortened: JsonValue,
   frame: Frame,
   filter?: string,
 ): Page | undefined {
-  const total = Buffer.byteLength(serialize(value));
+  const total = Buffer.byteLength(result.serialized());
   const asText = { offset: 0, output_format: "text" as const };
   const calls = [
     { label: "All of it, in pages", call: filter ? { jq_filter: filter, ...asText } : asText },

@@ -1,7 +1,7 @@
 import type { Format } from "@mcp-sluice/formatters";
 import type { JsonValue } from "@mcp-sluice/internal/json";
-import { type Budget, isWithin } from "../core/budget.js";
-import { largestAccepted } from "../core/size.js";
+import { type Budget, isWithin } from "../contract/budget.js";
+import { largestAccepted } from "./largest.js";
 
 /** Arguments for `read_result`, less the id. */
 type ReadCall = {

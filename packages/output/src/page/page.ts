@@ -1,22 +1,24 @@
-// The last stage: shorten, fit to the budget, encode, and store what was cut.
+// The last stage: shorten, fit to the budget, encode, and list what was cut for the store.
 import { type Format, format } from "@mcp-sluice/formatters";
-import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { isJsonObject, type JsonObject } from "@mcp-sluice/internal/json";
 import { noteText } from "@mcp-sluice/internal/mcp";
 import { cutToBytes, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
-import { type Answer, textsOf } from "../core/answer.js";
-import { type Budget, budgetOf, fullness, isWithin, mostBytes, scale } from "../core/budget.js";
-import type { Draft, Request } from "../core/content.js";
-import { largestAccepted } from "../core/size.js";
-import { loadAllFields, loadFields } from "../read/deferred.js";
-import { newResultId, storeContent, toStored } from "../stores/results.js";
+import { type Answer, textsOf } from "../contract/answer.js";
+import { type Budget, budgetOf, fullness, isWithin, mostBytes, scale } from "../contract/budget.js";
+import { newResultId } from "../contract/store.js";
+import type { Result } from "../result/result.js";
+import { dataOf, type Draft } from "../stages/draft.js";
+import type { Request } from "../stages/request.js";
+import { storeDraft } from "../stages/to-store.js";
 import { type FirstAnswer, planFirstAnswer } from "./first-answer.js";
 import { fitContent, fitTightly } from "./fit-value.js";
 import type { Cut, Frame, Page } from "./frame.js";
-import { type Position, positionIn } from "./position.js";
+import { largestAccepted } from "./largest.js";
+import { type Content, type Position, positionIn } from "./position.js";
 import { type Extras, render } from "./render.js";
 
-const DEFERRED_ROWS_A_PAGE = 100;
+const QUOTING_FORMATS: (Format | undefined)[] = ["json", "jsonl", "toon"];
 
 // When the budget has no room for a page, the notes and the map get less of it, and at last none.
 const ATTEMPTS = [
@@ -35,77 +37,64 @@ interface Shown
   first?: FirstAnswer;
 }
 
-export async function page(draft: Draft, request: Request): Promise<Answer> {
-  const { params, options } = request;
-  const { text } = draft.data;
-  if (request.keepsBytes && text !== undefined) {
-    const notes = [...request.notes];
-    const asSent = { blocks: [text], notice: notes.length > 0 ? noteText(notes) : undefined };
-    const texts = [...textsOf(asSent), ...(request.beside ?? [])];
-    if (isWithin(budgetOf(params, options), texts)) return asSent;
-  }
-  const position = positionIn(await draft.data.read("page"), draft.stored, request);
-  const { content } = position;
+export function page(draft: Draft, request: Request): Answer {
+  const asSent = request.keepsBytes ? wholeAsSent(draft.result, request) : undefined;
+  if (asSent) return asSent;
+
+  const { params, options, storeProblem } = request;
+  const position = positionIn(contentOf(draft, request), draft.stored, request);
   const name = params.output_format ?? options.format ?? "auto";
   const maxMessageLength = params.content_summary
     ? 0
     : (params.max_message_length ?? options.maxMessageLength ?? 0);
-  const limits = {
-    format: name,
-    showRows: draft.showRows ?? Infinity,
-    maxMessageLength,
-    stats: draft.stats,
-  };
-  const shown = await loadShownRows(Object.assign(limits, position), request);
+  const { stats, showRows = Infinity } = draft;
+  const shown: Shown = Object.assign({ format: name, showRows, maxMessageLength, stats }, position);
   // A value that was asked for as text is paged by its bytes, of which a map of its data says nothing.
-  if (shown.offset === undefined && (name !== "text" || typeof content.value === "string")) {
-    shown.first = await planFirstAnswer(
-      shown.content.value,
-      { ...shown, isStored: Boolean(shown.stored) },
-      request,
-    );
+  if (shown.offset === undefined && (name !== "text" || typeof shown.value === "string")) {
+    shown.first = planFirstAnswer(shown, request);
+  }
+  if (storeProblem && !position.stored) {
+    const problem = `The tool succeeded, but the rest could not be stored (${storeProblem}). Do not repeat a write.`;
+    return fit(shown, () => ({ problem }), request).answer;
   }
 
   // Most answers are not cut, so an id is made only when a notice asks for one.
   let { stored } = position;
   const locate = (): { id: string; format: Format } =>
-    (stored ??= { id: newResultId(), format: content.kind === "text" ? "text" : name });
+    (stored ??= { id: newResultId(), format: shown.isText ? "text" : name });
   const { answer, isCut } = fit(shown, locate, request);
-  if (!isCut || position.stored) return answer;
-
-  const record = await toStored(name === "text" ? shown.content : content, locate().format);
-  try {
-    await storeContent(locate().id, record, draft, request);
-    return answer;
-  } catch (error) {
-    const reason = cutToBytes(String(errorCode(error) ?? errorMessage(error)), 60);
-    const problem = `The tool succeeded, but the rest could not be stored (${reason}). Do not repeat a write.`;
-    return fit(shown, () => ({ problem }), request).answer;
+  if (isCut && !position.stored) {
+    const { result } = position;
+    storeDraft(result === draft.result ? draft : { result }, locate(), request);
   }
+  return answer;
 }
 
-/** Loads the deferred fields of the rows that one page can show. */
-async function loadShownRows(shown: Shown, { options }: Request): Promise<Shown> {
-  const { content } = shown;
-  if (content.kind !== "deferred") return shown;
-  // Text is paged by bytes, and a row's place in bytes is known only when all rows are whole.
-  if (shown.format === "text") return { ...shown, content: await loadAllFields(content, options) };
-  const given = shown.offset ?? 0;
-  const offset = given < 0 ? Math.max(0, content.value.length + given) : given;
-  const showRows = Math.min(shown.showRows, DEFERRED_ROWS_A_PAGE);
-  const some = { ...content, value: content.value.slice(offset, offset + showRows) };
-  const value = content.value.toSpliced(offset, showRows, ...(await loadFields(some, options)));
-  return { ...shown, showRows, content: { kind: "value", value } };
+/** The original text, if it fits. */
+function wholeAsSent({ text }: Result, request: Request): Answer | undefined {
+  if (text === undefined) return undefined;
+  const { params, options, notes, beside } = request;
+  const answer = { blocks: [text], notice: notes.size > 0 ? noteText([...notes]) : undefined };
+  return isWithin(budgetOf(params, options), [...textsOf(answer), ...beside]) ? answer : undefined;
+}
+
+function contentOf(draft: Draft, { params, notes }: Request): Content {
+  const { result, asText } = draft;
+  const asked = params.output_format;
+  const staysText = asText === "always" || (asked === undefined ? asText : asked === "text");
+  if (staysText && result.text !== undefined) return { result, value: result.text, isText: true };
+  const value = dataOf(draft, notes);
+  return { result, value, isText: value === result.text && !QUOTING_FORMATS.includes(asked) };
 }
 
 function fit(
   shown: Shown,
   stored: Extras["stored"],
-  { params, options, notes, beside = [], keepsBytes }: Request,
+  { params, options, notes, beside, keepsBytes }: Request,
 ): { answer: Answer; isCut: boolean } {
-  const { content, stats, showRows, maxMessageLength, offset, length, first, format: name } = shown;
+  const { stats, showRows, maxMessageLength, offset, length, first, format: name } = shown;
   const budget = first?.budget ?? budgetOf(params, options);
-  const source = keepsBytes && content.kind === "value" ? content.source : undefined;
+  const source = keepsBytes && !shown.isText ? shown.result.text : undefined;
   const noticed = (page: Page): Page =>
     page.cut || source === undefined ? page : { ...page, cut: reencoded(source) };
 
@@ -140,7 +129,7 @@ function fit(
       fits: (page) => isWithin(budget, textsFor(page)),
       fullness: (page) => fullness(budget, textsFor(page)),
     };
-    const page = fitter(content, frame);
+    const page = fitter(shown, frame);
     if (page) {
       return {
         answer: rendered.get(page) ?? render(noticed(page), extras, options),

@@ -1,64 +1,93 @@
 // Turns `line` and a negative `offset` into the place at which a page starts.
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { type Content, type Draft, type Request } from "../core/content.js";
-import { countLines, linesOf } from "../core/lines.js";
-import { lastMark } from "../core/marks.js";
-import { mainString, partId } from "../core/parts.js";
-import { findRows } from "../core/rows.js";
+import type { JsonValue } from "@mcp-sluice/internal/json";
+import { countLines } from "@mcp-sluice/internal/text";
+import { linesOf } from "../result/lines.js";
+import { START } from "../result/marks.js";
+import { mainString, partId } from "../result/parts.js";
+import type { Result, TextResult } from "../result/result.js";
+import type { Rows } from "../result/rows.js";
+import type { Draft } from "../stages/draft.js";
+import type { Request } from "../stages/request.js";
 
-export interface Position extends Pick<Draft, "stored"> {
-  content: Content;
+/** What a page is cut from. */
+export interface Content {
+  result: Result;
+  /** The result's data, or its text. */
+  value: JsonValue;
+  /** It is shown as it was written, in whatever format was asked for. */
+  isText: boolean;
+}
+
+export interface Position extends Content, Pick<Draft, "stored"> {
   /** In rows or in bytes. A negative one is resolved by whoever knows the length. */
   offset?: number;
   /** The most characters that the page may show. */
   length?: number;
 }
 
-/** Lines and an end belong to a text, so for a value that is mostly one string they are that string's. */
+/** Data has no lines or last bytes. If it is mostly one string, they are counted in that string. */
 export function positionIn(
-  given: Content,
+  content: Content,
   stored: Draft["stored"],
   { params, notes }: Request,
 ): Position {
   const { line, offset, grep } = params;
-  const position: Position = { content: given, stored, offset };
+  const { result, value, isText } = content;
+  let position: Position = { result, value, isText, stored, offset };
   const countsFromEnd = offset !== undefined && offset < 0 && params.output_format !== "text";
   if (line === undefined && !countsFromEnd) return position;
 
-  const rows = findRows(given.value);
-  const part = line !== undefined || !rows ? mainString(given.value) : undefined;
+  const part = line !== undefined || !rowsOf(content) ? mainString(value) : undefined;
   if (part && part.steps.length > 0) {
     notes.add(`This is the text of the string ${part.path}.`);
-    position.content = { kind: "text", value: part.value };
-    position.stored = stored && { id: partId(stored.id, part.steps), format: "text" };
+    position = {
+      result: result.stringAt(part),
+      value: part.value,
+      isText: true,
+      stored: stored && { id: partId(stored.id, part.steps), format: "text" },
+      offset,
+    };
   }
   if (line === undefined) return position;
 
-  const text = typeof position.content.value === "string" ? position.content.value : undefined;
-  if (text === undefined) {
+  if (typeof position.value !== "string") {
     throw new ToolError("VALIDATION_ERROR", "line counts in a text, and this result is data.", {
       suggestion: "Give offset, or the id of a string as grep gives it.",
     });
   }
   const context = grep ? undefined : params.context;
+  return { ...position, ...findLine(position.result.asText(), line, context) };
+}
+
+export function rowsOf({ result, value }: Content): Rows | undefined {
+  return typeof value === "string" ? undefined : result.rows();
+}
+
+function findLine(
+  { text, marks }: TextResult,
+  line: number,
+  context: number | undefined,
+): Pick<Position, "offset" | "length"> {
   const first = Math.max(1, line - (context ?? 0));
   const last = context === undefined ? first : line + context;
-  let start = 0;
+  let start = START;
   let hasLine = line === 0;
-  const before = lastMark(text, (mark) => mark.number < first);
-  for (const { number, offset: at, index } of linesOf(text, before)) {
-    hasLine ||= number === line;
-    if (number === first) [position.offset, start] = [at, index];
-    if (number <= last) continue;
-    if (context !== undefined) position.length = index - start;
-    break;
+  for (const each of linesOf(
+    text,
+    marks().findLast((mark) => mark.number < first),
+  )) {
+    hasLine ||= each.number === line;
+    if (each.number === first) start = each;
+    if (each.number <= last) continue;
+    return {
+      offset: start.offset,
+      length: context === undefined ? undefined : each.index - start.index,
+    };
   }
-  if (hasLine) return { ...position, offset: position.offset ?? 0 };
-  throw new ToolError(
-    "VALIDATION_ERROR",
-    `line ${line} is past the end: there are ${countLines(text)} lines.`,
-    {
-      suggestion: "A negative offset reads from the end.",
-    },
-  );
+  if (hasLine) return { offset: start.offset };
+  const problem = `line ${line} is past the end: there are ${countLines(text)} lines.`;
+  throw new ToolError("VALIDATION_ERROR", problem, {
+    suggestion: "A negative offset reads from the end.",
+  });
 }

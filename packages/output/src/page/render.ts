@@ -1,9 +1,9 @@
 import { type Format, format } from "@mcp-sluice/formatters";
 import { isJsonObject, type JsonObject, parseJson, tryParse } from "@mcp-sluice/internal/json";
 import { noteText } from "@mcp-sluice/internal/mcp";
-import { type Answer, callText, structuredAnswer } from "../core/answer.js";
-import type { OutputOptions } from "../core/options.js";
-import { partId } from "../core/parts.js";
+import { type Answer, callText, structuredAnswer } from "../contract/answer.js";
+import type { Settings } from "../contract/options.js";
+import { partId } from "../result/parts.js";
 import type { Cut, OfferedCall, Page, ResultMap } from "./frame.js";
 
 /** All that a reply holds beside its page. */
@@ -15,7 +15,7 @@ export interface Extras {
   stored: () => { id: string; format: Format } | { problem: string };
 }
 
-export function render(page: Page, extras: Extras, options: OutputOptions): Answer {
+export function render(page: Page, extras: Extras, options: Settings): Answer {
   if (options.structured) return structuredAnswer(toResponse(page, extras, options));
   const { stats, notes } = extras;
   const blocks = [encode(page)];
@@ -40,7 +40,7 @@ function describeCut(
   page: Page,
   cut: Cut,
   extras: Extras,
-  options: OutputOptions,
+  options: Settings,
 ): Pick<Answer, "notice" | "next"> {
   const from = cut.offset > 0 ? ` from offset ${cut.offset}` : "";
   const only = cut.shown === cut.total ? `, ${cut.change ?? "shortened"}` : "";
@@ -60,7 +60,7 @@ function describeCut(
   };
 }
 
-function toResponse(page: Page, extras: Extras, options: OutputOptions): JsonObject {
+function toResponse(page: Page, extras: Extras, options: Settings): JsonObject {
   const { cut } = page;
   const notes = [...extras.notes];
   let truncated: JsonObject | undefined;

@@ -6,7 +6,7 @@ import {
   cutToCharacters,
   TRUNCATION_MARKER,
 } from "@mcp-sluice/internal/text";
-import { sizeOf } from "../core/size.js";
+import { sizeOf } from "../result/size.js";
 
 /** A run of base64 this long is cut down to its size, since to a model it is noise. */
 export const LONG_BASE64 = 1000;
@@ -14,6 +14,7 @@ export const LONG_BASE64 = 1000;
 // A field cut to less than this says nothing; leaving it out is better.
 const MIN_FIELD_SIZE = 40;
 
+const MAX_SHOWN_DIGITS = 1000;
 const MARK_SIZE = 30;
 const MIN_ENTRIES = 10;
 
@@ -28,6 +29,9 @@ export function shrink(value: JsonValue, allowance: number): JsonValue {
   if (sizeOf(value, allowance) <= allowance) return value;
   if (Array.isArray(value)) return shrinkArray(value, allowance);
   if (typeof value === "object" && value !== null) return shrinkObject(value, allowance);
+  if (typeof value === "bigint" && sizeOf(value) > MAX_SHOWN_DIGITS) {
+    return `[an integer of about ${sizeOf(value)} digits]${TRUNCATION_MARKER}`;
+  }
   const isLong = typeof value === "string" || typeof value === "bigint";
   return isLong && String(value).length > 20 ? shrinkText(String(value), allowance) : value;
 }

@@ -1,29 +1,22 @@
 // Brings another server's reply within the budget.
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import type { FinalReply } from "@mcp-sluice/internal/mcp";
-import { callText, toResult } from "../core/answer.js";
-import { budgetOf, isWithin } from "../core/budget.js";
-import type { Request } from "../core/content.js";
-import { forClient } from "../core/for-client.js";
-import type { OutputOptions } from "../core/options.js";
-import { anyGiven, LIMIT_PARAMS, type OutputParams, parseParams } from "../core/params.js";
-import { afterSuccess, fitError } from "../filter-error.js";
-import { answerWith } from "../filter-output.js";
-import { newResultId, storeResult } from "../stores/results.js";
-import {
-  jsonOf,
-  marksOf,
-  withoutRepeatedMedia,
-  resourceStarts,
-  sortBlocks,
-  textOf,
-  withText,
-} from "./blocks.js";
-import { chooseData } from "./choose-data.js";
+import { toResult } from "../contract/answer.js";
+import { budgetOf, isWithin } from "../contract/budget.js";
+import { forClient } from "../contract/for-client.js";
+import { LARGE_TEXT } from "../contract/limits.js";
+import type { CallOptions } from "../contract/options.js";
+import { anyGiven, LIMIT_PARAMS, type OutputParams, parseParams } from "../contract/params.js";
+import { answerAfterTool } from "../filter-output.js";
+import type { Job } from "../job.js";
+import { afterSuccess, fitError } from "../page/fit-error.js";
+import { textOf } from "../reply/blocks.js";
+import type { Question } from "../stages/request.js";
+import { jsonOf, sortBlocks, withoutRepeatedMedia } from "./sort-blocks.js";
 
-interface Bounds extends Pick<Request, "wants"> {
+interface Bounds extends Pick<Question, "wants"> {
   params: OutputParams;
-  options: OutputOptions;
+  options: CallOptions;
   /** The client gives `structuredContent` to a view and not to the model, so it is kept whole. */
   feedsView: boolean;
 }
@@ -91,7 +84,9 @@ async function fitResult(
   const budget = budgetOf(params, options);
   const given: unknown[] = Array.isArray(content) ? content : [];
   const { forModel, forUser, media, blobs } = await sortBlocks(given, budget);
-  const structured = structuredContent === undefined ? undefined : jsonOf(structuredContent);
+  const isRepeat = repeatsLargeText(structuredContent, forModel);
+  const structured =
+    structuredContent === undefined || isRepeat ? undefined : jsonOf(structuredContent);
 
   const texts = [...forModel, ...forUser].map(textOf);
   const fits =
@@ -113,60 +108,34 @@ async function fitResult(
 
   // A view's data is not shown to the model in place of the text, but a filter may ask for it.
   const isHidden = feedsView && !anyGiven(params, "derivesAnswer");
-  const { data, dataBlocks, others, twin } = await chooseData(
-    forModel,
-    isHidden ? undefined : structured,
+  const job: Job = {
+    input: { type: "blocks", forModel, forUser, structured: isHidden ? undefined : structured },
     params,
-  );
-  // A block's annotations and `_meta` would be lost in the notice, so such a block stays a block.
-  const marked = others.filter((block) => Object.keys(marksOf([block])).length > 0);
-  const apart = await Promise.all(
-    [...forUser, ...marked].map(async (block, _, all) =>
-      withText(block, await shortOrStored(textOf(block), bounds, all.length)),
-    ),
-  );
-  const plain = others.filter((block) => !marked.includes(block)).map(textOf);
-  const remarks = [...plain, resourceStarts(dataBlocks)].filter(Boolean);
-  const notes = await Promise.all(remarks.map((text) => shortOrStored(text, bounds)));
-
-  const settings = { ...options, notes: [...ownNotes, ...notes] };
-  const bounded = toResult(
-    await answerWith(data, params, settings, {
-      beside: apart.map(textOf),
-      wants,
-      twin,
-      keepsBytes: !asksForChange(bounds),
-    }),
-  );
+    options,
+    wants,
+    notes: ownNotes,
+    keepsBytes: !asksForChange(bounds),
+  };
+  const { marks, apart = [], ...answer } = await answerAfterTool(() => job, params, options);
+  const bounded = toResult(answer);
   // The data stays the first block and the notice the last, where a reader looks for them.
   const [first, ...later] = bounded.content;
   return {
     ...rest,
     ...bounded,
-    ...(feedsView && structured !== undefined && { structuredContent }),
-    content: [{ ...fieldsOf(first), ...marksOf(dataBlocks) }, ...media, ...apart, ...later],
+    ...(feedsView && structuredContent !== undefined && { structuredContent }),
+    content: [{ ...first, ...marks }, ...media, ...apart, ...later],
   };
+}
+
+/** Servers that read files send the text twice, and writing a large one as JSON would hold up other calls. */
+function repeatsLargeText(structuredContent: unknown, blocks: Fields[]): boolean {
+  const [only, ...others] = Object.values(fieldsOf(structuredContent));
+  const isLarge = typeof only === "string" && only.length >= LARGE_TEXT;
+  return isLarge && others.length === 0 && blocks.length === 1 && only === textOf(blocks[0] ?? {});
 }
 
 function asksForChange({ params, options }: Bounds): boolean {
   const defaults = { output_format: options.format, max_message_length: options.maxMessageLength };
   return anyGiven({ ...defaults, ...params }, "changesResult");
-}
-
-/** A short part of the result as it is. A long one is stored, and replaced by the call that gets it. */
-async function shortOrStored(
-  text: string,
-  { params, options }: Bounds,
-  sharers = 1,
-): Promise<string> {
-  const { bytes, tokens } = budgetOf(params, options);
-  const size = Buffer.byteLength(text);
-  if (size <= Math.max(60, Math.min(bytes / 12, tokens / 8, 1000) / sharers)) return text;
-  const id = newResultId();
-  try {
-    await storeResult(id, { kind: "text", format: "auto", text }, options);
-    return `${size} more bytes: ${callText({ id }, options)}`;
-  } catch {
-    return `${size} more bytes could not be stored.`;
-  }
 }

@@ -8,7 +8,7 @@ import {
   type Tools,
   toolsOf,
 } from "@mcp-sluice/internal/mcp";
-import type { OutputOptions } from "../core/options.js";
+import type { Settings } from "../contract/options.js";
 import { describeOutputParams, READ_TOOL_META, readResultTool } from "../listing.js";
 import type { OutputControlOptions } from "./options.js";
 
@@ -25,7 +25,7 @@ export function extendListing(
   page: Fields,
   allTools: Tools,
   isLeftAlone: (name: string, tool: ListedTool) => boolean,
-  options: OutputControlOptions & Pick<OutputOptions, "clientName">,
+  options: OutputControlOptions & Pick<Settings, "clientName">,
 ): Fields {
   const forScripts = knownClient(options.clientName).runsScripts
     ? (["output_format"] as const)

@@ -1,9 +1,9 @@
-import type { OutputOptions } from "../core/options.js";
-import type { OutputParam } from "../core/params.js";
+import type { HostOptions } from "../contract/options.js";
+import type { OutputParam } from "../contract/params.js";
 
 export interface OutputControlOptions
   extends Pick<
-    OutputOptions,
+    HostOptions,
     | "maxBytes"
     | "maxTokens"
     | "countTokens"

@@ -13,16 +13,16 @@ import {
   type Transport,
 } from "@mcp-sluice/internal/mcp";
 import { matchesAny } from "@mcp-sluice/internal/text";
-import { type Answer, toResult } from "../core/answer.js";
-import { checkBudgetOptions } from "../core/budget.js";
-import { forClient } from "../core/for-client.js";
-import type { OutputOptions } from "../core/options.js";
-import { OUTPUT_PARAMS, type OutputParams } from "../core/params.js";
-import { splitPartId } from "../core/parts.js";
-import { asToolError, fitError } from "../filter-error.js";
+import { type Answer, toResult } from "../contract/answer.js";
+import { checkBudgetOptions } from "../contract/budget.js";
+import { forClient } from "../contract/for-client.js";
+import type { CallOptions } from "../contract/options.js";
+import { OUTPUT_PARAMS, type OutputParams } from "../contract/params.js";
 import { checkOutputParams, wantsOf } from "../filter-output.js";
+import { forCaller, peekResult } from "../host/stores/results.js";
+import { asToolError, fitError } from "../page/fit-error.js";
 import { answerFromStore } from "../read-result.js";
-import { forCaller, loadResult } from "../stores/results.js";
+import { splitPartId } from "../result/parts.js";
 import { boundReply } from "./bound-result.js";
 import { extendListing, readToolNameIn } from "./extend-listing.js";
 import type { OutputControlOptions } from "./options.js";
@@ -73,10 +73,11 @@ export function outputStage(options: OutputControlOptions): ToolStage {
       const readsOurs = name === readToolNameIn(knownTools, options) && (await isStored(args, own));
       const tools = readsOurs ? knownTools : await call.tools();
       const tool = tools.get(name);
-      const settings: OutputOptions = {
+      const settings: CallOptions = {
         ...own,
         signal,
         clientName: call.client.name,
+        origin: { server: call.serverName(), tool: name },
         readToolName: readToolNameIn(tools, options),
       };
       // Beside kit tools there is one read_result for two stores, and the id says which is meant.
@@ -100,7 +101,7 @@ async function callBounded(
   call: ToolCall,
   next: Next,
   tool: ListedTool | undefined,
-  options: OutputOptions,
+  options: CallOptions,
 ): Promise<ToolReply> {
   const { ours, theirs } = splitArguments(fieldsOf(call.args), tool);
   let params: OutputParams;
@@ -138,14 +139,14 @@ function splitArguments(
   };
 }
 
-async function isStored(args: unknown, options: OutputOptions): Promise<boolean> {
-  const stored = await loadResult(splitPartId(String(fieldsOf(args).id)).id, options).catch(
+async function isStored(args: unknown, options: CallOptions): Promise<boolean> {
+  const stored = await peekResult(splitPartId(String(fieldsOf(args).id)).id, options).catch(
     () => undefined,
   );
   // Only the kit behind this transport can load the deferred fields of its rows.
   return stored !== undefined && stored.kind !== "partial";
 }
 
-function replyWith(answer: Answer, options: OutputOptions): ToolReply {
+function replyWith(answer: Answer, options: CallOptions): ToolReply {
   return { kind: "result", result: forClient(toResult(answer), options) };
 }

@@ -6,7 +6,7 @@ import { placeOf } from "../reader/facts.js";
 import { type Message, sayingsIn } from "../reader/messages.js";
 import { previewOf } from "../reader/previews.js";
 import type { Role } from "../reader/roles.js";
-import { type Counted, countTerms, termsOf, weighTerms } from "../text/rank.js";
+import { type Counted, countTerms, termsOf, weighTerms } from "@mcp-sluice/internal/text";
 import type { Query, Row } from "./query.js";
 
 // Text is loaded for this many messages at a time, which bounds the memory of a search.

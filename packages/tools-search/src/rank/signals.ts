@@ -1,4 +1,5 @@
 // The evidence that a query's words give, for each chunk and each file.
+import { rarity, saturate } from "@mcp-sluice/internal/text";
 import { FIELD, forEachPosting } from "../store/postings.js";
 import type { Term } from "../text/terms.js";
 import { type Corpus, candidatesFor, type Document, namedWith } from "./corpus.js";
@@ -110,12 +111,20 @@ function addConcept(signals: Signals, corpus: Corpus, concept: Concept, found: O
   else if (concept.word) signals.foundWorth += worth;
 
   for (const chunk of found.chunks.ids) {
-    const share = saturate(found.chunks.get(chunk), chunkLengths[chunk] ?? 1, SATURATION);
+    const share = saturate(
+      found.chunks.get(chunk),
+      chunkLengths[chunk] ?? 1,
+      SATURATION,
+      LENGTH_EFFECT,
+    );
     signals.chunkText.add(chunk, worth * share);
   }
   const addByFile = (to: Tally, counts: Tally, saturation: number): void => {
     for (const id of counts.ids) {
-      to.add(id, worth * saturate(counts.get(id), documents[id]?.length ?? 1, saturation));
+      to.add(
+        id,
+        worth * saturate(counts.get(id), documents[id]?.length ?? 1, saturation, LENGTH_EFFECT),
+      );
     }
   };
   addByFile(signals.fileText, found.files, FILE_SATURATION);
@@ -134,12 +143,4 @@ function addDefinitions(scores: Tally, candidates: Map<Term, Document[]>, terms:
       });
     }
   }
-}
-
-function rarity(found: number, total: number): number {
-  return Math.log(1 + (total - found + 0.5) / (found + 0.5));
-}
-
-function saturate(count: number, length: number, saturation: number): number {
-  return count / (count + saturation * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length));
 }

@@ -1,7 +1,6 @@
 // Chooses the lines of a log that explain its failure.
-import { pace, visitEach } from "@mcp-sluice/internal/process";
-import { type Budget, fullness } from "../../core/budget.js";
-import { linesOf } from "../../core/lines.js";
+import { type Budget, fullness } from "../../contract/budget.js";
+import { linesOf } from "../../result/lines.js";
 import { errorScore, isBadExit, isRoutine, visibleText } from "./log-line.js";
 import { isWorthQuoting, quoted } from "./quote.js";
 
@@ -26,26 +25,23 @@ interface Entry {
 }
 
 /** Returns a function that gives the digest for a budget, since a page may be tried with several. */
-export async function digestOf(
-  log: string,
-  signal?: AbortSignal,
-): Promise<(budget: Budget) => string[]> {
-  const entries = await entriesOf(log, signal);
-  const worth = await worthOf(entries, signal);
+export function digestOf(log: string): (budget: Budget) => string[] {
+  const entries = entriesOf(log);
+  const worth = worthOf(entries);
   const isLast = (index: number): boolean => index >= entries.length - LAST_LINES;
   const rate = (index: number): number =>
     isLast(index)
       ? 1e6 + index
       : (worth[index] ?? 0) / Math.sqrt(40 + (entries[index]?.text.length ?? 0));
-  const rates = await numbersFor(entries, signal, (_, index) => rate(index));
+  const rates = Float64Array.from(entries, (_, index) => rate(index));
   const ranked: number[] = [];
   const rank = (): void => {
     ranked.sort((a, b) => (rates[b] ?? 0) - (rates[a] ?? 0) || b - a).splice(MAX_CANDIDATES);
   };
   // The best lines so far are ranked now and then, since sorting a million at once takes too long.
-  await visitEach(rates.keys(), signal, (index) => {
+  for (const index of rates.keys()) {
     if ((rates[index] ?? 0) > 0 && ranked.push(index) === 4 * MAX_CANDIDATES) rank();
-  });
+  }
   rank();
 
   return (budget) => {
@@ -71,32 +67,32 @@ export async function digestOf(
   };
 }
 
-async function entriesOf(log: string, signal?: AbortSignal): Promise<Entry[]> {
+function entriesOf(log: string): Entry[] {
   const entries: Entry[] = [];
   const shapes = new Map<string, number>();
   let followsExit = false;
-  await visitEach(linesOf(log), signal, ({ text: raw, number }) => {
+  for (const { text: raw, number } of linesOf(log)) {
     const text = visibleText(raw);
     const previous = entries.at(-1);
-    if (!isWorthQuoting(text)) return;
+    if (!isWorthQuoting(text)) continue;
     if (previous?.text === text) {
       previous.repeats++;
-      return;
+      continue;
     }
     const shape = text.slice(0, 120).replace(/\d+/g, "0");
     const earlier = shapes.get(shape) ?? 0;
     shapes.set(shape, earlier + 1);
     const score = errorScore(text, raw);
     // An exit with no error since the last one only sums up the run, and clean-up comes before it.
-    const isExit = isBadExit(text) && !followsExit;
+    const isExit: boolean = isBadExit(text) && !followsExit;
     followsExit = isExit || (followsExit && score < 2);
     entries.push({ number, text, score, earlier, repeats: 0, isExit, isRoutine: isRoutine(text) });
-  });
+  }
   return entries;
 }
 
 /** A line is worth showing for what it says, for its neighbours, and for being near the end. */
-async function worthOf(entries: Entry[], signal?: AbortSignal): Promise<Float64Array> {
+function worthOf(entries: Entry[]): Float64Array {
   // What fails a run comes shortly before a bad exit, or else before the end of the log.
   const nearness = new Float64Array(entries.length);
   const beforeExit = new Float64Array(entries.length);
@@ -110,10 +106,8 @@ async function worthOf(entries: Entry[], signal?: AbortSignal): Promise<Float64A
     nearness[index] = 0.25 + 0.75 / (1 + distance / 150);
     beforeExit[index] = 2.5 * FADE_BEFORE_EXIT ** distance;
   }
-  await pace(signal);
-  const own = await numbersFor(
+  const own = Float64Array.from(
     entries,
-    signal,
     ({ score, earlier }, index) => (score * (nearness[index] ?? 0)) / Math.sqrt(1 + earlier),
   );
 
@@ -126,7 +120,7 @@ async function worthOf(entries: Entry[], signal?: AbortSignal): Promise<Float64A
     spread[index] = Math.max(spread[index] ?? 0, carried);
     carried = Math.max(carried, own[index] ?? 0) * FADE_BEFORE;
   }
-  return numbersFor(entries, signal, (entry, index) => {
+  return Float64Array.from(entries, (entry, index) => {
     // Of a run of steps that went well, only the two ends tell where a failure lies.
     if (entry.isRoutine && entries[index - 1]?.isRoutine && entries[index + 1]?.isRoutine) {
       return own[index] ?? 0;
@@ -137,16 +131,4 @@ async function worthOf(entries: Entry[], signal?: AbortSignal): Promise<Float64A
       (own[index] ?? 0) + context / (1 + Math.log1p(entry.earlier) / 3) / (entry.isRoutine ? 4 : 1)
     );
   });
-}
-
-async function numbersFor(
-  entries: Entry[],
-  signal: AbortSignal | undefined,
-  numberOf: (entry: Entry, index: number) => number,
-): Promise<Float64Array> {
-  const numbers = new Float64Array(entries.length);
-  await visitEach(entries.entries(), signal, ([index, entry]) => {
-    numbers[index] = numberOf(entry, index);
-  });
-  return numbers;
 }

@@ -1,9 +1,8 @@
 // The places by which a reader finds their way in a text: files, headings, or the top of a tree.
-import { visitEach } from "@mcp-sluice/internal/process";
 import { trackFences } from "@mcp-sluice/internal/text";
-import { type Budget, isWithin, less, scale } from "../../core/budget.js";
-import { type Line, linesOf } from "../../core/lines.js";
-import { largestAccepted } from "../../core/size.js";
+import { type Budget, isWithin, less, scale } from "../../contract/budget.js";
+import { type Line, linesOf } from "../../result/lines.js";
+import { largestAccepted } from "../largest.js";
 import { isWorthQuoting, quoted } from "./quote.js";
 
 const MAX_TITLE = 80;
@@ -11,6 +10,10 @@ const MAX_LAST_LINES = 12;
 const MAX_LAST_LINE_LENGTH = 200;
 const MAX_HEADING_LEVEL = 6;
 const MAX_TREE_LEVEL = 12;
+
+const UNDERLINE = /^([-=~^*"+])\1{2,}\s*$/;
+// On a far longer line, that pattern would run out of stack.
+const MAX_UNDERLINE = 1000;
 
 interface Landmark {
   offset: number;
@@ -26,18 +29,15 @@ interface Collector {
 }
 
 /** Returns a function that gives the map for a budget: landmarks over the whole text, and its end. */
-export async function landmarksOf(
-  text: string,
-  signal?: AbortSignal,
-): Promise<(budget: Budget) => string[]> {
+export function landmarksOf(text: string): (budget: Budget) => string[] {
   const [files, titles, branches] = [diffFiles(), headings(), treeLevels()];
   const last: Line[] = [];
-  await visitEach(linesOf(text), signal, (line) => {
+  for (const line of linesOf(text)) {
     files.visit(line);
     titles.visit(line);
     branches.visit(line);
     if (isWorthQuoting(line.text) && last.push(line) > MAX_LAST_LINES) last.shift();
-  });
+  }
   const changed = files.finish();
   const [sections, tree] = [titles.finish(), branches.finish()];
   const landmarks = changed.length > 0 ? changed : [...sections, ...tree];
@@ -145,7 +145,7 @@ function headings(): Collector {
   return {
     visit(line) {
       const { text, offset } = line;
-      const underline = /^([-=~^*"+])\1{2,}\s*$/.exec(text)?.[1];
+      const underline = text.length <= MAX_UNDERLINE ? UNDERLINE.exec(text)?.[1] : undefined;
       if (underline && previous && text.length * 2 >= previous.text.length) {
         if (!underlines.includes(underline)) underlines.push(underline);
         found.push({

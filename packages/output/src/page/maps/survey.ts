@@ -1,13 +1,14 @@
 // Looks at a result that will be cut, and draws the map for its notice.
 import { isJsonObject, type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
-import { base64Runs } from "@mcp-sluice/internal/text";
-import { type Budget, isWithin, less, scale } from "../../core/budget.js";
-import type { Request } from "../../core/content.js";
-import { countLines } from "../../core/lines.js";
-import { mainStrings, type Part, partId } from "../../core/parts.js";
-import { describeData, findData } from "../../read/find-data.js";
-import { findTagged, noteOnOutside } from "../../read/wrapper.js";
+import { base64Runs, countLines } from "@mcp-sluice/internal/text";
+import { type Budget, isWithin, less, scale } from "../../contract/budget.js";
+import { describeData } from "../../result/find-data.js";
+import { mainStrings, type Part, partId } from "../../result/parts.js";
+import type { TextResult } from "../../result/result.js";
+import { findTagged, noteOnOutside } from "../../result/wrapper.js";
+import type { Question, Request } from "../../stages/request.js";
 import { fitLines, type ResultMap } from "../frame.js";
+import type { Content } from "../position.js";
 import { digestOf } from "./digest.js";
 import { isLog } from "./is-log.js";
 import { landmarksOf } from "./landmarks.js";
@@ -23,21 +24,26 @@ const SHARES = { data: 1 / 2, text: 2 / 3, log: 15 / 16 };
 const WAYS_IN =
   "To see more, give grep (with context), query, line, or an offset (negative from the end).";
 
-export interface Survey {
+export type MapRequest = Question & Pick<Request, "notes" | "beside">;
+
+interface Survey {
   kind: keyof typeof SHARES;
   share: number;
   /** `id` is the result's, or undefined if it could not be stored. */
   draw: (budget: Budget, id: string | undefined) => ResultMap;
 }
 
-export async function survey(value: JsonValue, request: Request): Promise<Survey> {
+export function survey({ result, value }: Content, request: MapRequest): Survey {
+  if (request.unreadable) {
+    return { kind: "text", share: SHARES.text, draw: () => ({ lines: [WAYS_IN], calls: [] }) };
+  }
   const parts = mainStrings(value, MAX_MAPPED_STRINGS, typeof value === "string" ? 1 : undefined);
   // A value with no main string is data, and so is one whose main strings are only base64.
   if (parts.every(isBase64)) {
     return surveyOfData(value, "Outline, from a sample. Give jq_filter to get just what you need:");
   }
-  const surveys = await Promise.all(
-    parts.map((part) => surveyOfText(part, parts.length > 1, request)),
+  const surveys = parts.map((part) =>
+    surveyOfText(result.stringAt(part), part, parts.length > 1, request),
   );
   const kind =
     (["log", "text"] as const).find((each) => surveys.some((one) => one.kind === each)) ?? "data";
@@ -86,23 +92,23 @@ function surveyOfData(value: JsonValue, title: string, calls: ResultMap["calls"]
   };
 }
 
-async function surveyOfText(
+function surveyOfText(
+  result: TextResult,
   part: Part<string>,
   isOneOfSeveral: boolean,
-  request: Request,
-): Promise<Survey> {
+  request: MapRequest,
+): Survey {
   const { value: text, path, steps } = part;
-  const { notes, options, params } = request;
+  const { notes, params } = request;
   const warning = noteOnOutside(findTagged(text)?.outside ?? []);
   if (warning) notes.add(warning);
 
   const hasLog = isLog(text);
-  const { found } =
-    hasLog || params.read_as === "text" ? {} : await findData(text, undefined, notes);
+  const { found } = hasLog || params.read_as === "text" ? {} : result.dataInside(undefined, notes);
   if (found) {
     const title = `${path ? `The string ${path}` : "The text"} holds ${describeData(found)}. Its outline, from a sample:`;
     const call = { read_as: "data", jq_filter: "length" } as const;
-    return surveyOfData(found.content.value, title, [
+    return surveyOfData(found.reading.value, title, [
       {
         label: "Give any jq_filter on that data like this",
         call,
@@ -111,7 +117,7 @@ async function surveyOfText(
     ]);
   }
 
-  const drawLines = await (hasLog ? digestOf : landmarksOf)(text, options.signal);
+  const drawLines = (hasLog ? digestOf : landmarksOf)(text);
   const size = `${hasLog ? "a log" : "text"} of ${countLines(text)} lines`;
   const kind = hasLog ? "log" : "text";
   return {

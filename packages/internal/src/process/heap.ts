@@ -1,0 +1,11 @@
+// This is all that a Cloudflare Worker has, and it does not say so.
+const SMALL_HEAP = 128 * 1024 * 1024;
+
+/** The most bytes that this process may keep in objects. */
+export function heapLimit(): number {
+  try {
+    return process.getBuiltinModule("node:v8").getHeapStatistics().heap_size_limit || SMALL_HEAP;
+  } catch {
+    return SMALL_HEAP;
+  }
+}

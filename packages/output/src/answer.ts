@@ -1,0 +1,55 @@
+// The core: from a result and a question to an answer, with no I/O and no waiting.
+import type { Answer } from "./contract/answer.js";
+import type { Job, Subject } from "./job.js";
+import { page } from "./page/page.js";
+import { textOf } from "./reply/blocks.js";
+import { fitSideBlocks } from "./reply/side-blocks.js";
+import { filter } from "./stages/filter.js";
+import { grep } from "./stages/grep.js";
+import { query } from "./stages/query.js";
+import { readAs } from "./stages/read-as.js";
+import type { Means, Request, ToStore } from "./stages/request.js";
+import { addStatistics } from "./stages/stats.js";
+import { summarize } from "./stages/summary.js";
+import { idOf } from "./stages/to-store.js";
+
+// Each stage looks at its own parameters, and hands the draft on as it is if none was given.
+const STAGES = [readAs, grep, query, summarize, filter, addStatistics];
+
+export interface Outcome {
+  answer: Answer;
+  /** The results that the answer names, in the order in which to store them. The main one is last. */
+  toStore: ToStore[];
+}
+
+export function answerJob({ draft, side }: Subject, job: Job, { meter, jq }: Means): Outcome {
+  const { params, options, wants, keepsBytes, unreadable, storeProblem } = job;
+  const request: Request = {
+    params,
+    options,
+    wants,
+    keepsBytes,
+    unreadable,
+    storeProblem,
+    meter,
+    jq,
+    notes: new Set(job.notes),
+    beside: [],
+    toStore: [],
+  };
+  const { notes, toStore } = request;
+  const { marks, apart = [], remarks = [] } = side ? fitSideBlocks(side, request) : {};
+  for (const remark of remarks) notes.add(remark);
+  request.beside = apart.map(textOf);
+  if (unreadable) notes.add(`${unreadable} It is plain text here, so use pages and grep.`);
+
+  if (job.onlyStores) {
+    idOf(draft, request);
+    return { answer: { blocks: [] }, toStore };
+  }
+  const answer = page(
+    STAGES.reduce((given, stage) => stage(given, request), draft),
+    request,
+  );
+  return { answer: side ? { ...answer, marks, apart } : answer, toStore };
+}

@@ -1,0 +1,54 @@
+// Gives a filter to real jq, and turns what comes back into values or errors.
+import { ToolError } from "@mcp-sluice/internal/errors";
+import { type JsonValue, MAX_DEPTH, parseJson } from "@mcp-sluice/internal/json";
+import { JQ_TIME_LIMIT_MS, MAX_FILTER_BYTES } from "../../contract/limits.js";
+
+const LIMITS = {
+  time: `ran past the time limit of ${JQ_TIME_LIMIT_MS / 1000} s`,
+  memory: "needs more than the memory limit of 2 GiB",
+  output: "gave more than the output limit of 256 MiB",
+  stack: `built a value nested far past the limit of ${MAX_DEPTH} levels`,
+};
+
+// What jq prints in place of a value that is too deep for it.
+const TOO_DEEP = "<skipped: too deep>";
+
+/** `input` is JSON text. When it is empty, the filter is only compiled. */
+export type RealJq = (filter: string, input: string) => JqOutcome;
+
+export type JqOutcome =
+  /** One line of JSON for each output. */
+  | { type: "outputs"; lines: string }
+  | { type: "syntax" | "runtime"; message: string }
+  | { type: "limit"; limit: keyof typeof LIMITS };
+
+/** Refuses a filter that cannot be handed to jq at all. */
+export function checkFilterText(filter: string): void {
+  if (Buffer.byteLength(filter) > MAX_FILTER_BYTES) {
+    throw badFilter("it is longer than the limit of 16 KiB");
+  }
+  if (filter.includes("\0")) throw badFilter("it holds a NUL character; write \\u0000");
+}
+
+export function outputsOf(outcome: JqOutcome): JsonValue[] {
+  if (outcome.type === "limit") throw overJqLimit(outcome.limit);
+  if (outcome.type === "syntax") throw badFilter(outcome.message);
+  if (outcome.type !== "outputs") throw new ToolError("JQ_ERROR", `jq: ${outcome.message}`);
+  try {
+    return outcome.lines === "" ? [] : outcome.lines.split("\n").map(parseJson);
+  } catch (error) {
+    throw outcome.lines.includes(TOO_DEEP) ? overJqLimit("stack") : error;
+  }
+}
+
+export function overJqLimit(limit: keyof typeof LIMITS): ToolError {
+  return new ToolError("LIMIT_EXCEEDED", `The jq filter ${LIMITS[limit]}.`, {
+    suggestion: "Look for an endless loop, or narrow the filter with limit(n; ...).",
+  });
+}
+
+function badFilter(reason: string): ToolError {
+  return new ToolError("VALIDATION_ERROR", `The jq filter is invalid: ${reason}`, {
+    suggestion: "Correct the filter. The language is jq 1.7.",
+  });
+}

@@ -1,0 +1,43 @@
+import type { Meter } from "../contract/meter.js";
+import type { Settings } from "../contract/options.js";
+import type { ReadParams } from "../contract/params.js";
+import type { StoredResult } from "../contract/store.js";
+import type { Result } from "../result/result.js";
+import type { RealJq } from "./jq/real-jq.js";
+
+/** What is asked of a result. It is plain data, apart from `countTokens`. */
+export interface Question {
+  params: ReadParams;
+  options: Settings;
+  /** `rows` if the caller gave the tool a row limit, and `overview` for a short first answer of anything. */
+  wants?: "rows" | "overview";
+  /** Nobody asked for another form, so an answer is the text as it was sent, or else has a notice. */
+  keepsBytes?: boolean;
+  /** Why the result cannot be parsed or mapped, once an attempt has run out of memory or time. */
+  unreadable?: string;
+  /** Why nothing can be stored, once an attempt has failed. */
+  storeProblem?: string;
+}
+
+/** What the place where the core runs provides. */
+export interface Means {
+  meter: Meter;
+  jq: RealJq;
+}
+
+/** One call, as every stage sees it. */
+export interface Request extends Question, Means {
+  /** The warnings for the notice. Any stage may add one. */
+  notes: Set<string>;
+  /** Texts that go out beside the answer, and so take a part of its budget. */
+  beside: readonly string[];
+  /** What the answer's ids name. The edge stores these before the answer goes out. */
+  toStore: ToStore[];
+}
+
+export interface ToStore {
+  id: string;
+  record: StoredResult;
+  /** The record as it has been read so far, which a later call can use. */
+  result?: Result;
+}
