@@ -453,6 +453,9 @@ importers:
       '@mcp-sluice/schemas':
         specifier: workspace:*
         version: link:../schemas
+      lru-cache:
+        specifier: ^11.2.0
+        version: 11.6.6
       zod:
         specifier: ^4.2.0
         version: 4.6.7

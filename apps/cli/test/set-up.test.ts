@@ -72,7 +72,7 @@ describe("sluice config", () => {
   });
 
   test("Gemini CLI gets a name that its policies can read, and the variables asked for", () => {
-    const { stdout } = sluice(["config", "gemini", "--name", "my_files", "--env", "API_KEY"]);
+    const { stdout } = sluice(["config", "gemini-cli", "--name", "my_files", "--env", "API_KEY"]);
     expect(JSON.parse(stdout).mcpServers["my-files"].env.API_KEY).toBe("${API_KEY}");
   });
 

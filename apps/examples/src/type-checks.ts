@@ -11,6 +11,12 @@ import { z } from "zod";
 import type { Note } from "./app.js";
 import { notes } from "./kit-actions.js";
 
+// Unlike `satisfies`, this refuses a value whose type has decayed to `any`.
+declare function hasType<Expected>(): <Actual extends Expected>(
+  value: Actual,
+  ...mustNotBeAny: 0 extends 1 & Actual ? [never] : []
+) => void;
+
 const double = defineTool({
   name: "double",
   description: "Double a number.",
@@ -19,12 +25,12 @@ const double = defineTool({
   run: async ({ n }) => n * 2,
 });
 
-(await double.call({})) satisfies number;
-(await notes.call("list")) satisfies Note[];
-(await notes.call("remove", { id: "1" })) satisfies { removed: string };
+hasType<number>()(await double.call({}));
+hasType<Note[]>()(await notes.call("list"));
+hasType<{ removed: string }>()(await notes.call("remove", { id: "1" }));
 
 // @ts-expect-error -- the result is a number
-(await double.call({})) satisfies string;
+hasType<string>()(await double.call({}));
 // @ts-expect-error -- there is no such action
 await notes.call("rename", {});
 // @ts-expect-error -- id is required
@@ -33,12 +39,12 @@ await notes.call("remove");
 await notes.call("remove", { id: 1 });
 
 const { response } = responseEnvelope({ total: z.number() }).parse({});
-(response.success ? response.total : response.error.code.length) satisfies number;
+hasType<number>()(response.success ? response.total : response.error.code.length);
 
 const secondGeneration = new McpServer({ name: "notes", version: "1.0.0" });
 createSluice().register(secondGeneration, [double, notes]);
 await secondGeneration.connect(withOutputControl(new StdioServerTransport()));
-withOutputControl(new StreamableHTTPServerTransport()) satisfies StreamableHTTPServerTransport;
+hasType<StreamableHTTPServerTransport>()(withOutputControl(new StreamableHTTPServerTransport()));
 
 const typed = createSluice({ context: ({ auth }) => ({ user: auth?.token ?? "" }) });
 const needsUser = typed.defineTool({
@@ -54,7 +60,7 @@ const alsoNeedsUser = defineTool({
   description: "Work with users.",
   actions: { me: typed.action({ effect: "read", run: (_, { context }) => context.user }) },
 });
-(await needsUser.call({ times: 1 }, { context: { user: "a" } })) satisfies { name: string };
+hasType<{ name: string }>()(await needsUser.call({ times: 1 }, { context: { user: "a" } }));
 typed.register(secondGeneration.server, [needsUser, alsoNeedsUser, double, notes]);
 
 // @ts-expect-error -- times is a number
@@ -78,7 +84,6 @@ const literal = { name: "a", description: "a", effect: "read", output: Status } 
 defineTool({ ...literal, run: async () => ({ status: "done", pair: [1, "a"] }) });
 defineTool({ ...literal, run: async (_input) => reply({ status: "open", pair: [1, "a"] }) });
 const status = defineTool({ ...literal, run: () => ({ status: "open", pair: [1, "a"] }) });
-(await status.call()).status satisfies "open" | "done";
+hasType<"open" | "done">()((await status.call()).status);
 
-((): void => createSluice().register(secondGeneration, [double]))();
 createSluice().register(secondGeneration, [double]).double?.disable();

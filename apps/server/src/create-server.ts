@@ -3,7 +3,6 @@ import type { Sluice, SluiceOptions, Tool, ToolHost } from "@mcp-sluice/kit";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import manifest from "../package.json" with { type: "json" };
 import { serveNewerRevision } from "./layers/newer-revision.js";
-import { answerForRetired } from "./retired-tools.js";
 import { routingHost } from "./right-project.js";
 import { openResultStore } from "./state.js";
 import { instructionsFor } from "./tool-guide.js";
@@ -48,7 +47,7 @@ export async function createServer(options: ServerOptions = {}): Promise<McpServ
   const register = async (host: ToolHost, root: string): Promise<void> =>
     (await sluiceFor({ ...options, root })).register(host, await toolsAt(root));
 
-  return newServer(tools, options.role, async (server) => {
+  return newServer(options.role, async (server) => {
     const root = projectRoot(options.root);
     const projects = { root, follows: !options.root, allowOtherRepository, register };
     sluice.register(routingHost(server, projects), tools);
@@ -69,7 +68,6 @@ export async function sluiceFor(options: ServerOptions): Promise<Sluice> {
 
 /** `setUp` registers the tools. All else about a server is the same on stdio and on HTTP. */
 type NewServer = (
-  tools: Tool[],
   role: Project["role"],
   setUp: (server: McpServer) => unknown,
 ) => Promise<McpServer>;
@@ -89,11 +87,10 @@ export async function serverMaker(toolsets: readonly ToolsetName[]): Promise<New
     },
   };
 
-  return async (tools, role, setUp) => {
+  return async (role, setUp) => {
     const server = new sdk.McpServer(serverInfo, { instructions, jsonSchemaValidator });
     await setUp(server);
     for (const { name, config, get } of prompts) server.registerPrompt(name, config, get);
-    answerForRetired(server, tools);
     if (toolsets.includes("review")) await denyOtherRole(server, role);
     serveNewerRevision(server, { serverInfo, instructions, capabilities });
     return server;

@@ -1,10 +1,9 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { claudeHook } from "../src/hooks/index.js";
-import { agentHook } from "../src/hooks/private.js";
+import { agentHook } from "../src/hooks/index.js";
 import { project } from "./project.js";
 
 const send = ({ root }, hook_event_name, fields = {}) =>
-  claudeHook({ session_id: "a", cwd: root, hook_event_name, ...fields });
+  agentHook("claude", { session_id: "a", cwd: root, hook_event_name, ...fields });
 const use = (where, tool_name, tool_input, fields = {}) =>
   send(where, "PreToolUse", { tool_name, tool_input, ...fields });
 const decision = (output) => output.hookSpecificOutput?.permissionDecision;
@@ -24,7 +23,7 @@ test("a halt stops each session until its own person has prompted", async () => 
     ...stopped,
     hookSpecificOutput: { permissionDecision: "deny" },
   });
-  expect(decision(await claudeHook("unreadable", repo))).toBe("deny");
+  expect(decision(await agentHook("claude", "unreadable", repo))).toBe("deny");
 
   expect((await send(repo, "UserPromptSubmit")).hookSpecificOutput.additionalContext).toContain(
     "Plan: .sluice/plans/",

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../../test/helpers.js";
-import { claudeHook } from "../src/hooks/index.js";
+import { agentHook } from "../src/hooks/index.js";
 
 const answer = (command, hook_event_name = "PreToolUse") =>
-  claudeHook(
+  agentHook(
+    "claude",
     { hook_event_name, tool_name: "Bash", tool_input: { command } },
     { root: scratchFolder() },
   );

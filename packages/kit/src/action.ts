@@ -1,7 +1,7 @@
 import type { AnySchema, TypeOf } from "@mcp-sluice/schemas";
 import { z } from "zod";
 import { asZodObject } from "./input.js";
-import type { Effect, NEEDS, RunContext, ToolContext } from "./tool.js";
+import type { Effect, NEEDS, ToolContext } from "./tool.js";
 
 export interface Action<Input extends z.ZodType = z.ZodObject, Result = unknown, Context = never> {
   /** Listed with the `action` field. */
@@ -16,7 +16,7 @@ export interface Action<Input extends z.ZodType = z.ZodObject, Result = unknown,
 interface Definition<Input, Parsed, Result, Context>
   extends Pick<Action, "description" | "effect"> {
   input?: Input;
-  run: (input: Parsed, context: RunContext<Context>) => Result;
+  run: (input: Parsed, context: ToolContext<Context>) => Result;
 }
 
 /** Any schema that is not of zod 4. */

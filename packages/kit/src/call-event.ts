@@ -1,6 +1,6 @@
 import { estimateTokens } from "@mcp-sluice/formatters";
 import { errorMessage } from "@mcp-sluice/internal/errors";
-import type { Runner } from "./run-call.js";
+import type { Runner } from "./runner.js";
 
 /** One finished call. It holds nothing of the arguments or the result but their size. */
 export interface CallEvent {

@@ -1,5 +1,6 @@
 import type { Auth } from "@mcp-sluice/internal/mcp";
 import { createLimiter, type Limiter, type LimiterOptions } from "@mcp-sluice/reliability";
+import { LRUCache } from "lru-cache";
 
 const MAX_LIMITERS = 10_000;
 
@@ -14,14 +15,15 @@ export interface Caller {
 /** A limiter for each owner, so that nobody waits behind another's calls. */
 export function limitersByOwner(options: LimiterOptions): (owner: string | undefined) => Limiter {
   const shared = createLimiter(options);
-  const limiters = new Map<string, Limiter>();
+  // Unlike `max`, a size does not take the room for all entries at once.
+  const limiters = new LRUCache<string, Limiter>({
+    maxSize: MAX_LIMITERS,
+    sizeCalculation: () => 1,
+  });
   return (owner) => {
     if (owner === undefined) return shared;
     const limiter = limiters.get(owner) ?? createLimiter(options);
-    // A map keeps the order of insertion, so its first key is the one unused for longest.
-    limiters.delete(owner);
     limiters.set(owner, limiter);
-    if (limiters.size > MAX_LIMITERS) limiters.delete(limiters.keys().next().value ?? "");
     return limiter;
   };
 }

@@ -12,12 +12,21 @@ import { action, type DefineAction } from "./action.js";
 import { type CallEvent, observed } from "./call-event.js";
 import { type Caller, limitersByOwner } from "./caller.js";
 import { type DefineTool, defineTool } from "./define-tool.js";
-import { addTool, type HostConfig, lowLevelOf, type ToolHandle, type ToolHost } from "./host.js";
+import {
+  addTool,
+  type HostConfig,
+  lowLevelOf,
+  serverNameOf,
+  type ToolHandle,
+  type ToolHost,
+} from "./host.js";
 import { describeReadTool, describeTool } from "./listing.js";
 import { logFailure } from "./log-failure.js";
 import { hostOf, type LowLevelServer } from "./low-level.js";
 import type { Middleware } from "./middleware.js";
-import { createReadRunner, createRunner, type Runner, type Runtime } from "./run-call.js";
+import { createRunner } from "./run-call.js";
+import { createReadRunner } from "./run-read.js";
+import type { Runner, Runtime } from "./runner.js";
 import type { Tool } from "./tool.js";
 import { hideTools } from "./visibility.js";
 
@@ -47,18 +56,11 @@ export interface RegisterOptions {
   owner?: string;
 }
 
-export interface Sluice {
+type Handles = Record<string, ToolHandle>;
+
+export interface Sluice<Context = unknown> {
   /** The handler that every call goes through. */
   readonly failures: FailureHandler;
-  /** Adds the tools to a server, and `read_result` if the server does not have it yet. */
-  register(server: ToolHost, tools: readonly Tool[], options?: RegisterOptions): void;
-}
-
-/** It is also `void`, so that a function which returns `register(…)` as nothing still compiles. */
-type Handles = Record<string, ToolHandle> & void;
-
-/** A `Sluice` that knows the type of its context. */
-export interface TypedSluice<Context> extends Pick<Sluice, "failures"> {
   defineTool: DefineTool<Context>;
   action: DefineAction<Context>;
   /** Adds the tools to a server, and `read_result` once. Returns each tool's handle by its name. */
@@ -95,10 +97,8 @@ const registered = new WeakMap<object, Registered>();
  * createSluice({ timeoutMs: 10_000 }).register(server, [now]);
  * ```
  */
-export function createSluice<Context = unknown>(
-  options?: SluiceOptions<Context>,
-): TypedSluice<Context>;
-export function createSluice(options: SluiceOptions = {}): TypedSluice<unknown> {
+export function createSluice<Context = unknown>(options?: SluiceOptions<Context>): Sluice<Context>;
+export function createSluice(options: SluiceOptions = {}): Sluice {
   const { timeoutMs, schemaStyle = "flat", context: makeContext, use = [] } = options;
   const { maxBytes, maxTokens, countTokens, ceilingBytes, structured } = options;
   checkTimeout(timeoutMs);
@@ -124,9 +124,7 @@ export function createSluice(options: SluiceOptions = {}): TypedSluice<unknown> 
     return hidden;
   }
 
-  function register(
-    ...[server, tools, { owner } = {}]: Parameters<TypedSluice<unknown>["register"]>
-  ): Handles {
+  function register(...[server, tools, { owner } = {}]: Parameters<Sluice["register"]>): Handles {
     const earlier = registered.get(server);
     if (earlier && owner !== undefined && owner !== earlier.owner) {
       throw new TypeError("A server has one owner, which its first register call sets.");
@@ -139,7 +137,7 @@ export function createSluice(options: SluiceOptions = {}): TypedSluice<unknown> 
       ownerFor:
         owner === undefined ? (options.owner ?? (({ auth }) => ownerOf(auth))) : () => undefined,
     };
-    const output = { ...shared, ...readable };
+    const output = { ...shared, ...readable, origin: { server: serverNameOf(server) } };
     const runtime: Runtime = {
       limiterFor,
       failures,
@@ -167,8 +165,7 @@ export function createSluice(options: SluiceOptions = {}): TypedSluice<unknown> 
       registered.set(server, { host, ownerFor, ...readable });
       add(READ_TOOL_NAME, readTool, createReadRunner(READ_TOOL_NAME, runtime));
     }
-    // No value is void, and the type is only for the compiler.
-    return Object.fromEntries(handles) as Handles;
+    return Object.fromEntries(handles);
   }
 
   return { failures, register, defineTool, action };

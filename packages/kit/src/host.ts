@@ -4,7 +4,7 @@ import { forClient, toResult } from "@mcp-sluice/output/private";
 import type { advertise } from "@mcp-sluice/schemas";
 import { callIfThere, type Exchange, openExchange } from "./exchange.js";
 import type { Attachment } from "./reply.js";
-import type { Outcome } from "./run-call.js";
+import type { Outcome } from "./runner.js";
 import type { ToolSettings } from "./tool.js";
 
 type Carrier = ReturnType<typeof advertise>;
@@ -44,6 +44,12 @@ export interface ToolHandle {
 
 export function lowLevelOf(server: object): Fields {
   return fieldsOf(fieldsOf(server).server ?? server);
+}
+
+/** Neither SDK offers the name that a server was given, so it is read from where both keep it. */
+export function serverNameOf(server: object): string | undefined {
+  const { name } = fieldsOf(lowLevelOf(server)._serverInfo);
+  return typeof name === "string" ? name : undefined;
 }
 
 export function addTool(

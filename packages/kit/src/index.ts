@@ -9,10 +9,9 @@ export {
   type RegisterOptions,
   type Sluice,
   type SluiceOptions,
-  type TypedSluice,
 } from "./create-sluice.js";
 export { type ActionTool, type DefineTool, defineTool, type SingleTool } from "./define-tool.js";
 export type { ToolHandle, ToolHost } from "./host.js";
 export type { Middleware } from "./middleware.js";
 export { type Attachment, type Reply, type ReplyOptions, reply } from "./reply.js";
-export type { Effect, RunContext, Tool, ToolContext, ToolSettings } from "./tool.js";
+export type { Effect, Tool, ToolContext, ToolSettings } from "./tool.js";

@@ -1,12 +1,17 @@
 // Reads rows that come one at a time, as from a database cursor or an API's pages.
 import { ToolFailure } from "@mcp-sluice/failure";
-import { toJsonValue } from "@mcp-sluice/internal/json";
-import { pace } from "@mcp-sluice/internal/process";
+import { type JsonValue, toJsonValue } from "@mcp-sluice/internal/json";
+import { heapLimit, pace } from "@mcp-sluice/internal/process";
 import { sizeOf } from "@mcp-sluice/output/private";
 
 const MAX_ROWS = 1_000_000;
 // A character may take three bytes, and a result may have 256 MiB.
 const MAX_CHARACTERS = 64 * 1024 * 1024;
+
+// An empty object takes two characters and about this much memory, so memory has its own limit.
+const BYTES_AN_OBJECT = 64;
+const BYTES_A_VALUE = 16;
+const SHARE_OF_HEAP = 1 / 4;
 
 /** The source is closed if reading stops before its end, and a note says that it did. */
 export async function readRows(
@@ -19,7 +24,8 @@ export async function readRows(
   const close = (): void => void Promise.resolve(iterator.return?.()).catch(() => {});
   signal.addEventListener("abort", close);
   const rows: unknown[] = [];
-  let characters = 0;
+  const mostMemory = heapLimit() * SHARE_OF_HEAP;
+  let [characters, memory] = [0, 0];
   try {
     for await (const row of { [Symbol.asyncIterator]: () => iterator }) {
       if (row instanceof Uint8Array) {
@@ -28,8 +34,11 @@ export async function readRows(
           "run returned a stream of bytes. Return rows or text.",
         );
       }
-      characters += sizeOf(toJsonValue(row)) + 1;
-      if (characters > MAX_CHARACTERS || rows.length >= Math.min(maxRows, MAX_ROWS)) {
+      const value = toJsonValue(row);
+      characters += sizeOf(value) + 1;
+      memory += overheadOf(value);
+      const isFull = characters > MAX_CHARACTERS || characters + memory > mostMemory;
+      if (isFull || rows.length >= Math.min(maxRows, MAX_ROWS)) {
         const note = `Reading stopped after ${rows.length} rows, and there are more. Counts and filters cover only these.`;
         return { rows, notes: [note] };
       }
@@ -42,4 +51,13 @@ export async function readRows(
   } finally {
     signal.removeEventListener("abort", close);
   }
+}
+
+/** About the memory that a value takes beyond its characters. */
+function overheadOf(value: JsonValue): number {
+  if (typeof value !== "object" || value === null) return BYTES_A_VALUE;
+  return Object.values(value).reduce<number>(
+    (sum, item) => sum + overheadOf(item),
+    BYTES_AN_OBJECT,
+  );
 }

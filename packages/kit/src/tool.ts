@@ -7,7 +7,11 @@ import type { Elicit } from "./elicit.js";
 /** What a call does to the world: nothing, something, or something that cannot be undone. */
 export type Effect = "read" | "write" | "destroy";
 
-export interface ToolContext {
+type LogLevel =
+  "debug" | "info" | "notice" | "warning" | "error" | "critical" | "alert" | "emergency";
+
+/** The second argument of `run`. */
+export interface ToolContext<Context = unknown> {
   /** Aborts when the client cancels or the timeout passes. */
   signal: AbortSignal;
   /** Reports progress, if the client asked for it. `done` must grow from one report to the next. */
@@ -23,13 +27,6 @@ export interface ToolContext {
   meta: Readonly<Record<string, unknown>>;
   /** The SDK's own context, for sampling and the like. Its type depends on the SDK. */
   host: unknown;
-}
-
-type LogLevel =
-  "debug" | "info" | "notice" | "warning" | "error" | "critical" | "alert" | "emergency";
-
-/** The second argument of `run`. */
-export interface RunContext<Context = unknown> extends ToolContext {
   /** What the `context` option of `createSluice` made for this call. */
   context: Context;
   /** Asks the person a question. The timeout stands still meanwhile. */
@@ -67,11 +64,11 @@ export interface ToolSettings<Context = unknown> {
 }
 
 /** A call whose arguments are repaired and valid. */
-interface PreparedCall {
+export interface PreparedCall {
   action?: string;
   effect: Effect;
   args?: unknown;
-  run: (context: RunContext) => unknown;
+  run: (context: ToolContext) => unknown;
 }
 
 export interface Handler {
@@ -79,7 +76,7 @@ export interface Handler {
   ownNames(args: Readonly<Record<string, unknown>>): readonly string[];
   prepare(args: unknown): Promise<PreparedCall>;
   /** The handler for a copy of the tool, in which `run` or another field may have been replaced. */
-  of?(tool: Tool): Handler;
+  of(tool: Tool): Handler;
 }
 
 // Not exported from the package. Registered, because a toolset may bring its own copy of the kit.
@@ -98,5 +95,5 @@ export interface Tool<Context = unknown> extends Readonly<ToolSettings<Context>>
 }
 
 export function handlerOf(tool: Tool): Handler {
-  return tool[HANDLER].of?.(tool) ?? tool[HANDLER];
+  return tool[HANDLER].of(tool);
 }

@@ -38,7 +38,7 @@ test.each([
   ["tool not in ('Read','Edit')", "a"],
   ["duration_ms between 1000 and 8000", "ba"],
   ["duration_ms not between 0 and 1000 and status != 'pending'", "a"],
-  ["duration > 1000", "a"],
+  ["DurationMs > 1000", "a"],
   ["timestamp >= '2026-03-02' and timestamp < '2026-03-03'", "b"],
   ["timestamp = '2026-03-01T12:00+02:00'", "a"],
   ["timestamp = '2026-03-02'", "b"],

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { startMyCoolProxy } from "../answers/my-cool-proxy.js";
-import { buildRelease, installRival } from "../answers/rivals.js";
+import { installRival } from "../answers/rivals.js";
 import type { Benchmark, Figure } from "../benchmark.js";
 import { corpusPath } from "../corpus.js";
-import { mean, median, quantile } from "../measure.js";
+import { mean, quantile } from "../measure.js";
 import { answerTo, labelledLogs, rowsOnAPage, shareShown, withoutStamps } from "../real/logs.js";
 import { costOf, type Question, realQuestions, tokensToAnswer } from "../real/questions.js";
 import { peerScript, proxyBeforeReplay, type Running, SLUICE } from "../servers.js";
@@ -21,10 +21,9 @@ call through \`sluice proxy\` and at most one scripted \`read_result\`. The answ
 and so is that the follow-up names no field or word that the question and the first answer did \
 not show. A figure is the o200k tokens of all arguments and result text.
 
-The peers' figures are floors, with no answer checked. For the first release, it is the first \
-answer alone. For my-cool-proxy 1.6.2, it is its first answer, and where that says only that the \
-result is a string, a look at the first ${PEEK_LENGTH} characters. The Lua that would then parse \
-the text is not counted.
+The peer's figure is a floor, with no answer checked. It is my-cool-proxy 1.6.2's first answer, \
+and where that says only that the result is a string, a look at the first ${PEEK_LENGTH} \
+characters. The Lua that would then parse the text is not counted.
 
 The logs are the 47 over 25,000 characters of LogChunks (Brandt, Panichella, Zaidman and Beller, \
 2020) and LogDx-CI (Qin). The score is the mean share of their labelled lines that an answer \
@@ -33,81 +32,49 @@ tail is the last 1,700 tokens without colours and timestamps. On logs with more 
 the digest shows only some.`,
 
   async run(scratch) {
-    const release = buildRelease();
     const questions = realQuestions();
     const results = corpusPath("results");
-    const ours = await withProxy(SLUICE, results, scratch, (proxy) =>
+    const ours = await withProxy(results, scratch, (proxy) =>
       inTurn(questions, (each) => tokensToAnswer(each, proxy)),
     );
-    const floors = new Map<string, number[]>();
-    const firstAnswer = async ({ file }: Question, proxy: Running): Promise<number> =>
-      costOf("get", { file }, await proxy.call("get", { file }));
-    floors.set(
-      "first release, at least",
-      await withProxy(release, results, scratch, (proxy) =>
-        inTurn(questions, (each) => firstAnswer(each, proxy)),
-      ),
-    );
     const rival = installRival("my-cool-proxy");
-    if (rival) floors.set("my-cool-proxy, at least", await rivalFloors(rival, questions, scratch));
-
-    const toAnswer = [...floors].flatMap(([name, theirs]): Figure[] => [
-      {
-        work: "Median of 88 questions",
-        unit: "tokens",
-        ours: median(ours),
-        peer: { name, value: median(theirs) },
-      },
-      {
-        work: "Nine in ten of them",
-        unit: "tokens",
-        ours: quantile(ours, 0.9),
-        peer: { name, value: quantile(theirs, 0.9) },
-      },
-    ]);
-    const [now, before] = await inTurn([SLUICE, release], (cli) =>
-      withProxy(cli, scratch, scratch, (proxy) => pageFigures(proxy, scratch)),
-    );
-    const compared = [...(now ?? [])].map(
-      ([work, value]): Figure => ({
-        work,
-        unit: "",
-        ours: value,
-        peer: { name: "first release", value: before?.get(work) ?? 0 },
-      }),
-    );
-    const tail = mean(
-      labelledLogs().map((each) => shareShown(each, tailOf(withoutStamps(each.log), 1700))),
-    );
-    const [digest] = compared;
+    const theirs = rival && (await rivalFloors(rival, questions, scratch));
+    const toAnswer = (work: string, share: number): Figure => ({
+      work,
+      unit: "tokens",
+      ours: quantile(ours, share),
+      ...(theirs && { peer: { name: "my-cool-proxy, at least", value: quantile(theirs, share) } }),
+    });
     return [
-      ...toAnswer,
-      ...(digest ? [{ ...digest, peer: { name: "the tail", value: tail } }] : []),
-      ...compared,
+      toAnswer("Median of 88 questions", 0.5),
+      toAnswer("Nine in ten of them", 0.9),
+      ...(await withProxy(scratch, scratch, (proxy) => pageFigures(proxy, scratch))),
     ];
   },
 };
 
-async function pageFigures(proxy: Running, folder: string): Promise<Map<string, number>> {
+async function pageFigures(proxy: Running, folder: string): Promise<Figure[]> {
   const logs = labelledLogs();
   const answers = await inTurn(logs, async ({ log }) =>
     (await answerTo(log, proxy, folder)).join("\n"),
   );
-  return new Map([
-    [
-      "A log's failure lines in the first answer",
-      mean(logs.map((log, index) => shareShown(log, answers[index] ?? ""))),
-    ],
-    ["Tokens of the largest such answer", Math.max(...answers.map(tokensOf))],
-    [
-      "GitHub issues on a page of 8,000 tokens, of 30",
-      await rowsOnAPage("github-issues.json", proxy, folder),
-    ],
-    [
-      "GitHub search results on such a page, of 30",
-      await rowsOnAPage("github-search.json", proxy, folder),
-    ],
-  ]);
+  const tail = mean(logs.map((each) => shareShown(each, tailOf(withoutStamps(each.log), 1700))));
+  const onAPage = async (work: string, file: string): Promise<Figure> => ({
+    work,
+    unit: "",
+    ours: await rowsOnAPage(file, proxy, folder),
+  });
+  return [
+    {
+      work: "A log's failure lines in the first answer",
+      unit: "",
+      ours: mean(logs.map((log, index) => shareShown(log, answers[index] ?? ""))),
+      peer: { name: "the tail", value: tail },
+    },
+    { work: "The largest such answer", unit: "tokens", ours: Math.max(...answers.map(tokensOf)) },
+    await onAPage("GitHub issues on a page of 8,000 tokens, of 30", "github-issues.json"),
+    await onAPage("GitHub search results on such a page, of 30", "github-search.json"),
+  ];
 }
 
 async function rivalFloors(
@@ -153,12 +120,11 @@ function tailOf(text: string, tokens: number): string {
 }
 
 async function withProxy<Result>(
-  cli: string,
   folder: string,
   home: string,
   work: (proxy: Running) => Promise<Result>,
 ): Promise<Result> {
-  const proxy = await proxyBeforeReplay(cli, folder, home);
+  const proxy = await proxyBeforeReplay(SLUICE, folder, home);
   return work(proxy).finally(() => proxy.client.close());
 }
 

@@ -52,7 +52,7 @@ async function commit({ file, ...flags }: CommitFlags): Promise<void> {
     const result = await runCommitProcedure({ ...flags, ...options, message, root });
     id = result.commit;
     place = `${result.branch ?? "a detached HEAD"} in ${result.repository}`;
-    return result.warnings ?? [];
+    return result.warnings;
   });
   // Off a terminal it prints the id alone, for scripts.
   if (process.stderr.isTTY) printNotice(`Committed to ${place}.`);

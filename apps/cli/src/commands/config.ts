@@ -13,11 +13,6 @@ import { protectVariables, toUpstream } from "../upstream-flags.js";
 import { addProxyOptions } from "./proxy.js";
 
 const NAMES = [...CLIENTS.keys()].join(", ");
-const ALIASES = new Map([
-  ["claude", "claude-code"],
-  ["gemini", "gemini-cli"],
-  ["vs-code", "vscode"],
-]);
 
 const OWN_FLAGS = new Set<unknown>(["--name", "--env"]);
 const SERVERS_VARIABLE = /^SLUICE_(DATABASE|EMBEDDING|QDRANT|SHEETS)_/;
@@ -51,7 +46,7 @@ async function config(
   self: Command,
 ): Promise<void> {
   const key = given.toLowerCase().replace(/[ _]/g, "-");
-  const client = CLIENTS.get(ALIASES.get(key) ?? key);
+  const client = CLIENTS.get(key);
   if (!client) throw usageError(`There is no client "${given}".`, `Use one of: ${NAMES}.`);
   const mode = parseMode(words, self);
   const { name } = mode.opts<{ name: string }>();

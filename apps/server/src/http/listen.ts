@@ -67,7 +67,7 @@ export async function listen(options: HttpOptions): Promise<HttpServer> {
       inFlight.delete(response);
       if (draining.signal.aborted) http.closeIdleConnections();
     });
-    const server = await newServer(tools, (grant ?? options).role, (made) =>
+    const server = await newServer((grant ?? options).role, (made) =>
       sluice.register(made, tools, { owner: grant?.actor }),
     );
     await exchange({ request, response, server, tools, draining: draining.signal });

@@ -21,22 +21,11 @@ const EDITORS_NOTES = /<(ide_\w+|system-reminder)>[\s\S]*?<\/\1>/g;
 
 type HookSettings = Pick<FailureOptions, "root" | "stateDir">;
 
-/** What the hook prints. An empty object leaves the decision to Claude Code's own permissions. */
-export interface ClaudeHookOutput {
-  continue?: false;
-  stopReason?: string;
-  hookSpecificOutput?: Record<string, string>;
-}
-
-/** Answers one Claude Code hook event. */
-export function claudeHook(input: unknown, options: HookSettings = {}): Promise<ClaudeHookOutput> {
-  return agentHook("claude", input, options);
-}
-
 /**
  * Answers one hook event of an agent. A halt stops each session until its person has prompted
  * again; after that the agent may repair the tool, but not commit or lift the halt. Halt or
- * not, it may not review in a person's name.
+ * not, it may not review in a person's name. It returns what the hook is to print, and an empty
+ * object leaves the decision to the agent's own permissions.
  */
 export async function agentHook(
   name: AgentName,

@@ -9,6 +9,10 @@ import { setExcluded } from "./git.js";
 
 const OUR_COMMAND = /(?:sluice|cli[\\/]dist[\\/]index\.js)\S* hook (?:claude|codex|gemini)$/;
 
+// Hooks that were installed before hooks.json recorded them stand here. They are stored data, so
+// installing moves them and uninstalling removes them.
+const VERSION_1_FILE = ".claude/settings.json";
+
 type Settings = Fields;
 
 export interface SettingsEdit {
@@ -27,23 +31,19 @@ export async function editAgentSettings(
   const agent = AGENTS[name];
   const entry = sluice && { type: "command", ...agent.entry([...sluice, "hook", name]) };
   const own = await editFile(join(root, agent.file), agent, entry);
-  if (!agent.sharedFile) return own;
-  // Hooks of ours in the shared file would run a second time, and name one person's paths.
-  const shared = await editFile(join(root, agent.sharedFile), agent, undefined);
+  if (name !== "claude") return own;
+  const old = await editFile(join(root, VERSION_1_FILE), agent, undefined);
   return {
-    path: shared.changed && !own.changed ? shared.path : own.path,
-    changed: own.changed || shared.changed,
-    save: (staysExcluded) => own.save(staysExcluded).then(() => shared.save(staysExcluded)),
+    path: old.changed && !own.changed ? old.path : own.path,
+    changed: own.changed || old.changed,
+    save: (staysExcluded) => own.save(staysExcluded).then(() => old.save(staysExcluded)),
   };
 }
 
 export async function hasAgentHooks(root: string, name: AgentName): Promise<boolean> {
-  const { file, sharedFile = [] } = AGENTS[name];
   // The text is searched, since Gemini CLI allows comments, which JSON does not.
-  const reading = [file, sharedFile]
-    .flat()
-    .map((path) => readFile(join(root, path), "utf8").catch(() => ""));
-  return (await Promise.all(reading)).some((text) => new RegExp(`hook[",\\s]+${name}"`).test(text));
+  const text = await readFile(join(root, AGENTS[name].file), "utf8").catch(() => "");
+  return new RegExp(`hook[",\\s]+${name}"`).test(text);
 }
 
 async function editFile(

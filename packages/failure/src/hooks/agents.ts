@@ -13,8 +13,6 @@ export interface Agent {
   client: string;
   /** The settings that hold its hooks, in the project. */
   file: string;
-  /** Settings in which hooks of ours may stand too, though none are put there. */
-  sharedFile?: string;
   /** Each event with the tools that it needs to hear of. */
   events: Record<string, { moment: Moment; matcher?: string }>;
   /** A hook's entry for a program and its arguments. */
@@ -39,7 +37,6 @@ export const AGENTS: Record<AgentName, Agent> = {
     label: "Claude Code",
     client: "claude-code",
     file: ".claude/settings.local.json",
-    sharedFile: ".claude/settings.json",
     events: {
       PreToolUse: { moment: "before tool", matcher: "*" },
       PostToolUseFailure: { moment: "tool failed", matcher: "mcp__.*" },

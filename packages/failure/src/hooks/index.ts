@@ -1,3 +1,3 @@
-export { type ClaudeHookOutput, claudeHook } from "./agent-hook.js";
+export { agentHook } from "./agent-hook.js";
 export type { AgentName } from "./agents.js";
 export { type HookChange, type HookOptions, installHooks, uninstallHooks } from "./install.js";

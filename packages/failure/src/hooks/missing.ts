@@ -9,7 +9,7 @@ import { locate } from "../state/locations.js";
 import { hasAgentHooks } from "./agent-settings.js";
 import { AGENT_NAMES, AGENTS } from "./agents.js";
 import { hookFolders } from "./git.js";
-import { CHECKS_HOOK_NAME, HALT_HOOK_NAME, hasGitHook } from "./git-hook.js";
+import { CHECKS_HOOK_NAME, hasGitHook } from "./git-hook.js";
 
 interface Installed {
   /** The names of git hooks and of agents. */
@@ -53,10 +53,7 @@ export async function missingHooks(options: { root?: string } = {}): Promise<str
   const expected = new Set(hooks);
   const problems: string[] = [];
   for (const name of AGENT_NAMES) {
-    const isThere = await hasAgentHooks(root, name);
-    // The git hook is always installed with an agent's, whether or not that was recorded.
-    if (isThere) expected.add(HALT_HOOK_NAME);
-    if (expected.delete(name) && !isThere) {
+    if (expected.delete(name) && !(await hasAgentHooks(root, name))) {
       problems.push(`The ${AGENTS[name].label} hooks are missing.`);
     }
   }

@@ -48,12 +48,12 @@ export interface StepResult {
 
 export interface CommitResult {
   /** What was not checked, and the like. That nothing was checked comes first. */
-  warnings?: string[];
+  warnings: string[];
   /** The new commit's id. */
   commit: string;
   /** The top of the working tree in which it was made. */
-  repository?: string;
+  repository: string;
   /** Null on a detached HEAD. */
-  branch?: string | null;
+  branch: string | null;
   steps: StepResult[];
 }

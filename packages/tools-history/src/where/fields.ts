@@ -39,12 +39,10 @@ const FIELDS: Record<string, Field> = {
   input: { type: "any", needs: "input", of: (_call, text) => text?.input },
 };
 
-// The names that rows and older queries use.
+// The names that rows print.
 const ALIASES = {
   toolname: "tool",
   errorsignature: "signature",
-  duration: "duration_ms",
-  filepath: "file",
 };
 
 const BY_NAME = new Map([
