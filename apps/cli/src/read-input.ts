@@ -1,16 +1,18 @@
 import { createReadStream, fstatSync, readFileSync, statSync } from "node:fs";
 import { errorCode, errorMessage, ToolError } from "@mcp-sluice/internal/errors";
-import { decodeText, encodingOf, isBinary } from "@mcp-sluice/internal/fs";
+import { decodeText } from "@mcp-sluice/internal/fs";
 import { Option } from "commander";
 import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { usageError } from "./exit.js";
-import { printNotice } from "./print.js";
 
 const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 
 // Node's module loader reads the buffer of the last plain stat. If that was of a pipe, it stops
 // following links, and a package that pnpm linked no longer finds its dependencies.
 const OWN_BUFFER = { bigint: true } as const;
+
+const NAME_IT =
+  "Name its encoding with --encoding, such as windows-1252 or utf-16le. If it is compressed, unpack it.";
 
 const REASONS = new Map<unknown, string>([
   ["ENOENT", "there is no such file"],
@@ -32,9 +34,14 @@ export async function readInput(file = "-", flags: EncodingFlag = {}): Promise<s
     throw usageError("There is nothing to read.", "Name a file, or pipe data in.");
   }
   const name = file === "-" ? "stdin" : file;
-  const given = flags.encoding && (await knownEncoding(flags.encoding));
-  const bytes = await readBytes(file, name);
-  return decodeText(bytes, given || defaultEncoding(bytes, name)).replaceAll("\r\n", "\n");
+  const encoding = flags.encoding ? await knownEncoding(flags.encoding) : undefined;
+  const text = decodeText(await readBytes(file, name), name, { encoding, suggestion: NAME_IT });
+  // UTF-16 with no byte order mark is often valid UTF-8 too, in which every other character is NUL.
+  if (text.slice(0, 2).includes("\0")) {
+    const message = `${name} starts with a NUL character, as UTF-16 with no byte order mark does.`;
+    throw new ToolError("UNREADABLE_FILE", message, { suggestion: NAME_IT });
+  }
+  return text.replaceAll("\r\n", "\n");
 }
 
 async function knownEncoding(label: string): Promise<string> {
@@ -45,21 +52,6 @@ async function knownEncoding(label: string): Promise<string> {
     `There is no encoding "${label}".`,
     "Use a name such as utf-8, windows-1251 or shift_jis.",
   );
-}
-
-function defaultEncoding(bytes: Buffer, name: string): string {
-  if (isBinary(bytes)) {
-    throw new ToolError("UNREADABLE_FILE", `${name} is not text.`, {
-      suggestion: "If it is compressed, unpack it first.",
-    });
-  }
-  const encoding = encodingOf(bytes);
-  if (encoding === "windows-1252") {
-    printNotice(
-      `sluice: ${name} is not UTF-8, so it was read as Windows-1252. --encoding names another.`,
-    );
-  }
-  return encoding;
 }
 
 async function readBytes(file: string, name: string): Promise<Buffer> {

@@ -66,7 +66,7 @@ async function readTokens(file: string | undefined): Promise<Grant[]> {
       suggestion: "Check --tokens-file.",
     });
   });
-  const grants = parseTokens(decodeText(bytes));
+  const grants = parseTokens(decodeText(bytes, "The file of tokens"));
   // An empty file must not quietly leave the server open.
   if (grants.length > 0) return grants;
   throw new ToolError("CONFIG_ERROR", `${file} holds no tokens.`, {

@@ -27,12 +27,20 @@ test.each([
   ["CRLF and blank lines", `\r\n${JSONL.replaceAll("\n", "\r\n\r\n")}`],
   ["UTF-16", utf16(`\uFEFF${JSONL}`)],
   ["big-endian UTF-16", utf16(`\uFEFF${JSONL}`).swap16()],
-  ["UTF-16 with no mark", utf16(JSONL)],
-  ["Windows-1252", Buffer.from(JSONL, "latin1")],
 ])("%s reads the same from a file and from stdin", (_, content) => {
   const expected = { status: 0, stdout: '["Montréal","Lima"]\n' };
   expect(filter(content, "--jq", "map(.city)")).toMatchObject(expected);
   expect(filter("", file("data", content), "--jq", "map(.city)")).toMatchObject(expected);
+});
+
+test.each([
+  ["utf-16le", utf16('{"city":"Lima"}'), "starts with a NUL character", '"Lima"\n'],
+  ["windows-1252", Buffer.from('{"city":"Cité"}', "latin1"), "not valid UTF-8", '"Cité"\n'],
+])("unmarked %s is refused with the flag that reads it", (name, content, cause, stdout) => {
+  const refusal = filter(content, "--jq", ".city");
+  expect([refusal.stdout, refusal.stderr]).toEqual(["", expect.stringContaining(cause)]);
+  expect(refusal.stderr).toContain("--encoding");
+  expect(filter(content, "--jq", ".city", "--encoding", name)).toMatchObject({ stdout });
 });
 
 test("a .jsonl file is rows even with one line", () => {

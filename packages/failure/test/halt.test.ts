@@ -131,34 +131,26 @@ test("fifty failures from four processes are one incident, and the roadmap gains
   expect(read(ROADMAP).replace(/^- \[ \] FIX-ASAP.*\r\n(?=\* \[ \] Mine)/m, "")).toBe(before);
 });
 
-test.each([
-  ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le"), "utf16le"],
-  ["Windows-1252", (text) => Buffer.from(text, "latin1"), "latin1"],
-])("a roadmap in %s keeps its encoding, at its configured path", async (_, encode, encoding) => {
+test("a blocker goes under the real heading of a roadmap at its configured path", async () => {
   const { halt, write, read } = project();
-  const before = encode(
-    "```\n## Blockers (ASAP Priority)\n```\n### Blockers (ASAP Priority)\n\n## Café\n",
-  );
+  const before = "```\n## Blockers (ASAP Priority)\n```\n### Blockers (ASAP Priority)\n\n## Café\n";
   write("sluice.config.json", '{"memoryBank":{"roadmap":"docs/plan.md"}}');
   write("docs/plan.md", before);
   await halt();
-  expect(read("docs/plan.md", encoding)).toMatch(
+  expect(read("docs/plan.md")).toMatch(
     /\n\n- \[ \] FIX-ASAP.*\(\.\.\/\.sluice\/plans\/.*\n## Café/,
   );
-  expect(read("docs/plan.md", encoding).replace(/^- \[ \].*\n/m, "")).toBe(
-    before.toString(encoding),
-  );
+  expect(read("docs/plan.md").replace(/^- \[ \].*\n/m, "")).toBe(before);
 });
 
-test("a step's name that Windows-1252 lacks changes no other byte of the roadmap", async () => {
+test("a roadmap that is not UTF-8 is left as it is, and the project still halts", async () => {
   const { handler, write, read } = project();
   const before = "# Caf\xe9 \x80\n\n## Blockers (ASAP Priority)\n\n";
   write(ROADMAP, Buffer.from(before, "latin1"));
-  await handler({ onFailure: "halt" }).handle(new Error("It broke."), { tool: "t", step: "a → b" });
-  expect(read(ROADMAP, "latin1").split("- [ ] ")).toEqual([
-    before,
-    expect.stringContaining("a &#8594; b"),
-  ]);
+  const failures = handler({ onFailure: "halt" });
+  const error = await failures.handle(new Error("It broke."), { tool: "t" });
+  expect(JSON.stringify(error)).toContain("is not valid UTF-8");
+  expect([read(ROADMAP, "latin1"), (await failures.status()).halted]).toEqual([before, true]);
 });
 
 test("no secret reaches any file, and an error's text stays quoted", async () => {

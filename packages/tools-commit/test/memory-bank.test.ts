@@ -73,8 +73,8 @@ test("appends made at once are all kept", async () => {
   ]);
 });
 
-test("entries change one line of a configured roadmap, in its own encoding", async () => {
-  const bytes = (...lines) => Buffer.from(`\uFEFF${lines.join("\r\n")}\r\n`, "utf16le");
+test("entries change one line of a configured roadmap, keeping its mark and line ends", async () => {
+  const bytes = (...lines) => Buffer.from(`\uFEFF${lines.join("\r\n")}\r\n`);
   const { manage, root } = await open({
     "sluice.config.json": { memoryBank: { roadmap: "docs/PLAN.md" } },
     "docs/PLAN.md": bytes("## Next", "", "* [ ] Ship", "* [ ] Ship it twice", BLOCKER),

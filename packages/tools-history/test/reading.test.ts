@@ -24,7 +24,6 @@ const filler = (length) => ({ type: "progress", data: "x".repeat(length) });
 describe("ordinary variants", () => {
   test.each([
     ...Object.entries(ENCODINGS),
-    ["UTF-16 with no BOM", (text) => Buffer.from(text, "utf16le")],
     ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
     ["blank lines", (text) => `\n${text.replaceAll("\n", "\n \t\n\n")}`],
     ["no last line end", (text) => text.trimEnd()],

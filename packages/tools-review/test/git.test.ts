@@ -74,7 +74,7 @@ test("every kind of file is listed with its counts, and can be read alone", asyn
   );
   expect(parts.join("")).toBe(content);
   expect(parts[1]).toBe(`${repo.git("diff", "--cached", "edit.txt")}\n`);
-  expect(parts[4]).toContain("+café\n");
+  expect(parts[4]).toContain("+caf\uFFFD\n");
   expect(parts[7]).toMatch(/^diff --git a\/run.sh/);
   await expect(read({ file: "nope" })).rejects.toThrow("not a file of this diff");
 });

@@ -111,8 +111,6 @@ test.each([
   ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
   ["CR", (text) => text.replaceAll("\n", "\r")],
   ["UTF-16", (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le")],
-  ["UTF-16BE with no mark", (text) => Buffer.from(text, "utf16le").swap16()],
-  ["Windows-1252", (text) => Buffer.from(text, "latin1")],
 ])("files in %s read like clean ones", async (_name, save) => {
   const files = { "a.js": `// café\n${RETRY}`, ".gitignore": "out\nb.js\n", "out/c.js": RETRY };
   const saved = Object.entries(files).map(([path, text]) => [path, save(text)]);
@@ -121,6 +119,11 @@ test.each([
   const expected = await answerIn(clean);
   expect(expected.results).toMatchObject([{ file: "a.js", lines: "1-7" }]);
   expect(await answerIn(variant)).toEqual(expected);
+});
+
+test("code that is not UTF-8 is still found, with a mark for each byte that is not valid", async () => {
+  const { search } = await serve(project({ "a.js": Buffer.from(`// café\n${RETRY}`, "latin1") }));
+  expect(JSON.stringify(await search("retry", { full: true }))).toContain("// caf\uFFFD");
 });
 
 test("blank lines at the end move no cut, and a stray NUL does not make code a binary", async () => {

@@ -60,11 +60,11 @@ async function commit({ file, ...flags }: CommitFlags): Promise<void> {
 }
 
 async function readMessage(file: string): Promise<string> {
-  if (file === "-") return decodeText(await buffer(process.stdin));
+  if (file === "-") return decodeText(await buffer(process.stdin), "The message");
   const bytes = await readFile(file).catch((error: unknown) => {
     throw new ToolError("FILE_ERROR", `The message cannot be read: ${errorMessage(error)}`, {
       suggestion: "Give -F the path of a text file, or - for stdin.",
     });
   });
-  return decodeText(bytes);
+  return decodeText(bytes, file);
 }

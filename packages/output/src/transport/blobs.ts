@@ -1,6 +1,6 @@
 // Loaded only for a result that has a blob, since the decoder is slow to load.
 import { isUtf8 } from "node:buffer";
-import { decodeText, isBinary } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay, isBinary } from "@mcp-sluice/internal/fs";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 
 const TEXT_TYPE =
@@ -14,5 +14,5 @@ export function withBlobAsText(block: Fields): Fields {
   if (typeof blob !== "string" || !(TEXT_TYPE.test(type) || UNKNOWN_TYPE.test(type))) return block;
   const bytes = Buffer.from(blob, "base64");
   const isText = TEXT_TYPE.test(type) ? !isBinary(bytes) : isUtf8(bytes) && !bytes.includes(0);
-  return isText ? { ...block, resource: { ...resource, text: decodeText(bytes) } } : block;
+  return isText ? { ...block, resource: { ...resource, text: decodeForDisplay(bytes) } } : block;
 }

@@ -83,7 +83,7 @@ async function fitResult(
   if (!Array.isArray(content) && structuredContent === undefined) return result;
   const budget = budgetOf(params, options);
   const given: unknown[] = Array.isArray(content) ? content : [];
-  const { forModel, forUser, media, blobs } = await sortBlocks(given, budget);
+  const { forModel, forUser, media, blobs, notes } = await sortBlocks(given, budget);
   const isRepeat = repeatsLargeText(structuredContent, forModel);
   const structured =
     structuredContent === undefined || isRepeat ? undefined : jsonOf(structuredContent);
@@ -113,7 +113,7 @@ async function fitResult(
     params,
     options,
     wants,
-    notes: ownNotes,
+    notes: [...ownNotes, ...notes],
     keepsBytes: !asksForChange(bounds),
   };
   const { marks, apart = [], ...answer } = await answerAfterTool(() => job, params, options);

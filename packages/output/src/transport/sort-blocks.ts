@@ -12,6 +12,7 @@ import { type Budget, isWithin } from "../contract/budget.js";
 import { atMost, holderOf, MAX_BLOCKS_APART, textBlock } from "../reply/blocks.js";
 
 const MIN_MEDIA_LENGTH = 100;
+const DAMAGED_NOTE = "The resource is not valid UTF-8, so some of its characters show as U+FFFD.";
 
 interface SortedBlocks {
   /** Text and text resources. */
@@ -22,6 +23,8 @@ interface SortedBlocks {
   media: unknown[];
   /** The base64 of the blobs that are text, which is what a client would show if they passed. */
   blobs: string[];
+  /** Warnings about what the blocks lost on becoming text. */
+  notes: string[];
 }
 
 export async function sortBlocks(content: unknown[], budget: Budget): Promise<SortedBlocks> {
@@ -34,7 +37,10 @@ export async function sortBlocks(content: unknown[], budget: Budget): Promise<So
   const textual = blocks.filter(isTextual);
   const forUser = textual.filter(isForUser);
   const areApart = forUser.length < textual.length;
+  const isDamaged = (block: unknown, index: number): boolean =>
+    block !== content[index] && textOf(fieldsOf(block)).includes("\uFFFD");
   return {
+    notes: decoded.some(isDamaged) ? [DAMAGED_NOTE] : [],
     forModel: areApart ? textual.filter((block) => !isForUser(block)) : textual,
     forUser: areApart ? atMost(MAX_BLOCKS_APART, forUser) : [],
     media: blocks.filter((block) => !isTextual(block)),

@@ -112,7 +112,7 @@ async function lintFiles(
     if (!(await isRegularFile(folder, file))) continue;
     const path = await confine(folder, file, "write").catch(ifRefused);
     const opened = path && (await openText(path).catch(ifRefused));
-    if (!path || !opened) {
+    if (!path || !opened || !opened.canBeSaved) {
       skipped.push(file);
       continue;
     }
@@ -130,7 +130,7 @@ async function lintFiles(
   }
 
   const warnings =
-    skipped.length > 0 ? [`Protected, too large or not text: ${nameSome(skipped)}.`] : [];
+    skipped.length > 0 ? [`Protected, too large or not UTF-8: ${nameSome(skipped)}.`] : [];
   const status = verdictOn(findings);
   return { status, tree: undefined, files_checked: checked, fixed, warnings, findings };
 }

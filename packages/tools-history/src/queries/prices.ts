@@ -33,7 +33,7 @@ export async function readPrices(path: string): Promise<CostOf> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw refuse(`cannot be read (${errorMessage(error)})`);
   });
-  const parsed = TABLE.safeParse(readJsonObject(decodeText(bytes), refuse));
+  const parsed = TABLE.safeParse(readJsonObject(decodeText(bytes, "The prices file"), refuse));
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     throw refuse(`is wrong at "${issue?.path.join(".")}": ${issue?.message}`);

@@ -1,5 +1,5 @@
 // Reads a transcript only as far as its first piece of work, which shows whose it is.
-import { decodeText } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import { createIndex, type FileIndex } from "./file-index.js";
 import { encodingOfTranscript, scanLines } from "./lines.js";
 import type { FoundFile } from "./listing.js";
@@ -36,7 +36,7 @@ async function readStart({ agent, path }: FoundFile, signal: AbortSignal): Promi
     const encoding = encodingOfTranscript(file.read);
     const range = { from: 0, to: file.size, encoding, signal, chunkBytes: CHUNK_BYTES };
     await scanLines(file.read, { ...range, isDone: () => index.hasWork }, (line) => {
-      const text = line.bytes ? decodeText(line.bytes, encoding) : "";
+      const text = line.bytes ? decodeForDisplay(line.bytes, encoding) : "";
       for (const record of parseLine(text).records) add(record, line);
     });
   } finally {

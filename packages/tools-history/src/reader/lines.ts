@@ -1,6 +1,6 @@
 // Lines are split as bytes. node:readline is slower, and on Node 24 it also splits at U+2028.
 // Reads are synchronous, between pauses: over many small files the thread pool doubles the time.
-import { decodeText, encodingOf } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay, encodingOf } from "@mcp-sluice/internal/fs";
 import { pace } from "@mcp-sluice/internal/process";
 
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
@@ -35,9 +35,9 @@ export interface Line extends Span {
   next: number | undefined;
 }
 
-/** The encoding of an open file. A transcript is UTF-8, unless an editor saved it as UTF-16. */
+/** The encoding of an open file. A transcript is UTF-8, unless its byte order mark says UTF-16. */
 export function encodingOfTranscript(read: ReadBytes): Encoding {
-  const encoding = encodingOf(read({ offset: 0, length: 64 }));
+  const encoding = encodingOf(read({ offset: 0, length: 3 }));
   return encoding === "utf-16le" || encoding === "utf-16be" ? encoding : "utf-8";
 }
 
@@ -102,7 +102,7 @@ export async function revisitLines<Place extends Span>(
     const bytes = read(batch);
     for (const span of batch.spans) {
       const start = span.offset - batch.offset;
-      visit(decodeText(bytes.subarray(start, start + span.length), request.encoding), span);
+      visit(decodeForDisplay(bytes.subarray(start, start + span.length), request.encoding), span);
     }
   }
 }

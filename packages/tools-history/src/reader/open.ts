@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { extname } from "node:path";
 import { errorMessage } from "@mcp-sluice/internal/errors";
-import { decodeText } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import { isRecord, tryParse } from "@mcp-sluice/internal/json";
 import { pace } from "@mcp-sluice/internal/process";
 import { CHUNK_BYTES, type ReadBytes, type Span } from "./lines.js";
@@ -93,7 +93,7 @@ async function decompress(
 /** One object with a list of `messages` becomes a header line, and a line for each message. */
 async function spreadDocument(file: OpenTranscript): Promise<Buffer> {
   checkSize(file.size);
-  const document = tryParse(decodeText(file.read({ offset: 0, length: file.size })));
+  const document = tryParse(decodeForDisplay(file.read({ offset: 0, length: file.size })));
   if (!isRecord(document)) throw new UnpackError("not a JSON object");
   const { messages, ...header } = document;
   const records: unknown[] = [header, messages ?? []].flat();

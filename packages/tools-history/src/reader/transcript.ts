@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import { crc32 } from "node:zlib";
-import { decodeText } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import type { Agent } from "../agents/agent.js";
 import { createIndex, type FileIndex } from "./file-index.js";
 import { encodingOfTranscript, type Line, scanLines } from "./lines.js";
@@ -31,7 +31,7 @@ export function followTranscript(path: string, agent: Agent): Refresh {
   /** Whether the line was dealt with for good. */
   function take(line: Line): boolean {
     const { records, damaged } = line.bytes
-      ? parseLine(decodeText(line.bytes, index.encoding))
+      ? parseLine(decodeForDisplay(line.bytes, index.encoding))
       : { records: [], damaged: true };
     if (damaged && line.next === undefined) return false;
     for (const record of records) addRecord(record, line);

@@ -1,6 +1,6 @@
 // Whole files are kept beside a diff, so that two versions can be compared where the repository
 // is out of reach, and after git has dropped what was only ever staged.
-import { decodeText } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import type { ChangedFile, StoredBlob } from "../db/records.js";
 import { git, type Repository } from "./run.js";
 
@@ -27,7 +27,7 @@ export async function readBlobs(
   return wanted.map(({ id, size }) => {
     const start = output.indexOf("\n", next) + 1;
     next = start + size + 1;
-    return { id, content: decodeText(output.subarray(start, start + size)) };
+    return { id, content: decodeForDisplay(output.subarray(start, start + size)) };
   });
 }
 

@@ -1,4 +1,4 @@
-import { decodeText } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import { ToolError } from "@mcp-sluice/kit";
 import type { Change, ChangedFile, StoredBlob } from "../db/records.js";
 import { MAX_CONTENT_BYTES } from "../fields.js";
@@ -94,7 +94,6 @@ async function entriesOf(trees: Trees): Promise<Entry[]> {
   });
 }
 
-/** Each file is decoded alone, since each may have its own encoding. */
 function splitByFile(patch: Buffer, entries: Entry[]): string[] {
   let end = 0;
   return entries.map(({ sections }) => {
@@ -103,7 +102,7 @@ function splitByFile(patch: Buffer, entries: Entry[]): string[] {
       // Every line of a hunk starts with a sign or a space, so none can pass for this header.
       end = patch.indexOf("\ndiff --git ", end) + 1 || patch.length;
     }
-    return decodeText(patch.subarray(start, end));
+    return decodeForDisplay(patch.subarray(start, end));
   });
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { decodeText } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import ignore, { type Ignore } from "ignore";
 
 /** One ignore file, as seen from a folder at or below its own. */
@@ -18,7 +18,7 @@ export interface Rules {
 /** The text of a small file, or "" if there is none to read. */
 export function textOf(path: string): string {
   try {
-    return statSync(path).isFile() ? decodeText(readFileSync(path)) : "";
+    return statSync(path).isFile() ? decodeForDisplay(readFileSync(path)) : "";
   } catch {
     return "";
   }

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "@mcp-sluice/internal/errors";
-import { decodeText, isBinary } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay, isBinary } from "@mcp-sluice/internal/fs";
 import { isTooLarge, type SkipReason } from "./skip.js";
 import { type Stamp, stampToKeep, statsOf, UNSETTLED } from "./stamp.js";
 
@@ -25,7 +25,7 @@ export function readSource(root: string, path: string): Source {
     if (isTooLarge(path, stats.size)) return { stamp, text: "", skipped: "too_large" };
     const bytes = readFileSync(descriptor);
     if (isBinary(bytes)) return { stamp, text: "", skipped: "binary" };
-    return { stamp, text: decodeText(bytes).replace(/\r\n?/g, "\n") };
+    return { stamp, text: decodeForDisplay(bytes).replace(/\r\n?/g, "\n") };
   } catch (error) {
     // New permissions change the stamp. Any other cause may pass unseen, so it is tried again.
     const stats = errorCode(error) === "EACCES" ? statsOf(join(root, path)) : undefined;

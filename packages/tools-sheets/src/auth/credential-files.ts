@@ -67,7 +67,7 @@ async function readJson(path: string, fix: string): Promise<Record<string, unkno
   const { size } = await stat(path).catch(refuse);
   if (size > MAX_BYTES) throw unusable(path, "is over the limit of 1 MiB", fix);
 
-  const text = decodeText(await readFile(path).catch(refuse));
+  const text = decodeText(await readFile(path).catch(refuse), path);
   return readJsonObject(text, (problem) => unusable(path, problem, fix));
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { decodeText } from "@mcp-sluice/internal/fs";
+import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
 import { type Area, covers } from "../../reader/area.js";
 import type { ListedFile, Walk } from "../../reader/listing.js";
@@ -68,7 +68,7 @@ async function projectFolders(
 
 function textOf(path: string): Promise<string> {
   return readFile(path).then(
-    (bytes) => decodeText(bytes).trim(),
+    (bytes) => decodeForDisplay(bytes).trim(),
     () => "",
   );
 }
