@@ -29,9 +29,6 @@ importers:
       pg:
         specifier: ^8.23.1
         version: 8.23.1
-      yaml:
-        specifier: ^2.8.0
-        version: 2.9.1
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
@@ -181,9 +178,6 @@ importers:
       pg:
         specifier: ^8.23.1
         version: 8.23.1
-      yaml:
-        specifier: ^2.8.0
-        version: 2.9.1
     devDependencies:
       '@exodus/bytes':
         specifier: ^1.16.0
@@ -633,6 +627,9 @@ importers:
       ignore:
         specifier: ^7.0.5
         version: 7.0.18
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -645,15 +642,15 @@ importers:
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7
+      smol-toml:
+        specifier: ^1.4.0
+        version: 1.9.1
       stubborn-fs:
         specifier: ^2.0.0
         version: 2.0.0
       which:
         specifier: ^5.0.0
         version: 5.0.0
-      yaml:
-        specifier: ^2.8.0
-        version: 2.9.1
       zod:
         specifier: ^4.2.0
         version: 4.6.7

@@ -5,6 +5,7 @@ import { ToolError } from "@mcp-sluice/internal/errors";
 import { projectRoot } from "@mcp-sluice/internal/project";
 import type { CommitOptions, StagedApproval, StepResult } from "@mcp-sluice/tools-commit";
 import type { Command } from "commander";
+import { withStorage } from "./commands/review-storage.js";
 import { printNotice } from "./print.js";
 
 const EXIT_ON_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
@@ -70,16 +71,8 @@ export async function runGate(work: (options: GateOptions) => Promise<string[]>)
 }
 
 const stagedApproval: StagedApproval = async (root) => {
-  const [{ openStorage }, review] = await Promise.all([
-    import("@mcp-sluice/storage"),
-    import("@mcp-sluice/tools-review"),
-  ]);
-  const storage = openStorage({ url: process.env.SLUICE_DATABASE_URL });
-  try {
-    return await review.stagedApproval(storage, root);
-  } finally {
-    await storage.close();
-  }
+  const review = await import("@mcp-sluice/tools-review");
+  return withStorage((storage) => review.stagedApproval(storage, root));
 };
 
 function nearestProject(): string {

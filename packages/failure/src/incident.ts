@@ -1,8 +1,14 @@
 import { createHash } from "node:crypto";
-import { inspect } from "node:util";
+import { inspect, stripVTControlCharacters } from "node:util";
 import { errorMessage } from "@mcp-sluice/internal/errors";
 import { isRecord } from "@mcp-sluice/internal/json";
-import { cutToCharacters, MASK, maskSecrets, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
+import {
+  cutToCharacters,
+  isSecretField,
+  MASK,
+  maskSecrets,
+  TRUNCATION_MARKER,
+} from "@mcp-sluice/internal/text";
 import type { Call, Incident } from "./handler-types.js";
 import type { FailureKind } from "./kinds.js";
 
@@ -11,11 +17,8 @@ const MAX_NAME = 100;
 const MAX_ARGUMENT_DEPTH = 6;
 const MAX_ARGUMENT_ENTRIES = 50;
 
-const SECRET_KEY =
-  /secret|token(?!s)|passw|passphrase|credential|authorization|cookie|(?:api|access|private)[_-]?key/i;
-
 // oxlint-disable-next-line no-control-regex -- these must not reach a file or a terminal
-const COLOURS_AND_CONTROLS = /\u001b\[[\d;]*[A-Za-z]|[\u0000-\u0008\u000b-\u001f\u007f-\u009f]/g;
+const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f]/g;
 
 /** The first failure of its fingerprint. All text is masked here, before anything can be written. */
 export function newIncident(
@@ -85,13 +88,16 @@ function masked(value: unknown, depth: number): unknown {
   }
   const entries = Object.entries(value).slice(0, MAX_ARGUMENT_ENTRIES);
   return Object.fromEntries(
-    entries.map(([key, item]) => [key, SECRET_KEY.test(key) ? MASK : masked(item, depth + 1)]),
+    entries.map(([key, item]) => [key, isSecretField(key, item) ? MASK : masked(item, depth + 1)]),
   );
 }
 
 // Masking comes before cutting, since half a secret is no longer recognised.
 function safeText(text: string): string {
-  return shorten(maskSecrets(text.toWellFormed().replace(COLOURS_AND_CONTROLS, "")), MAX_TEXT);
+  return shorten(
+    maskSecrets(stripVTControlCharacters(text).toWellFormed().replace(CONTROLS, "")),
+    MAX_TEXT,
+  );
 }
 
 function shorten(text: string, limit: number): string {

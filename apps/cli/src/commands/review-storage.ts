@@ -1,4 +1,5 @@
 import { userInfo } from "node:os";
+import { userDatabase } from "@mcp-sluice/internal/project";
 import type { Storage } from "@mcp-sluice/storage";
 import type { Desk } from "@mcp-sluice/tools-review/private";
 
@@ -10,7 +11,7 @@ export async function withStorage<Result>(
   work: (storage: Storage) => Promise<Result>,
 ): Promise<Result> {
   const { openStorage } = await import("@mcp-sluice/storage");
-  const storage = openStorage({ url: process.env.SLUICE_DATABASE_URL });
+  const storage = openStorage(userDatabase());
   try {
     return await work(storage);
   } finally {

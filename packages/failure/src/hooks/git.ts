@@ -1,11 +1,10 @@
 // What installing hooks needs to ask of git.
-import { execFile } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { promisify } from "node:util";
 import { errorMessage, ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
+import { runGit } from "@mcp-sluice/internal/process";
 import { locate } from "../state/locations.js";
 
 /** Usually one, and the first is this worktree's. With a relative `core.hooksPath`, each worktree has its own. */
@@ -31,7 +30,7 @@ export async function hookFolders(root: string): Promise<string[]> {
 
 export async function git(cwd: string, ...args: string[]): Promise<string> {
   try {
-    return (await promisify(execFile)("git", args, { cwd })).stdout.trim();
+    return (await runGit(cwd, args)).toString().trim();
   } catch (error) {
     throw new ToolError("HOOK_ERROR", `git could not find its hooks: ${errorMessage(error)}`, {
       suggestion: "Check that git is installed and can read this repository.",
@@ -56,8 +55,8 @@ export async function setExcluded(
     "info/exclude",
   ];
   // A shared hooks folder may be in no repository.
-  const answer = await promisify(execFile)("git", args, { cwd: folder }).catch(() => undefined);
-  const [isInside, prefix = "", file = ""] = answer?.stdout.split("\n") ?? [];
+  const answer = await runGit(folder, args).catch(() => undefined);
+  const [isInside, prefix = "", file = ""] = answer?.toString().split("\n") ?? [];
   if (isInside !== "true") return;
 
   const pattern = `/${prefix}${name}`.replace(/[\\*?[]/g, "\\$&");

@@ -71,3 +71,8 @@ function checkKeys(object: ProjectConfig, prefix: string, known: string[]): void
   if (unknown === undefined) return;
   throw configError(`has the unknown key "${prefix}${unknown}"; known there: ${known.join(", ")}`);
 }
+
+/** Where the database is: at `SLUICE_DATABASE_URL`, or else in the state folder. */
+export function userDatabase(): { url: string | undefined; stateDir: string } {
+  return { url: process.env.SLUICE_DATABASE_URL || undefined, stateDir: stateFolder() };
+}

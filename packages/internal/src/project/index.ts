@@ -7,6 +7,7 @@ export {
   projectRoot,
   readProjectConfig,
   stateFolder,
+  userDatabase,
 } from "./config.js";
 export { setSluiceCommand, shellLine, sluiceCommand } from "./own-command.js";
 export {

@@ -19,3 +19,4 @@ export {
 } from "./pattern.js";
 export { type Counted, countTerms, rarity, saturate, termsOf, weighTerms } from "./rank.js";
 export { suggestName } from "./suggest.js";
+export { createStreamMask, isSecretField } from "./mask-data.js";

@@ -1,9 +1,8 @@
 import type { ChildProcess } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
-import { stripVTControlCharacters } from "node:util";
 import { errorCode } from "@mcp-sluice/internal/errors";
 import { signalTree } from "@mcp-sluice/internal/process";
-import { MASK, maskSecrets } from "@mcp-sluice/internal/text";
+import { createStreamMask } from "@mcp-sluice/internal/text";
 import spawn from "cross-spawn";
 import { encode, readLines } from "../wire.js";
 import { type Connection, type ConnectionEvents, keepPace, type Upstream } from "./connection.js";
@@ -31,7 +30,7 @@ export function openStdio(
   const exited = new Promise((resolve) => child.once("exit", resolve).once("error", resolve));
   // A wrapper may exit before the server below it, which holds the pipes until it has ended too.
   const closed = new Promise((resolve) => child.once("close", resolve).once("error", resolve));
-  const mask = createLineMask();
+  const mask = createStreamMask();
   let stderr = "";
   let over = false;
 
@@ -77,7 +76,7 @@ export function openStdio(
     keepPace(child.stdout, events.whenRead);
     child.stdout.on("end", () => void lose(describeEnd));
     readLines(child.stderr, (line) => {
-      const masked = mask(stripVTControlCharacters(line));
+      const masked = mask(line);
       stderr = `${stderr}${masked}\n`.slice(-STDERR_TAIL).toWellFormed();
       events.onLog(masked);
     });
@@ -93,18 +92,6 @@ export function openStdio(
       await Promise.race([closed, delay(GRACE_MS, undefined, { ref: false })]);
       await endTree(closed);
     },
-  };
-}
-
-/** Masks line by line. A private key spans lines, of which none is a secret by itself. */
-function createLineMask(): (line: string) => string {
-  let inKey = false;
-  return (line) => {
-    if (inKey && /^[\w+/=]+$/.test(line)) return MASK;
-    inKey = /PRIVATE KEY[A-Z ]*-----$/.test(line)
-      ? line.includes("-----BEGIN ")
-      : inKey && line.includes(": ");
-    return maskSecrets(line);
   };
 }
 

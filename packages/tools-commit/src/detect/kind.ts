@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { parse, TomlError } from "smol-toml";
 import type { Check, CheckName } from "../checks/settings.js";
 
 export type Command = Omit<Check, "cwd">;
@@ -46,7 +47,17 @@ export function pathsIn(manifest: string, folder: string): string[] {
   return paths.map((path) => posix.join(folder, path).replace(/\/$/, ""));
 }
 
-/** The text under one `[heading]` of a TOML or INI file, or undefined if there is none. */
+/** The settings in a TOML file. A broken file has none, and its own tool will say what is wrong. */
+export function readToml(text: string): unknown {
+  try {
+    return parse(text, { integersAsBigInt: "asNeeded" });
+  } catch (error) {
+    if (error instanceof TomlError) return {};
+    throw error;
+  }
+}
+
+/** The text under one `[heading]` of an INI file, or undefined if there is none. */
 export function section(text: string, heading: string): string | undefined {
   return text.split(/^[ \t]*(?=\[[\w.-]+\])/m).find((part) => part.startsWith(`[${heading}]`));
 }

@@ -1,3 +1,4 @@
+import { at } from "../config-values.js";
 import {
   command,
   type Found,
@@ -5,6 +6,7 @@ import {
   type Kind,
   type Project,
   pathsIn,
+  readToml,
   section,
 } from "./kind.js";
 
@@ -19,17 +21,22 @@ export const python: Kind = {
 /** A formatter or type checker that the project never chose would only make noise. */
 function describe({ folder, holds, has, read }: Project, all: Project[]): Found {
   const [settings, setup] = [read("pyproject.toml"), read("setup.cfg")];
+  const tools = at(readToml(settings), "tool");
   const uses = (tool: string): boolean =>
-    settings.includes(`[tool.${tool}`) ||
+    at(tools, tool) !== undefined ||
     section(setup, tool) !== undefined ||
     has(new RegExp(`^\\.?${tool}(?:\\.toml|\\.ini|config\\.json)$`));
 
   // Mypy reads the first of these that it finds. A path on its command line would overrule them.
-  const mypy =
-    section(read("mypy.ini") || read(".mypy.ini"), "mypy") ??
-    section(settings, "tool.mypy") ??
-    section(setup, "mypy");
-  const mypyPaths = /^\s*(?:files|packages|modules)\s*[=:]/m.test(mypy ?? "") ? [] : ["."];
+  const inIni = (text: string): boolean | undefined => {
+    const mypy = section(text, "mypy");
+    return mypy === undefined ? undefined : /^\s*(?:files|packages|modules)\s*[=:]/m.test(mypy);
+  };
+  const inToml = at(tools, "mypy")
+    ? ["files", "packages", "modules"].some((key) => at(tools, "mypy", key))
+    : undefined;
+  const namesPaths = inIni(read("mypy.ini") || read(".mypy.ini")) ?? inToml ?? inIni(setup);
+  const mypyPaths = namesPaths ? [] : ["."];
 
   const isOutermost = !all.some((other) => isInside(folder, other.folder));
   const hasTests = isOutermost && holds(PYTHON_TEST_FILE);

@@ -1,16 +1,22 @@
 import { posix } from "node:path";
-import { type Command, command, isInside, type Kind, pathsIn, section } from "./kind.js";
+import { at } from "../config-values.js";
+import { type Command, command, isInside, type Kind, pathsIn, readToml } from "./kind.js";
 
 interface Crate {
   folder: string;
   manifest: string;
+  /** Its `[workspace]` table, if it has one. */
+  workspace: unknown;
 }
 
 export const rust: Kind = {
   manifest: /^Cargo\.toml$/,
   reads: ["Cargo.toml"],
   find(projects) {
-    const crates = projects.map(({ folder, read }) => ({ folder, manifest: read("Cargo.toml") }));
+    const crates = projects.map(({ folder, read }): Crate => {
+      const manifest = read("Cargo.toml");
+      return { folder, manifest, workspace: at(readToml(manifest), "workspace") };
+    });
     const outermost = crates.filter((crate) => !crates.some((other) => covers(other, crate)));
     return outermost.map((crate) => ({
       folder: crate.folder,
@@ -33,13 +39,8 @@ function component(name: string, flag: string): Command {
 }
 
 /** Cargo refuses a crate below a workspace unless it is a member, is excluded, or is a workspace. */
-function covers(workspace: Crate, { folder, manifest }: Crate): boolean {
-  const settings = section(workspace.manifest, "workspace");
-  if (settings === undefined || !isInside(folder, workspace.folder)) return false;
-  const list = /^\s*exclude\s*=\s*\[([^\]]*)/m.exec(settings)?.[1] ?? "";
-  const excluded = [...list.matchAll(/["']([^"']+)["']/g)].map(([, path = ""]) =>
-    posix.join(workspace.folder, path, "/"),
-  );
-  const isApart = excluded.some((path) => `${folder}/`.startsWith(path));
-  return !isApart && section(manifest, "workspace") === undefined;
+function covers(outer: Crate, { folder, workspace }: Crate): boolean {
+  if (!outer.workspace || workspace || !isInside(folder, outer.folder)) return false;
+  const excluded = [at(outer.workspace, "exclude") ?? []].flat().map(String);
+  return !excluded.some((path) => `${folder}/`.startsWith(posix.join(outer.folder, path, "/")));
 }

@@ -1,10 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { errorCode, ToolError } from "@mcp-sluice/internal/errors";
-import { maskSecrets } from "@mcp-sluice/internal/text";
-import { runProcess } from "../process/run-process.js";
-
-const TIMEOUT_MS = 600_000;
+import { runGit } from "@mcp-sluice/internal/process";
 
 export interface Repository {
   /** The top of the working tree. Paths from git are relative to it. */
@@ -24,26 +20,8 @@ interface GitOptions {
 
 /** Resolves to git's output. It takes no signal: a change to the index is never left half made. */
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
-  let [stdout, stderr] = ["", ""];
-  const code = await runProcess(["git", ...args], {
-    cwd,
-    env: { ...process.env, GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", ...options.env },
-    input: options.input,
-    timeoutMs: TIMEOUT_MS,
-    onStdout: (text) => {
-      stdout += text;
-    },
-    onStderr: (text) => {
-      stderr += text;
-    },
-  }).catch((error: unknown) => {
-    if (errorCode(error) !== "ENOENT") throw error;
-    throw new ToolError("GIT_ERROR", "git was not found.", { suggestion: "Install git." });
-  });
-  if (code === 0) return stdout;
-  throw new ToolError("GIT_ERROR", `git ${args[0]} failed: ${maskSecrets(stderr).trim()}`, {
-    suggestion: "Put the repository right, then try again.",
-  });
+  const env = { GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", ...options.env };
+  return (await runGit(cwd, args, { env, input: options.input })).toString();
 }
 
 /** For a command that is given `-z`. */

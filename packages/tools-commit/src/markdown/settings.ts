@@ -4,9 +4,9 @@ import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { confine } from "@mcp-sluice/internal/fs";
 import { isRecord } from "@mcp-sluice/internal/json";
 import ignore from "ignore";
+import { loadAll } from "js-yaml";
 import { type ParseError, parse as parseJsonc } from "jsonc-parser";
 import type { Configuration } from "markdownlint";
-import { parse as parseYaml } from "yaml";
 import { exists, openText } from "../files.js";
 
 const FILES = [
@@ -99,8 +99,7 @@ async function readSettings(path: string): Promise<Record<string, unknown>> {
 function parse(text: string): Record<string, unknown> {
   const errors: ParseError[] = [];
   const json: unknown = parseJsonc(text, errors, { allowTrailingComma: true });
-  const value: unknown =
-    errors.length === 0 ? json : (parseYaml(text, { logLevel: "error" }) ?? {});
+  const value: unknown = errors.length === 0 ? json : (loadAll(text)[0] ?? {});
   if (!isRecord(value)) throw new TypeError("it must hold an object");
   return value;
 }

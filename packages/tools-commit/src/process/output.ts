@@ -1,5 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
-import { characterBoundary, maskSecrets } from "@mcp-sluice/internal/text";
+import { characterBoundary, createStreamMask } from "@mcp-sluice/internal/text";
 
 const BATCH = 2 ** 16;
 const KEPT_AT_EACH_END = 2 ** 20;
@@ -32,9 +31,10 @@ export function excerpt(text: string, atEachEnd: number): string {
 function collectStream(): { add: (text: string) => void; end: () => string } {
   let [unmasked, head, tail] = ["", "", ""];
   let dropped = 0;
+  const mask = createStreamMask();
 
   function keep(length: number): void {
-    const masked = maskSecrets(stripVTControlCharacters(unmasked.slice(0, length)));
+    const masked = mask(unmasked.slice(0, length));
     unmasked = unmasked.slice(length);
     if (head.length < KEPT_AT_EACH_END) head += masked;
     else tail += masked;
@@ -55,14 +55,9 @@ function collectStream(): { add: (text: string) => void; end: () => string } {
   };
 }
 
-/** A place near the end that is inside no secret: before a key that is still open, or a line. */
+/** A place near the end that is inside no word: the start of a line, or else of a word. */
 function batchEnd(text: string): number {
-  const key = text.lastIndexOf("-----BEGIN ");
-  const places = [
-    text.includes("-----END ", key) ? -1 : key,
-    text.lastIndexOf("\n") + 1,
-    text.lastIndexOf(" ") + 1,
-  ];
+  const places = [text.lastIndexOf("\n") + 1, text.lastIndexOf(" ") + 1];
   return places.find((place) => place > text.length - BATCH) ?? text.length;
 }
 

@@ -21,14 +21,14 @@ const LEFTHOOK_FILES = ["lefthook", ".lefthook", ".config/lefthook"].flatMap((na
 const BEFORE_A_COMMIT = new Set<unknown>(["commit", "pre-commit"]);
 
 export async function findManagers(folder: string): Promise<Manager[]> {
-  const { parse } = await import("yaml");
+  const { loadAll } = await import("js-yaml");
   async function first(names: string[]): Promise<string | undefined> {
     const texts = await Promise.all(names.map((name) => readIfText(join(folder, name))));
     return texts.find((text) => text !== undefined);
   }
   function data(text: string): unknown {
     try {
-      return parse(text, { logLevel: "error" });
+      return loadAll(text)[0];
     } catch {
       // A manager cannot run what is in a broken file either.
       return undefined;

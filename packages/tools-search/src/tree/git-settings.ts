@@ -1,8 +1,8 @@
-import { gitFolders } from "@mcp-sluice/internal/fs";
-import { execFile } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { checkoutOf, gitFolders } from "@mcp-sluice/internal/fs";
+import { runGit } from "@mcp-sluice/internal/process";
 import { isIgnored, type Rules, rulesInside, textOf, withPatterns } from "./ignore-rules.js";
 import { isSameStamp, type Stamp, stampToKeep, statsOf } from "./stamp.js";
 
@@ -41,7 +41,7 @@ export async function readGitSettings(root: string): Promise<GitSettings> {
     return text;
   };
 
-  const top = repositoryAround(root);
+  const top = checkoutOf(root);
   const userFolder = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git");
   const folders = top === undefined ? undefined : gitFolders(top);
   // `git init` in any of these would change the rules.
@@ -115,19 +115,12 @@ function configFilesIn(listing: string): string[] {
   });
 }
 
-function repositoryAround(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryAround(dirname(folder));
-}
-
 /** What git prints, or "" if it fails. */
 function git(cwd: string, args: string[]): Promise<string> {
   // A hook passes its own repository down in these, and a repository's fsmonitor is a command.
-  const env = { ...process.env, GIT_DIR: undefined, GIT_INDEX_FILE: undefined };
-  const options = { cwd, env, maxBuffer: 2 ** 28, timeout: 30_000, windowsHide: true };
-  return new Promise((done) => {
-    execFile("git", ["-c", "core.fsmonitor=", ...args], options, (error, stdout) =>
-      done(error ? "" : stdout.replace(/\r?\n$/, "")),
-    );
-  });
+  const env = { GIT_DIR: undefined, GIT_INDEX_FILE: undefined };
+  return runGit(cwd, args, { env, settings: ["core.fsmonitor="], timeoutMs: 30_000 }).then(
+    (output) => output.toString().replace(/\r?\n$/, ""),
+    () => "",
+  );
 }

@@ -1,7 +1,7 @@
 // What one line of a log says about a failure. The signals are those of common tools in general.
 // oxlint-disable no-control-regex -- a log is full of terminal codes
+import { stripVTControlCharacters } from "node:util";
 
-const TERMINAL_CODE = /\x1b(?:\[[\d;?]*[A-Za-z]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z])/g;
 const RED = /\x1b\[(?:\d+;)*(?:31|91|41|101)(?:;\d+)*m/;
 const TIMESTAMP =
   /^\uFEFF?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/;
@@ -38,7 +38,7 @@ const STACK_FRAME = /^\s+(?:at |File "|from |#\d+ )/;
 
 /** The line as a terminal would show it, without a leading timestamp. */
 export function visibleText(raw: string): string {
-  const bare = raw.includes("\x1b") ? raw.replace(TERMINAL_CODE, "") : raw;
+  const bare = raw.includes("\x1b") ? stripVTControlCharacters(raw) : raw;
   // A progress bar rewrites its line, and only the last version stays on the screen.
   const last = bare.includes("\r")
     ? (bare.split("\r").findLast((part) => part.trim() !== "") ?? "")
