@@ -8,7 +8,7 @@ const CORPUS_TESTS = "{packages,apps}/*/test/**/*.corpus.test.ts";
 // of the time, so `npm test` leaves them out. CI runs them, and they count for coverage.
 const LONG_TESTS = [
   "apps/cli/test/{commit-kill,gate,review-person,review-races,search}.test.ts",
-  "packages/output/test/{*.property,shortcut}.test.ts",
+  "packages/output/test/{*.property,containment,shortcut}.test.ts",
   "packages/proxy/test/reference.test.ts",
   "packages/tools-commit/test/no-loss.test.ts",
   "packages/tools-search/test/large-tree.test.ts",

@@ -6,9 +6,6 @@ import { scratchFolder } from "../helpers.js";
 /** Oldest first. */
 export const RELEASES = ["52866bf", "1a6e739"];
 
-/** The upgrade steps of the changesets, as far as they touch an example. */
-const upgraded = (program) => program.replaceAll("TypedSluice", "Sluice");
-
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 export function recordOf(release) {
@@ -28,10 +25,7 @@ export function writeFiles(folder, files, options?) {
 export function projectWithExamples(release) {
   const folder = scratchFolder();
   const programs = Object.entries(recordOf(release).readRecord("programs.json"));
-  writeFiles(
-    folder,
-    Object.fromEntries(programs.map(([name, lines]) => [name, upgraded(lines.join("\n"))])),
-  );
+  writeFiles(folder, Object.fromEntries(programs.map(([name, lines]) => [name, lines.join("\n")])));
   writeFiles(folder, { "package.json": '{"type":"module"}' });
   symlinkSync(pathOf("../../apps/examples/node_modules"), join(folder, "node_modules"), "junction");
   return folder;

@@ -65,7 +65,7 @@ function bundled(format) {
   return outfile;
 }
 
-// Only Node can interrupt WebAssembly, so the time limit is tried on the others.
+// The time limit takes ten seconds to reach, so only the other runtimes wait for it.
 const [TOO_DEEP, ENDLESS] = ["reduce range(1000) as $n (0; [.])", "last(repeat(1))"];
 
 test.concurrent.each([
@@ -87,7 +87,7 @@ test.concurrent.each([
     env,
     timeout: 100_000,
   });
-  expect(stdout).toBe("1-2-3,LIMIT_EXCEEDED,true,true\n");
+  expect(stdout).toBe("1-2-3,100000,LIMIT_EXCEEDED,true,true\n");
 });
 
 test("Jest loads the packages with no settings", () => {

@@ -2,44 +2,19 @@
 
 // These are the characters and words to which some reader or map gives a meaning.
 const TOKENS = [
-  ...Array.from("=-~\"'`#*|,;:\t\n\r []{}()<>\\/.+_0e"),
-  ...["a", "A", "ab ", "  ", "\n\n", "\r\n", ": ", "- ", ", ", '\\"', "12", "é", "🟡"],
-  ...["NaN", "Infinity", "None", "error", "ok ", "```", "---", "&a ", "*a", "<a>", "</a>", "@@ "],
-  ...["\x1b[", "\x1b]", "10:00:00", "diff --git ", " b/", "exit ", "    at ", "<!--", "\\u"],
-];
+  Array.from("=-~\"'`#*|,;:\t\n\r []{}()<>\\/.+_0e"),
+  ["a", "A", "ab ", "  ", "\n\n", "\r\n", ": ", "- ", ", ", '\\"', "12", "é", "🟡"],
+  ["NaN", "Infinity", "None", "error", "ok ", "```", "---", "&a ", "*a", "<a>", "</a>", "@@ "],
+  ["\x1b[", "\x1b]", "10:00:00", "diff --git ", " b/", "exit ", "    at ", "<!--", "\\u"],
+].flat();
 
 // A text starts as each kind of data does, and is then cut off or goes astray.
 const STARTS = [
-  ...[
-    "",
-    "",
-    "[",
-    "{",
-    '{"a":"',
-    '[{"a":1},',
-    '{"a":1}\n',
-    '{"a":Infinity,"b":"',
-    "[{'a': '",
-    "[(",
-  ],
-  ...[
-    "a,b\n1,2\n",
-    'a,b\n1,2\n3,"',
-    "a\tb\n1\t2\n",
-    "| a | b |\n|---|---|\n| ",
-    "A  B\nx  1\ny  2\n",
-  ],
-  ...[
-    "a: 1\nb: 2\nc: ",
-    "- a: 1\n  b: ",
-    "# Title\n\n",
-    "```\n",
-    "<d>\n",
-    "diff --git ",
-    "Words: ",
-  ],
+  ["", "", "[", "{", '{"a":"', '[{"a":1},', '{"a":1}\n', '{"a":Infinity,"b":"', "[{'a': '", "[("],
+  ["a,b\n1,2\n", 'a,b\n1,2\n3,"', "a\tb\n1\t2\n", "| a | b |\n|---|---|\n| ", "A  B\nx  1\ny  2\n"],
+  ["a: 1\nb: 2\nc: ", "- a: 1\n  b: ", "# Title\n\n", "```\n", "<d>\n", "diff --git ", "Words: "],
   "10:00:00 Building it\n".repeat(12),
-];
+].flat();
 const ENDS = ["", "", "\n", "]", '"}', "\n1,2\n", "\n```", "\n</d>", "x", " Infinity"];
 
 export interface OddText {

@@ -10,6 +10,6 @@ export async function answerEvent(agent: AgentName, event: unknown, root?: strin
     const output = await agentHook(agent, event, { root });
     if (Object.keys(output).length > 0) process.stdout.write(`${JSON.stringify(output)}\n`);
   } catch (error) {
-    process.exitCode = (await import("./exit.js")).reportError(error);
+    process.exitCode = (await import("./terminal/exit.js")).reportError(error);
   }
 }

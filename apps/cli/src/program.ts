@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addCommands } from "./commands.js";
-import { reportError } from "./exit.js";
+import { reportError } from "./terminal/exit.js";
 
 const EXAMPLES = `
 Examples:

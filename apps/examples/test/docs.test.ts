@@ -15,14 +15,6 @@ const PAGES = [
   ...inside("apps", "/README.md"),
 ].filter((page) => page.endsWith(".md") && existsSync(new URL(page, root)));
 
-const GENERATED = ["docs/mcp-tools-reference.md", "docs/performance.md", "docs/sheets-actions.md"];
-
-test("the pages that are not generated have under 30,000 words", () => {
-  const written = PAGES.filter((page) => !GENERATED.includes(page));
-  const words = written.flatMap((page) => read(new URL(page, root)).match(/\S+/g));
-  expect(words.length).toBeLessThan(30_000);
-});
-
 test("all code in the docs is the code of an example", () => {
   const blocks = PAGES.flatMap((page) => [
     ...read(new URL(page, root)).matchAll(

@@ -1,11 +1,11 @@
 import { projectRoot } from "@mcp-sluice/internal/project";
-import type { Sluice, SluiceOptions, Tool, ToolHost } from "@mcp-sluice/kit";
+import type { SluiceOptions, Tool, ToolHost, TypedSluice } from "@mcp-sluice/kit";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import manifest from "../package.json" with { type: "json" };
 import { serveNewerRevision } from "./layers/newer-revision.js";
 import { routingHost } from "./right-project.js";
 import { openResultStore } from "./state.js";
-import { instructionsFor } from "./tool-guide.js";
+import { instructionsFor } from "./instructions.js";
 import { loadCommitPrompts } from "./toolsets/commit.js";
 import { announceSubmissions, denyOtherRole } from "./toolsets/review-connection.js";
 import { DEFAULT_TOOLSETS, loadToolsets, type Project, type ToolsetName } from "./toolsets.js";
@@ -44,8 +44,9 @@ export async function createServer(options: ServerOptions = {}): Promise<McpServ
     sluiceFor(options),
     toolsAt(options.root),
   ]);
-  const register = async (host: ToolHost, root: string): Promise<void> =>
+  const register = async (host: ToolHost, root: string): Promise<void> => {
     (await sluiceFor({ ...options, root })).register(host, await toolsAt(root));
+  };
 
   return newServer(options.role, async (server) => {
     const root = projectRoot(options.root);
@@ -61,7 +62,7 @@ export function projectOf(options: ServerOptions, unnamedClient: string): Projec
 }
 
 /** It holds one project's limiter and failure handler, which any number of servers may share. */
-export async function sluiceFor(options: ServerOptions): Promise<Sluice> {
+export async function sluiceFor(options: ServerOptions): Promise<TypedSluice> {
   const { createSluice } = await import("@mcp-sluice/kit");
   return createSluice({ ...options, root: projectRoot(options.root), store: openResultStore() });
 }

@@ -1,5 +1,4 @@
 import type { Tool } from "@mcp-sluice/kit";
-import { withGuide } from "./tool-guide.js";
 import { loadCommit } from "./toolsets/commit.js";
 import { type HistorySettings, loadHistory } from "./toolsets/history.js";
 import { loadReview, type ReviewSettings } from "./toolsets/review.js";
@@ -44,8 +43,12 @@ export async function loadToolsets(
     throw new TypeError(`There is no toolset "${String(unknown)}". Use: ${TOOLSETS.join(", ")}.`);
   }
   const chosen = TOOLSETS.filter((name) => names.includes(name));
+  // Only Sheets reaches beyond the project and this server's own storage.
   const load = async (name: ToolsetName): Promise<Tool[]> =>
-    (await LOADERS[name](project)).map((tool) => withGuide(tool, name));
+    (await LOADERS[name](project)).map((tool) => ({
+      ...tool,
+      annotations: { ...tool.annotations, openWorldHint: name === "sheets" },
+    }));
   return (await Promise.all(chosen.map(load))).flat();
 }
 

@@ -1,14 +1,12 @@
 export { ToolError } from "@mcp-sluice/internal/errors";
-export { type Classification, type ClassifyOptions, classify } from "./classify.js";
+export { type Classification, classify } from "./classify.js";
 export { createFailureHandler } from "./handler.js";
 export type {
   Call,
-  ClientOptions,
   FailureHandler,
   FailureOptions,
   FailureStatus,
   Incident,
-  Violation,
 } from "./handler-types.js";
 export { httpError } from "./http-error.js";
 export type { FailureKind } from "./kinds.js";

@@ -1,7 +1,7 @@
 import type { AnySchema, TypeOf } from "@mcp-sluice/schemas";
 import { z } from "zod";
 import { asZodObject } from "./input.js";
-import type { Effect, NEEDS, ToolContext } from "./tool.js";
+import type { Effect, NEEDS, RunContext } from "./tool.js";
 
 export interface Action<Input extends z.ZodType = z.ZodObject, Result = unknown, Context = never> {
   /** Listed with the `action` field. */
@@ -9,14 +9,14 @@ export interface Action<Input extends z.ZodType = z.ZodObject, Result = unknown,
   effect: Effect;
   input: Input;
   /** Returns plain data, or `reply(data, options)`. Throws `ToolError` for an expected error. */
-  run(input: z.output<Input>, context: ToolContext): Result;
+  run(input: z.output<Input>, context: RunContext): Result;
   readonly [NEEDS]?: (context: Context) => void;
 }
 
 interface Definition<Input, Parsed, Result, Context>
   extends Pick<Action, "description" | "effect"> {
   input?: Input;
-  run: (input: Parsed, context: ToolContext<Context>) => Result;
+  run: (input: Parsed, context: RunContext<Context>) => Result;
 }
 
 /** Any schema that is not of zod 4. */

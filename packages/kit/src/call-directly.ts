@@ -2,10 +2,10 @@
 import type { Fields } from "@mcp-sluice/internal/json";
 import { type ElicitAnswer, elicitThrough } from "./elicit.js";
 import { type Reply, settle } from "./reply.js";
-import { handlerOf, type ToolContext, type Tool } from "./tool.js";
+import { handlerOf, type RunContext, type Tool } from "./tool.js";
 
 export interface CallOptions<Context = unknown>
-  extends Partial<Omit<ToolContext<Context>, "elicit">> {
+  extends Partial<Omit<RunContext<Context>, "elicit">> {
   /** Answers in the person's place. */
   elicit?: (question: Fields) => ElicitAnswer<unknown> | Promise<ElicitAnswer<unknown>>;
   /** Gets the whole reply, with its notes and attachments. */
@@ -18,7 +18,7 @@ export async function callDirectly(
   { onReply, elicit, ...given }: CallOptions = {},
 ): Promise<unknown> {
   const { run } = await handlerOf(tool).prepare(args);
-  const context: ToolContext = {
+  const context: RunContext = {
     signal: new AbortController().signal,
     progress: () => {},
     log: () => {},

@@ -51,14 +51,14 @@ export interface SluiceOptions<Context = unknown>
   owner?: (request: Caller) => string | undefined;
 }
 
-export interface RegisterOptions {
+interface RegisterOptions {
   /** Whose server this is. Cut results can be read back only under the same owner. */
   owner?: string;
 }
 
 type Handles = Record<string, ToolHandle>;
 
-export interface Sluice<Context = unknown> {
+export interface TypedSluice<Context = unknown> {
   /** The handler that every call goes through. */
   readonly failures: FailureHandler;
   defineTool: DefineTool<Context>;
@@ -97,8 +97,10 @@ const registered = new WeakMap<object, Registered>();
  * createSluice({ timeoutMs: 10_000 }).register(server, [now]);
  * ```
  */
-export function createSluice<Context = unknown>(options?: SluiceOptions<Context>): Sluice<Context>;
-export function createSluice(options: SluiceOptions = {}): Sluice {
+export function createSluice<Context = unknown>(
+  options?: SluiceOptions<Context>,
+): TypedSluice<Context>;
+export function createSluice(options: SluiceOptions = {}): TypedSluice {
   const { timeoutMs, schemaStyle = "flat", context: makeContext, use = [] } = options;
   const { maxBytes, maxTokens, countTokens, ceilingBytes, structured } = options;
   checkTimeout(timeoutMs);
@@ -124,7 +126,9 @@ export function createSluice(options: SluiceOptions = {}): Sluice {
     return hidden;
   }
 
-  function register(...[server, tools, { owner } = {}]: Parameters<Sluice["register"]>): Handles {
+  function register(
+    ...[server, tools, { owner } = {}]: Parameters<TypedSluice["register"]>
+  ): Handles {
     const earlier = registered.get(server);
     if (earlier && owner !== undefined && owner !== earlier.owner) {
       throw new TypeError("A server has one owner, which its first register call sets.");

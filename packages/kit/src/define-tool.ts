@@ -5,7 +5,7 @@ import type { Action, OtherSchema, StandIn } from "./action.js";
 import { type CallOptions, callDirectly } from "./call-directly.js";
 import { type Actions, actionsJob, singleJob } from "./handlers.js";
 import type { DataOf, InputRequired, Reply } from "./reply.js";
-import type { Effect, NEEDS, ToolContext, Tool, ToolSettings } from "./tool.js";
+import type { Effect, NEEDS, RunContext, Tool, ToolSettings } from "./tool.js";
 import { outputListing } from "./typed-output.js";
 
 const TOOL_NAME = /^[\w.-]{1,128}$/;
@@ -22,7 +22,7 @@ type SingleDefinition<Input, Parsed, Result, Context> = ToolSettings<Context> & 
   effect: Effect;
   /** Leave it out for a tool with no arguments. */
   input?: Input;
-  run(input: Parsed, context: ToolContext<Context>): Result;
+  run(input: Parsed, context: RunContext<Context>): Result;
   actions?: undefined;
 };
 

@@ -6,14 +6,14 @@ import { CAPABILITIES_META, clientNameIn, isAuth } from "@mcp-sluice/internal/mc
 import type { Clock } from "@mcp-sluice/reliability/private";
 import type { Caller } from "./caller.js";
 import { type Ask, askInRounds, cannotAsk, elicitThrough } from "./elicit.js";
-import type { ToolContext } from "./tool.js";
+import type { RunContext } from "./tool.js";
 
 // The SDK would give a person only a minute.
 const ANSWER_WAIT_MS = 3_600_000;
 
 export interface Exchange {
   caller: Caller;
-  context: ToolContext;
+  context: RunContext;
   /** The call's clock, once it runs. It stands still while a person is asked. */
   clock?: Clock;
   /** A question that is to be the call's result, whatever `run` made of it. */
@@ -44,14 +44,14 @@ export function openExchange(hostContext: unknown, server: Fields): Exchange {
     callIfThere(request, outer.mcpReq ? "notify" : "sendNotification", { method, params });
   let reported = -Infinity;
 
-  const progress: ToolContext["progress"] = (done, total, message) => {
+  const progress: RunContext["progress"] = (done, total, message) => {
     const { progressToken } = meta;
     if (progressToken === undefined || !(done > reported)) return;
     reported = done;
     unawaited(notify("notifications/progress", { progressToken, progress: done, total, message }));
   };
 
-  const log: ToolContext["log"] = (level, data) => {
+  const log: RunContext["log"] = (level, data) => {
     if (outer.mcpReq) return unawaited(callIfThere(request, "log", level, data));
     // SDK 1.x sends a log on the session's own stream, which a stateless server does not have.
     const isStateless = outer.requestInfo !== undefined && outer.sessionId === undefined;

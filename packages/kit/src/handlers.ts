@@ -5,7 +5,7 @@ import { type AnySchema, parseArguments, requestEnvelope, toJsonSchema } from "@
 import { z } from "zod";
 import type { Action } from "./action.js";
 import { asZodObject, originalOf } from "./input.js";
-import { type Effect, HANDLER, type Handler, type ToolContext, type Tool } from "./tool.js";
+import { type Effect, HANDLER, type Handler, type RunContext, type Tool } from "./tool.js";
 
 const BY_STRENGTH: readonly Effect[] = ["read", "write", "destroy"];
 const PARSE_OPTIONS = { alsoKnown: OUTPUT_PARAMS };
@@ -18,7 +18,7 @@ interface Single {
   name: string;
   effect: Effect;
   input?: AnySchema;
-  run(input: unknown, context: ToolContext): unknown;
+  run(input: unknown, context: RunContext): unknown;
 }
 
 export function singleJob(definition: Single): Job {

@@ -6,12 +6,11 @@ export type { CallEvent } from "./call-event.js";
 export type { Caller } from "./caller.js";
 export {
   createSluice,
-  type RegisterOptions,
-  type Sluice,
+  type TypedSluice,
   type SluiceOptions,
 } from "./create-sluice.js";
 export { type ActionTool, type DefineTool, defineTool, type SingleTool } from "./define-tool.js";
 export type { ToolHandle, ToolHost } from "./host.js";
 export type { Middleware } from "./middleware.js";
 export { type Attachment, type Reply, type ReplyOptions, reply } from "./reply.js";
-export type { Effect, Tool, ToolContext, ToolSettings } from "./tool.js";
+export type { Effect, Tool, RunContext, ToolSettings } from "./tool.js";

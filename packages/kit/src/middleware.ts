@@ -1,5 +1,5 @@
 import type { Caller } from "./caller.js";
-import type { Effect, ToolContext } from "./tool.js";
+import type { Effect, RunContext } from "./tool.js";
 
 /** A call as middleware sees it. Its arguments are repaired and valid. */
 export interface MiddlewareCall<Context = unknown> extends Caller {
@@ -22,8 +22,8 @@ export function throughMiddleware(
   middleware: readonly Middleware[],
   what: Pick<MiddlewareCall, "tool" | "action" | "effect" | "args">,
   caller: Caller,
-  context: ToolContext,
-  run: (context: ToolContext) => unknown,
+  context: RunContext,
+  run: (context: RunContext) => unknown,
 ): Promise<unknown> {
   const call = { ...what, ...caller, context: context.context, signal: context.signal };
   const from = async (index: number): Promise<unknown> => {

@@ -20,7 +20,7 @@ import type { Exchange } from "./exchange.js";
 import { throughMiddleware } from "./middleware.js";
 import { isInputRequired, type Reply, settle } from "./reply.js";
 import { optionsFor, type Runner, type Runtime } from "./runner.js";
-import { type Handler, handlerOf, type PreparedCall, type ToolContext, type Tool } from "./tool.js";
+import { type Handler, handlerOf, type PreparedCall, type RunContext, type Tool } from "./tool.js";
 import { outputListing, refuseReshaping } from "./typed-output.js";
 
 const OUTPUT_NAMES = new Set<string>(OUTPUT_PARAMS);
@@ -98,7 +98,7 @@ function execute(incoming: Incoming, prepared: Prepared): Promise<Reply<unknown>
   const { tool, runtime, exchange, owner } = incoming;
   const { failures, middleware } = runtime;
   const { action, effect, args, run } = prepared;
-  const work = async (timed: ToolContext, clock?: Clock): Promise<Reply<unknown>> => {
+  const work = async (timed: RunContext, clock?: Clock): Promise<Reply<unknown>> => {
     exchange.clock = clock;
     const settled = (result: unknown): Promise<Reply<unknown>> =>
       settle(result, tool, () => timed.signal);

@@ -11,7 +11,7 @@ type LogLevel =
   "debug" | "info" | "notice" | "warning" | "error" | "critical" | "alert" | "emergency";
 
 /** The second argument of `run`. */
-export interface ToolContext<Context = unknown> {
+export interface RunContext<Context = unknown> {
   /** Aborts when the client cancels or the timeout passes. */
   signal: AbortSignal;
   /** Reports progress, if the client asked for it. `done` must grow from one report to the next. */
@@ -68,7 +68,7 @@ export interface PreparedCall {
   action?: string;
   effect: Effect;
   args?: unknown;
-  run: (context: ToolContext) => unknown;
+  run: (context: RunContext) => unknown;
 }
 
 export interface Handler {

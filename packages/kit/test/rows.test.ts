@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { Readable } from "node:stream";
 import { expect, test, vi } from "vitest";
 import { callsIn, errorOf, texts } from "../../../test/helpers.js";
@@ -54,4 +55,16 @@ test("a timeout closes the source, whether it is busy or waiting", async () => {
 test("a stream of bytes is refused", async () => {
   const { call } = await serve([tool("list", () => Readable.from([Buffer.from("a")]))]);
   expect(errorOf(await call("list")).message).toContain("stream of bytes");
+});
+
+test("endless rows of many small objects stop before they fill the heap", () => {
+  const program = `
+    import { defineTool } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
+    async function* run() {
+      for (;;) yield Array.from({ length: 100 }, () => ({}));
+    }
+    const tool = defineTool({ name: "rows", description: "Rows.", effect: "read", run });
+    await tool.call({}, { onReply: ({ notes }) => console.log(notes[0]) });`;
+  const args = ["--max-old-space-size=200", "--input-type=module", "--eval", program];
+  expect(execFileSync(process.execPath, args, { encoding: "utf8" })).toMatch(/^Reading stopped/);
 });

@@ -8,7 +8,7 @@ export { filterError } from "./filter-error.js";
 export { checkOutputParams, filterOutput } from "./filter-output.js";
 export { jq } from "./host/jq.js";
 export { describeOutputParams, readResultTool } from "./listing.js";
-export { type ReadResultArgs, readResult } from "./read-result.js";
+export { readResult } from "./read-result.js";
 export { createFileStore } from "./host/stores/file-store.js";
 export { createMemoryStore } from "./host/stores/memory-store.js";
 export type { OutputControlOptions } from "./transport/options.js";

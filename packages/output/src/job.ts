@@ -16,7 +16,7 @@ export type Input =
   | { type: "json"; text: string };
 
 /** The text of another server's result, in which the data has yet to be found. */
-export interface BlocksInput {
+interface BlocksInput {
   type: "blocks";
   forModel: Fields[];
   forUser: Fields[];

@@ -1,5 +1,5 @@
 // How the output parameters and `read_result` appear in tools/list.
-import { BOUNDED_META, READ_TOOL_NAME } from "@mcp-sluice/internal/mcp";
+import { BOUNDED_META, READ_TOOL_NAME, searchHint } from "@mcp-sluice/internal/mcp";
 import type { Settings } from "./contract/options.js";
 import {
   describeParams,
@@ -26,7 +26,7 @@ export function describeOutputParams(
 
 export const READ_TOOL_META = {
   ...BOUNDED_META,
-  "anthropic/searchHint": "next page, rest of a large or cut output",
+  ...searchHint("next page, rest of a large or cut output"),
 };
 
 /** The `tools/list` entry of `read_result`. */

@@ -1,5 +1,5 @@
-export { ToolError, type ToolErrorOptions } from "@mcp-sluice/internal/errors";
-export { advertise, type ListingOptions, type SchemaStyle, toJsonSchema } from "./advertise.js";
+export { ToolError } from "@mcp-sluice/internal/errors";
+export { advertise, type SchemaStyle, toJsonSchema } from "./advertise.js";
 export type { AnySchema, TypeOf } from "./any-schema.js";
 export {
   type ActionRequest,

@@ -11,7 +11,7 @@ export interface Schema {
   migrations: readonly Migration[];
 }
 
-export interface TransactionOptions {
+interface TransactionOptions {
   /** Once it has aborted, nothing is committed. */
   signal?: AbortSignal;
 }

@@ -1,11 +1,11 @@
-import type { ToolContext } from "@mcp-sluice/kit";
+import type { RunContext } from "@mcp-sluice/kit";
 
 const INTERVAL_MS = 5000;
 const PARTS = 100_000;
 
 /** Reports the start of one of `total` parts, and again while it runs: clients drop silent calls. */
 export async function withHeartbeat<Result>(
-  progress: ToolContext["progress"],
+  progress: RunContext["progress"],
   done: number,
   total: number,
   name: string,

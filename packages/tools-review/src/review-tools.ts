@@ -1,4 +1,4 @@
-import { defineTool, type Tool, type ToolContext, ToolError } from "@mcp-sluice/kit";
+import { defineTool, type Tool, type RunContext, ToolError } from "@mcp-sluice/kit";
 import type { Storage } from "@mcp-sluice/storage";
 import { CATALOG } from "./catalog.js";
 import { INPUTS } from "./inputs.js";
@@ -10,7 +10,7 @@ export interface ReviewToolsOptions {
   /** From `openStorage`. Any number of toolsets may share one. */
   storage: Storage;
   /** Who is calling: a name, or a function that finds it anew for each call. */
-  actor: string | ((context: ToolContext) => string | Promise<string>);
+  actor: string | ((context: RunContext) => string | Promise<string>);
   /** Gives only this role's tools. Default: both roles'. */
   role?: Role;
   /** A folder in the git repository that `gitDiff` reads. With none, `gitDiff` is refused. */

@@ -1,2 +1,2 @@
-export type { EmbeddingOptions, QdrantOptions, SearchToolsOptions } from "./options.js";
+export type { SearchToolsOptions } from "./options.js";
 export { searchTools } from "./search-tools.js";

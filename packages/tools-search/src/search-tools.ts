@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { checkOptions, type SearchToolsOptions } from "./options.js";
@@ -55,6 +56,10 @@ export function searchTools(options: SearchToolsOptions = {}): Tool[] {
     defineTool({
       ...indexing,
       name: "search_code",
+      title: "Code search",
+      meta: searchHint(
+        "codebase function class definition defined where callers usages symbol grep",
+      ),
       description: "Find code and docs by description or identifier. Ranked, and always current.",
       effect: "read",
       format: "toon",
@@ -68,6 +73,8 @@ export function searchTools(options: SearchToolsOptions = {}): Tool[] {
     defineTool({
       ...indexing,
       name: "index_code",
+      title: "Reindex",
+      meta: searchHint("rebuild"),
       description: "Update the code index now. Optional: search_code does it too.",
       effect: "write",
       input: INDEX_INPUT,
@@ -78,6 +85,8 @@ export function searchTools(options: SearchToolsOptions = {}): Tool[] {
     }),
     defineTool({
       name: "get_status",
+      title: "Index status",
+      meta: searchHint("indexed"),
       description: "Show the state of the code index, and what it skips.",
       effect: "read",
       listParams: ["jq_filter"],

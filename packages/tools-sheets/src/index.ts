@@ -1,3 +1,3 @@
-export { type SheetsLoginOptions, sheetsLogin } from "./auth/login.js";
+export { sheetsLogin } from "./auth/login.js";
 export type { SheetsToolsOptions } from "./settings.js";
 export { sheetsTools } from "./sheets-tools.js";

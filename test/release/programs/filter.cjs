@@ -13,6 +13,10 @@ module.exports = async function main({ createSluice, defineTool, ToolError }, ou
     jq_filter: 'map(.n | tostring) | join("-")',
     output_format: "text",
   });
+  // A large text goes to the child process, and a large answer comes back from it.
+  const csv = `n,name\n${"1,a name\n".repeat(100_000)}`;
+  const params = { read_as: "csv", jq_filter: "map(.n | tojson)", output_format: "json" };
+  const large = await output.filterOutput(csv, params, { maxBytes: Infinity });
   const runaway = await output.jq(0, process.env.RUNAWAY).catch((error) => error);
   const listing = await proxy
     .fetchListing({ command: "no-such-server" })
@@ -21,6 +25,7 @@ module.exports = async function main({ createSluice, defineTool, ToolError }, ou
   console.log(
     [
       joined,
+      JSON.parse(large.content[0].text).length,
       runaway instanceof ToolError && runaway.code,
       /not found|ENOENT/.test(listing),
       isRecorded,

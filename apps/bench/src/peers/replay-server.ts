@@ -11,8 +11,9 @@ const inputSchema = { file: z.string(), announces: z.boolean().optional() };
 server.registerTool("get", { inputSchema }, ({ file, announces }) => {
   const result = JSON.parse(readFileSync(join(folder, file), "utf8"));
   // This runs once the result is on its way, so it follows the result through the pipe.
-  if (announces)
+  if (announces) {
     setImmediate(() => void server.server.notification({ method: "notifications/sent" }));
+  }
   return result;
 });
 await server.connect(new StdioServerTransport());

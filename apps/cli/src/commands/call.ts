@@ -3,12 +3,12 @@ import { isRecord, readJsonObject } from "@mcp-sluice/internal/json";
 import { readErrorResult } from "@mcp-sluice/internal/mcp";
 import { splitNotice } from "@mcp-sluice/output/private";
 import type { Command } from "commander";
-import { barFieldsOf, drawBars } from "../bars.js";
-import { exitCodeFor, reportError, usageError } from "../exit.js";
-import { connectLocally, findTool } from "../local-client.js";
-import { printData, printNotice } from "../print.js";
-import { printAnswer } from "../print-answer.js";
-import { addServerOptions, type ServerFlags } from "../server-options.js";
+import { barFieldsOf, drawBars } from "../terminal/bars.js";
+import { exitCodeFor, reportError, usageError } from "../terminal/exit.js";
+import { connectLocally, findTool } from "./local-client.js";
+import { printData, printNotice } from "../terminal/print.js";
+import { printAnswer } from "../terminal/print-answer.js";
+import { addServerOptions, type ServerFlags } from "../flags/server-options.js";
 
 // The tool has its own timeout, and the SDK's 60 s must not cut in before it.
 const NO_TIMEOUT_MS = 2 ** 31 - 1;

@@ -1,9 +1,9 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import type { StepResult } from "@mcp-sluice/tools-commit";
 import type { Command } from "commander";
-import { addGateRootOption, gateRoot, runGate } from "../commit-gate.js";
-import { printData } from "../print.js";
-import type { RootFlag } from "../project-options.js";
+import { addGateRootOption, gateRoot, runGate } from "./commit-gate.js";
+import { printData } from "../terminal/print.js";
+import type { RootFlag } from "../flags/project-options.js";
 
 export function addCheckCommand(program: Command): void {
   addGateRootOption(program.command("check"))

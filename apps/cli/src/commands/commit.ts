@@ -3,9 +3,9 @@ import { buffer } from "node:stream/consumers";
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { decodeText } from "@mcp-sluice/internal/fs";
 import { type Command, Option } from "commander";
-import { addGateRootOption, gateRoot, runGate } from "../commit-gate.js";
-import { usageError } from "../exit.js";
-import { printData, printNotice } from "../print.js";
+import { addGateRootOption, gateRoot, runGate } from "./commit-gate.js";
+import { usageError } from "../terminal/exit.js";
+import { printData, printNotice } from "../terminal/print.js";
 
 interface CommitFlags {
   message?: string;
@@ -52,7 +52,7 @@ async function commit({ file, ...flags }: CommitFlags): Promise<void> {
     const result = await runCommitProcedure({ ...flags, ...options, message, root });
     id = result.commit;
     place = `${result.branch ?? "a detached HEAD"} in ${result.repository}`;
-    return result.warnings;
+    return result.warnings ?? [];
   });
   // Off a terminal it prints the id alone, for scripts.
   if (process.stderr.isTTY) printNotice(`Committed to ${place}.`);

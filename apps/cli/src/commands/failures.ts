@@ -2,9 +2,9 @@ import type { FailureHandler, Incident } from "@mcp-sluice/failure";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { shellLine, sluiceCommand } from "@mcp-sluice/internal/project";
 import type { Command } from "commander";
-import { usageError } from "../exit.js";
-import { printData, printNotice } from "../print.js";
-import { addRootOption, type RootFlag } from "../project-options.js";
+import { usageError } from "../terminal/exit.js";
+import { printData, printNotice } from "../terminal/print.js";
+import { addRootOption, type RootFlag } from "../flags/project-options.js";
 
 const EXAMPLES = `
 Examples:

@@ -2,10 +2,10 @@ import { FORMATS, type Format } from "@mcp-sluice/formatters";
 import { checkOutputParams, type ResultStore } from "@mcp-sluice/output";
 import { answerWith, type CallOptions } from "@mcp-sluice/output/private";
 import { type Command, Option } from "commander";
-import { compareFormats } from "../compare.js";
-import { atLeast, parseFormat } from "../flag-values.js";
-import { printAnswer } from "../print-answer.js";
-import { type EncodingFlag, encodingOption, readInput } from "../read-input.js";
+import { compareFormats } from "../terminal/compare.js";
+import { atLeast, parseFormat } from "../flags/flag-values.js";
+import { printAnswer } from "../terminal/print-answer.js";
+import { type EncodingFlag, encodingOption, readInput } from "../terminal/read-input.js";
 
 const EXAMPLES = `
 Examples:

@@ -5,11 +5,11 @@ import { AGENT_NAMES, AGENTS } from "@mcp-sluice/failure/private-hooks";
 import { tryParse } from "@mcp-sluice/internal/json";
 import { type Command, Option } from "commander";
 import { answerEvent } from "../answer-event.js";
-import { gateRoot, runGate } from "../commit-gate.js";
-import { usageError } from "../exit.js";
+import { gateRoot, runGate } from "./commit-gate.js";
+import { usageError } from "../terminal/exit.js";
 import { OWN_PATH } from "../own-path.js";
-import { printData, printNotice } from "../print.js";
-import { addRootOption, type RootFlag } from "../project-options.js";
+import { printData, printNotice } from "../terminal/print.js";
+import { addRootOption, type RootFlag } from "../flags/project-options.js";
 
 const loadHooks = (): Promise<typeof import("@mcp-sluice/failure/hooks")> =>
   import("@mcp-sluice/failure/hooks");

@@ -1,8 +1,8 @@
 import type { Proposal } from "@mcp-sluice/tools-commit/private";
 import type { Command } from "commander";
-import { addGateRootOption, gateRoot } from "../commit-gate.js";
-import { printData } from "../print.js";
-import type { RootFlag } from "../project-options.js";
+import { addGateRootOption, gateRoot } from "./commit-gate.js";
+import { printData } from "../terminal/print.js";
+import type { RootFlag } from "../flags/project-options.js";
 import { installHooks } from "./hook.js";
 
 export function addInitCommand(program: Command): void {

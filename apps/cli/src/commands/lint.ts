@@ -4,11 +4,11 @@ import { fieldsOf, readJson } from "@mcp-sluice/internal/json";
 import type { Listing } from "@mcp-sluice/proxy";
 import type { Finding } from "@mcp-sluice/schemas/json-schema";
 import type { Command } from "commander";
-import { usageError } from "../exit.js";
-import { atLeast } from "../flag-values.js";
-import { printData } from "../print.js";
-import { type EncodingFlag, encodingOption, readInput } from "../read-input.js";
-import { addUpstreamOptions, toUpstream, type UpstreamFlags } from "../upstream-flags.js";
+import { usageError } from "../terminal/exit.js";
+import { atLeast } from "../flags/flag-values.js";
+import { printData } from "../terminal/print.js";
+import { type EncodingFlag, encodingOption, readInput } from "../terminal/read-input.js";
+import { addUpstreamOptions, toUpstream, type UpstreamFlags } from "../flags/upstream-flags.js";
 
 const EXAMPLES = `
 Examples:

@@ -1,11 +1,11 @@
 import type { Format } from "@mcp-sluice/formatters";
 import { openResultStore } from "@mcp-sluice/server";
 import { type Command, InvalidArgumentError } from "commander";
-import { usageError } from "../exit.js";
-import { atLeast, collect, parseFormat } from "../flag-values.js";
-import { printNotice } from "../print.js";
-import { addFailureOption, addRootOption, type RootFlag } from "../project-options.js";
-import { addUpstreamOptions, toUpstream, type UpstreamFlags } from "../upstream-flags.js";
+import { usageError } from "../terminal/exit.js";
+import { atLeast, collect, parseFormat } from "../flags/flag-values.js";
+import { printNotice } from "../terminal/print.js";
+import { addFailureOption, addRootOption, type RootFlag } from "../flags/project-options.js";
+import { addUpstreamOptions, toUpstream, type UpstreamFlags } from "../flags/upstream-flags.js";
 
 const EXAMPLES = `
 Examples:

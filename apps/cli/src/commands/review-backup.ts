@@ -2,8 +2,8 @@ import { lstat, writeFile } from "node:fs/promises";
 import { errorMessage, ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 import type { Command } from "commander";
-import { printData, printNotice } from "../print.js";
-import { type EncodingFlag, encodingOption, readInput } from "../read-input.js";
+import { printData, printNotice } from "../terminal/print.js";
+import { type EncodingFlag, encodingOption, readInput } from "../terminal/read-input.js";
 import { withStorage } from "./review-storage.js";
 
 export function addBackupCommands(review: Command): void {

@@ -6,7 +6,7 @@ import type {
   Queue,
   ShownSuggestion,
 } from "@mcp-sluice/tools-review/private";
-import { printNotice } from "../print.js";
+import { printNotice } from "../terminal/print.js";
 
 type Style = "bold" | "dim" | "red" | "green" | "cyan" | "yellow";
 

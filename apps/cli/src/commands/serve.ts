@@ -2,10 +2,10 @@ import { errorMessage } from "@mcp-sluice/internal/errors";
 import { projectRoot, readProjectConfig } from "@mcp-sluice/internal/project";
 import { createServer, serveStdio } from "@mcp-sluice/server";
 import type { Command } from "commander";
-import { usageError } from "../exit.js";
-import { printNotice } from "../print.js";
-import { addHttpOptions, type HttpFlags, runHttpServer } from "../serve-http.js";
-import { addServerOptions, type ServerFlags, toServerOptions } from "../server-options.js";
+import { usageError } from "../terminal/exit.js";
+import { printNotice } from "../terminal/print.js";
+import { addHttpOptions, type HttpFlags, runHttpServer } from "./serve-http.js";
+import { addServerOptions, type ServerFlags, toServerOptions } from "../flags/server-options.js";
 
 const EXAMPLES = `
 Examples:

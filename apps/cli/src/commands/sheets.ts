@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { usageError } from "../exit.js";
-import { printData, printNotice } from "../print.js";
+import { usageError } from "../terminal/exit.js";
+import { printData, printNotice } from "../terminal/print.js";
 
 export function addSheetsCommand(program: Command): void {
   program

@@ -1,8 +1,8 @@
 import { isRecord } from "@mcp-sluice/internal/json";
 import type { Command } from "commander";
-import { connectLocally, findTool } from "../local-client.js";
-import { printData } from "../print.js";
-import { addServerOptions, type ServerFlags } from "../server-options.js";
+import { connectLocally, findTool } from "./local-client.js";
+import { printData } from "../terminal/print.js";
+import { addServerOptions, type ServerFlags } from "../flags/server-options.js";
 
 export function addToolsCommand(program: Command): void {
   addServerOptions(program.command("tools"))

@@ -1,5 +1,5 @@
 // The tools of a shop's support desk, in front of its orders API.
-import { createSluice, httpError, type Tool, ToolError, type Sluice } from "@mcp-sluice/kit";
+import { createSluice, httpError, type Tool, ToolError, type TypedSluice } from "@mcp-sluice/kit";
 import { z } from "zod";
 
 const Order = z.object({ id: z.int(), status: z.enum(["open", "cancelled"]), total: z.number() });
@@ -11,7 +11,7 @@ export interface Desk {
   api: (path: string, init: RequestInit) => Promise<unknown>;
 }
 
-export function supportDesk(apiUrl: string): { sluice: Sluice<Desk>; tools: Tool<Desk>[] } {
+export function supportDesk(apiUrl: string): { sluice: TypedSluice<Desk>; tools: Tool<Desk>[] } {
   const sluice = createSluice({
     concurrency: 2,
     incidents: false,

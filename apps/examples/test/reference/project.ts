@@ -9,7 +9,7 @@ const FILES = {
     "export function totalPrice(items) {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n",
   "src/checkout.js":
     'import { totalPrice } from "./cart.js";\n\nexport const charge = (card, cart) => card.pay(totalPrice(cart));\n',
-  "NOTES.md": "#Notes\n\nPrices are in cents.\n",
+  "NOTES.md": "#  Notes\n\nPrices are in cents.\n",
   "sluice.config.json": '{"commit":{"checks":{"type_check":["node","--check","src/cart.js"]}}}\n',
 };
 

@@ -1,4 +1,4 @@
-import type { Tool, ToolContext } from "@mcp-sluice/kit";
+import type { Tool, RunContext } from "@mcp-sluice/kit";
 import type { ReviewToolsOptions } from "@mcp-sluice/tools-review";
 import { sharedStorage } from "../state.js";
 
@@ -14,7 +14,7 @@ export interface ReviewSettings extends Pick<ReviewToolsOptions, "role"> {
 export async function loadReview(settings: ReviewSettings & { root: string }): Promise<Tool[]> {
   const { actor, role, allowGitDiff = true, unnamedClient } = settings;
   const { reviewTools } = await import("@mcp-sluice/tools-review");
-  const afterClient = ({ clientName }: ToolContext): string =>
+  const afterClient = ({ clientName }: RunContext): string =>
     [clientName?.trim() || unnamedClient, role].filter(Boolean).join("-");
   const root = allowGitDiff ? settings.root : undefined;
   return reviewTools({ storage: sharedStorage(), actor: actor ?? afterClient, role, root });

@@ -1,3 +1,3 @@
 export { agentHook } from "./agent-hook.js";
 export type { AgentName } from "./agents.js";
-export { type HookChange, type HookOptions, installHooks, uninstallHooks } from "./install.js";
+export { type HookChange, installHooks, uninstallHooks } from "./install.js";

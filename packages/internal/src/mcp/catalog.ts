@@ -79,3 +79,8 @@ function declaredNames(schema: unknown, root: unknown, depth: number): string[] 
     ...branches.flatMap((branch) => declaredNames(branch, root, depth + 1)),
   ];
 }
+
+/** The `_meta` with the words that people search a tool by, and that its name and description lack. */
+export function searchHint(words: string): Fields {
+  return { "anthropic/searchHint": words };
+}

@@ -4,6 +4,7 @@ export {
   listAllPages,
   READ_TOOL_NAME,
   readListedTool,
+  searchHint,
   type Tools,
   toolsOf,
 } from "./catalog.js";

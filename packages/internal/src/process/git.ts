@@ -8,7 +8,7 @@ const MIB = 1024 * 1024;
 const TIMEOUT_MS = 600_000;
 const MAX_OUTPUT_BYTES = 256 * MIB;
 
-export interface GitOptions {
+interface GitOptions {
   /** Added to this process's environment. An undefined value removes a variable. */
   env?: NodeJS.ProcessEnv;
   /** Each overrides one of git's settings, as `-c` does. */

@@ -62,8 +62,9 @@ export async function runCommand(command: string[], options: ProcessOptions): Pr
 
   signal?.throwIfAborted();
   const { name = command.join(" ") } = options;
-  if (timedOut)
+  if (timedOut) {
     throw new DOMException(`${name} did not end within ${timeoutMs} ms.`, "TimeoutError");
+  }
   if (child.exitCode !== null) return child.exitCode;
   throw new Error(`${name} was killed by ${child.signalCode}.`);
 }

@@ -9,7 +9,7 @@ export const JQ_TIME_LIMIT_MS = 10_000;
 /** From this length on, work on a text would keep a server's other calls waiting. */
 export const LARGE_TEXT = 512 * 1024;
 
-export function resultTooLarge(): ToolError {
+function resultTooLarge(): ToolError {
   return new ToolError("LIMIT_EXCEEDED", "The result is larger than the limit of 256 MiB.", {
     suggestion: "Ask for a part of it.",
   });

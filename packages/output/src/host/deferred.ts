@@ -163,8 +163,9 @@ function loaderOf(tool: string, options: HostOptions): Pick<Deferred, "fields" |
     const fields = only ? loader.fields.filter((field) => only.includes(field)) : loader.fields;
     if (fields.length === 0 || rows.length === 0) return rows;
     const values = await loader.load(rows, { fields, signal });
-    if (values.length !== rows.length)
+    if (values.length !== rows.length) {
       throw new TypeError("load must give one object for each row.");
+    }
     return partialRows(toJsonValue(rows.map((row, index) => ({ ...row, ...values[index] }))));
   };
   return { fields: loader.fields, load };

@@ -44,9 +44,7 @@ export function isHeldByChild(key: string): boolean {
 export async function runInChild<Type extends Task["type"]>(
   order: Order & { task: { type: Type } },
 ): Promise<TaskResults[Type]> {
-  if (fieldsOf(Reflect.get(globalThis, "navigator")).userAgent === "Cloudflare-Workers") {
-    throw new NoChild();
-  }
+  if (!canStartChild()) throw new NoChild();
   const { owner, signal } = order;
   const { default: source } = await import("#child");
   signal?.throwIfAborted();
@@ -71,6 +69,13 @@ export async function runInChild<Type extends Task["type"]>(
   }).finally(() => signal?.removeEventListener("abort", cancel));
   // The child is our own program, and answers each type of task with that type's result.
   return value as TaskResults[Type];
+}
+
+/** Cloudflare Workers have no processes, and a single executable would start the server again. */
+function canStartChild(): boolean {
+  const isWorker =
+    fieldsOf(Reflect.get(globalThis, "navigator")).userAgent === "Cloudflare-Workers";
+  return !isWorker && !process.getBuiltinModule("node:sea")?.isSea();
 }
 
 function schedule(): void {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
-import type { ToolContext } from "@mcp-sluice/kit";
+import type { RunContext } from "@mcp-sluice/kit";
 import type { Config } from "../config.js";
 import { nameSome } from "../files.js";
 import { openRepository, type Repository } from "../git/git.js";
@@ -33,7 +33,7 @@ type Runner = (folder: string) => Promise<CheckResult[]>;
 export async function runChecks(
   config: Config,
   { checks = [...CHECKS], staged }: { checks?: CheckName[]; staged?: StagedProject },
-  { signal, progress }: Pick<ToolContext, "signal" | "progress">,
+  { signal, progress }: Pick<RunContext, "signal" | "progress">,
 ): Promise<ChecksReport> {
   const wanted = CHECKS.filter((check) => checks.includes(check));
   const reports: StepReport[] = [];

@@ -1,4 +1,4 @@
-import type { ToolContext } from "@mcp-sluice/kit";
+import type { RunContext } from "@mcp-sluice/kit";
 
 /** Resolves to an MCP tool result. */
 export type CallTool = (
@@ -31,7 +31,7 @@ export interface CommitOptions {
   /** Aborting is no failure: the procedure stops with `CANCELLED`. */
   signal?: AbortSignal;
   /** Called as each step starts, and every few seconds while it runs. */
-  progress?: ToolContext["progress"];
+  progress?: RunContext["progress"];
   /** Called as each step ends, one that fails its check included. */
   onStep?: (step: StepResult) => void;
   /** Sends the steps to a server that has these tools for the same root. Default: this process. */
@@ -48,7 +48,7 @@ export interface StepResult {
 
 export interface CommitResult {
   /** What was not checked, and the like. That nothing was checked comes first. */
-  warnings: string[];
+  warnings?: string[];
   /** The new commit's id. */
   commit: string;
   /** The top of the working tree in which it was made. */

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { stagedProject } from "../checks/project-view.js";
@@ -13,6 +14,8 @@ const CALL = { tool: "execute_pre_commit_checks", timeoutMs: Number.POSITIVE_INF
 export function executePreCommitChecks(root: string, guard: Guard): Tool {
   return defineTool({
     name: CALL.tool,
+    title: "Checks",
+    meta: searchHint("lint typecheck format tests build verify"),
     description:
       "Run the project's own fixers, type check, linter and tests. Skipped is not passed.",
     effect: "write",

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import type { Guard } from "./halting.js";
@@ -7,6 +8,8 @@ const CALL = { tool: "fix_markdown_lint", timeoutMs: 600_000 };
 export function fixMarkdownLint(root: string, guard: Guard): Tool {
   return defineTool({
     name: CALL.tool,
+    title: "Fix Markdown",
+    meta: searchHint("docs"),
     description: "Fix Markdown files with markdownlint, and list what is left to fix by hand.",
     effect: "write",
     timeoutMs: CALL.timeoutMs,

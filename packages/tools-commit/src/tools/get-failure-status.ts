@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { createFailureHandler } from "@mcp-sluice/failure";
 import { sluiceCommand } from "@mcp-sluice/internal/project";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
@@ -6,6 +7,8 @@ import { z } from "zod";
 export function getFailureStatus(root: string): Tool {
   return defineTool({
     name: "get_failure_status",
+    title: "Halts",
+    meta: searchHint("why halt incident blocked broken stuck"),
     description:
       "Whether a tool failure has halted this project, with its incidents and violations.",
     effect: "read",

@@ -1,5 +1,5 @@
 import { createFailureHandler } from "@mcp-sluice/failure";
-import type { ToolContext } from "@mcp-sluice/kit";
+import type { RunContext } from "@mcp-sluice/kit";
 import { withTimeout } from "@mcp-sluice/reliability";
 import { readConfig } from "../config.js";
 import { ifRefused } from "../files.js";
@@ -7,7 +7,7 @@ import { ifRefused } from "../files.js";
 // The server's own timeout would only report, so the one that halts must come first.
 const HEAD_START_MS = 1000;
 
-type Run<Input, Result> = (input: Input, context: ToolContext) => Promise<Result>;
+type Run<Input, Result> = (input: Input, context: RunContext) => Promise<Result>;
 
 /** Goes round the `run` of a tool or an action. */
 export type Guard = <Input, Result>(

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { action, defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { addEntry, completeEntry } from "../bank/entries.js";
@@ -15,6 +16,8 @@ const content = z.string().refine((text) => !text.includes("\0"), "Text cannot h
 export function manageFile(root: string, guard: Guard): Tool {
   return defineTool({
     name: CALL.tool,
+    title: "Memory bank",
+    meta: searchHint("notes roadmap progress"),
     description:
       "Read and edit memory-bank files. Add or tick one roadmap entry without retyping it.",
     timeoutMs: CALL.timeoutMs,

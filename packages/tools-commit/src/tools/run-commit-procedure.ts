@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { TEXT } from "../procedure/input.js";
@@ -10,6 +11,8 @@ const text = z.string().refine(TEXT.allows, TEXT.advice);
 export function runCommitProcedureTool(root: string, stagedApproval?: StagedApproval): Tool {
   return defineTool({
     name: "run_commit_procedure",
+    title: "Commit",
+    meta: searchHint("git staged changes save"),
     description:
       "Run every check on what is staged, then commit it. Never pushes. A broken tool halts.",
     effect: "write",

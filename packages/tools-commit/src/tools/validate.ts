@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { action, defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { roadmapSyncFindings } from "../validate/roadmap-sync.js";
@@ -12,6 +13,8 @@ const input = z.object({ staged: stagedParam });
 export function validate(root: string, guard: Guard): Tool {
   return defineTool({
     name: CALL.tool,
+    title: "Validate",
+    meta: searchHint("sync"),
     description: "Check the memory bank's timestamps, or that the roadmap agrees with the code.",
     timeoutMs: CALL.timeoutMs,
     listParams: ["jq_filter"],

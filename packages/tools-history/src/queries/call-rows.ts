@@ -1,9 +1,9 @@
 // The rows of query_tools, extract_tools and query_tools_advanced.
 import { type DeferredFields, reply } from "@mcp-sluice/kit";
-import type { CallText } from "../reader/call-text.js";
-import { durationOf } from "../reader/facts.js";
+import type { CallText } from "../reader/timeline/call-text.js";
+import { durationOf } from "../reader/timeline/facts.js";
 import type { History } from "../reader/history.js";
-import type { Call } from "../reader/timeline.js";
+import type { Call } from "../reader/timeline/timeline.js";
 import type { Query, Row } from "./query.js";
 import { callsWhere } from "./matching.js";
 

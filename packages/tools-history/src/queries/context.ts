@@ -1,9 +1,9 @@
 import { reply, ToolError } from "@mcp-sluice/kit";
 import { groupBy } from "../collections.js";
-import type { CallText } from "../reader/call-text.js";
-import { subjectOf } from "../reader/facts.js";
-import { previewsOf } from "../reader/previews.js";
-import type { Turn } from "../reader/timeline.js";
+import type { CallText } from "../reader/timeline/call-text.js";
+import { subjectOf } from "../reader/timeline/facts.js";
+import { previewsOf } from "../reader/timeline/previews.js";
+import type { Turn } from "../reader/timeline/timeline.js";
 import type { Query, Row } from "./query.js";
 
 const SHOWN = 5;

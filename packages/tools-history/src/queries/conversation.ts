@@ -2,12 +2,12 @@
 import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { reply, ToolError } from "@mcp-sluice/kit";
 import { groupBy } from "../collections.js";
-import type { CallText } from "../reader/call-text.js";
-import { subjectOf } from "../reader/facts.js";
-import { type Message, sayingsIn } from "../reader/messages.js";
-import { parseTime } from "../reader/period.js";
-import { previewOf } from "../reader/previews.js";
-import type { Call, Timeline, Turn } from "../reader/timeline.js";
+import type { CallText } from "../reader/timeline/call-text.js";
+import { subjectOf } from "../reader/timeline/facts.js";
+import { type Message, sayingsIn } from "../reader/timeline/messages.js";
+import { parseTime } from "../reader/selection/period.js";
+import { previewOf } from "../reader/timeline/previews.js";
+import type { Call, Timeline, Turn } from "../reader/timeline/timeline.js";
 import type { Query, Row } from "./query.js";
 
 const SHOWN = 20;

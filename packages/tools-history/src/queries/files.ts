@@ -1,8 +1,13 @@
 import { posix } from "node:path";
 import { reply } from "@mcp-sluice/kit";
 import { countBy, groupBy, shareOf } from "../collections.js";
-import { type FileAccess, fileAccesses, minutesSpanned, placeOf } from "../reader/facts.js";
-import type { FileAction } from "../reader/file-index.js";
+import {
+  type FileAccess,
+  fileAccesses,
+  minutesSpanned,
+  placeOf,
+} from "../reader/timeline/facts.js";
+import type { FileAction } from "../reader/files/file-index.js";
 import { callsWhere } from "./matching.js";
 import type { Query } from "./query.js";
 

@@ -1,7 +1,7 @@
 import { pace } from "@mcp-sluice/internal/process";
-import type { ToolContext } from "@mcp-sluice/kit";
+import type { RunContext } from "@mcp-sluice/kit";
 import type { History, Selection } from "../reader/history.js";
-import type { Call } from "../reader/timeline.js";
+import type { Call } from "../reader/timeline/timeline.js";
 
 // Text is loaded for this many calls at a time, which bounds the memory of a search.
 const BATCH = 200;
@@ -10,7 +10,7 @@ const BATCH = 200;
 export async function callsWhere(
   history: History,
   { where, limit = Infinity, ...selection }: Selection & { where?: string; limit?: number },
-  context: ToolContext,
+  context: RunContext,
 ): Promise<{ calls: Call[]; notes: string[] }> {
   // Parsed first, so that a mistake does not wait for a scan.
   const condition = where?.trim()

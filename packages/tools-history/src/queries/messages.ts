@@ -1,11 +1,11 @@
 import { pace } from "@mcp-sluice/internal/process";
 import { compilePattern, type Pattern } from "@mcp-sluice/internal/text";
 import { reply, ToolError } from "@mcp-sluice/kit";
-import { MAX_TEXT_SIZE } from "../reader/call-text.js";
-import { placeOf } from "../reader/facts.js";
-import { type Message, sayingsIn } from "../reader/messages.js";
-import { previewOf } from "../reader/previews.js";
-import type { Role } from "../reader/roles.js";
+import { MAX_TEXT_SIZE } from "../reader/timeline/call-text.js";
+import { placeOf } from "../reader/timeline/facts.js";
+import { type Message, sayingsIn } from "../reader/timeline/messages.js";
+import { previewOf } from "../reader/timeline/previews.js";
+import type { Role } from "../reader/timeline/roles.js";
 import { type Counted, countTerms, termsOf, weighTerms } from "@mcp-sluice/internal/text";
 import type { Query, Row } from "./query.js";
 

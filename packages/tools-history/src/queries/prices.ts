@@ -5,7 +5,7 @@ import { decodeText } from "@mcp-sluice/internal/fs";
 import { readJsonObject } from "@mcp-sluice/internal/json";
 import { ToolError } from "@mcp-sluice/kit";
 import { z } from "zod";
-import type { Usage } from "../reader/file-index.js";
+import type { Usage } from "../reader/files/file-index.js";
 
 const RELEASE_DATE = /[-@](?:\d{8}|\d{4}-\d\d-\d\d)$/;
 

@@ -1,9 +1,15 @@
 import { reply } from "@mcp-sluice/kit";
 import { groupBy } from "../collections.js";
-import type { CallText } from "../reader/call-text.js";
-import { changedFile, fileAccesses, isChange, placeOf, subjectOf } from "../reader/facts.js";
-import { previewOf } from "../reader/previews.js";
-import type { Call } from "../reader/timeline.js";
+import type { CallText } from "../reader/timeline/call-text.js";
+import {
+  changedFile,
+  fileAccesses,
+  isChange,
+  placeOf,
+  subjectOf,
+} from "../reader/timeline/facts.js";
+import { previewOf } from "../reader/timeline/previews.js";
+import type { Call } from "../reader/timeline/timeline.js";
 import type { Query, Row } from "./query.js";
 import { changesTodos, replayTodos } from "./todos.js";
 

@@ -1,7 +1,7 @@
 import { reply } from "@mcp-sluice/kit";
 import { groupBy } from "../collections.js";
-import { changedFile, fileAccesses } from "../reader/facts.js";
-import type { Call, Timeline, Turn } from "../reader/timeline.js";
+import { changedFile, fileAccesses } from "../reader/timeline/facts.js";
+import type { Call, Timeline, Turn } from "../reader/timeline/timeline.js";
 import type { Query, Row } from "./query.js";
 
 const WEIGHTS = { error_free: 0.4, uninterrupted: 0.3, delivered: 0.2, finished: 0.1 };

@@ -1,7 +1,7 @@
 import { pace } from "@mcp-sluice/internal/process";
 import { compilePattern } from "@mcp-sluice/internal/text";
 import { reply } from "@mcp-sluice/kit";
-import type { Turn } from "../reader/timeline.js";
+import type { Turn } from "../reader/timeline/timeline.js";
 import type { Query, Row } from "./query.js";
 
 export const findPrompts: Query<{ pattern: string; limit?: number; shown: number }> = async (

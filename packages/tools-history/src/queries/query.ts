@@ -1,4 +1,4 @@
-import type { Reply, ToolContext } from "@mcp-sluice/kit";
+import type { Reply, RunContext } from "@mcp-sluice/kit";
 import type { History, Selection } from "../reader/history.js";
 
 export type Row = Record<string, unknown>;
@@ -7,5 +7,5 @@ export type Row = Record<string, unknown>;
 export type Query<Args = object> = (
   history: History,
   args: Args & Selection,
-  context: ToolContext,
+  context: RunContext,
 ) => Promise<Reply<unknown>>;

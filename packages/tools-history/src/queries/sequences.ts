@@ -1,9 +1,9 @@
 import { pace } from "@mcp-sluice/internal/process";
 import { reply, ToolError } from "@mcp-sluice/kit";
 import { groupBy } from "../collections.js";
-import { minutesSpanned, subjectOf } from "../reader/facts.js";
-import { previewOf } from "../reader/previews.js";
-import type { Call } from "../reader/timeline.js";
+import { minutesSpanned, subjectOf } from "../reader/timeline/facts.js";
+import { previewOf } from "../reader/timeline/previews.js";
+import type { Call } from "../reader/timeline/timeline.js";
 import type { Query, Row } from "./query.js";
 
 const ARROW = " → ";

@@ -1,8 +1,8 @@
 import { reply } from "@mcp-sluice/kit";
 import { groupBy } from "../collections.js";
-import type { Entry } from "../reader/file-index.js";
-import { titlesIn } from "../reader/titles.js";
-import { sumOf, totalOf } from "../reader/tokens.js";
+import type { Entry } from "../reader/files/file-index.js";
+import { titlesIn } from "../reader/timeline/titles.js";
+import { sumOf, totalOf } from "../reader/files/tokens.js";
 import { cleanText } from "../text/clean.js";
 import type { Query } from "./query.js";
 

@@ -1,8 +1,8 @@
 import { reply } from "@mcp-sluice/kit";
 import { countBy } from "../collections.js";
-import { millisecondsSpanned } from "../reader/facts.js";
-import type { Timeline } from "../reader/timeline.js";
-import { sumOf } from "../reader/tokens.js";
+import { millisecondsSpanned } from "../reader/timeline/facts.js";
+import type { Timeline } from "../reader/timeline/timeline.js";
+import { sumOf } from "../reader/files/tokens.js";
 import type { Query, Row } from "./query.js";
 
 const TOP_TOOLS = 5;

@@ -1,8 +1,8 @@
 // Replays the agent's own to-do tools: those that send a whole list, and TaskCreate and TaskUpdate.
 import { fieldsOf } from "@mcp-sluice/internal/json";
-import type { CallText } from "../reader/call-text.js";
-import { stringOf } from "../reader/records.js";
-import type { Call, Turn } from "../reader/timeline.js";
+import type { CallText } from "../reader/timeline/call-text.js";
+import { stringOf } from "../reader/files/records.js";
+import type { Call, Turn } from "../reader/timeline/timeline.js";
 
 // For each tool that sends a whole list: the argument that holds it, and the field of an item's title.
 const LISTS = new Map([

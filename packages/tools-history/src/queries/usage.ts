@@ -1,11 +1,11 @@
 import { reply } from "@mcp-sluice/kit";
 import { groupBy, shareOf } from "../collections.js";
-import { serverOf } from "../reader/facts.js";
-import type { Usage } from "../reader/file-index.js";
-import { count } from "../reader/notes.js";
-import type { Call, Spend, Timeline } from "../reader/timeline.js";
-import { titlesIn } from "../reader/titles.js";
-import { sumOf, totalOf } from "../reader/tokens.js";
+import { serverOf } from "../reader/timeline/facts.js";
+import type { Usage } from "../reader/files/file-index.js";
+import { count } from "../reader/selection/notes.js";
+import type { Call, Spend, Timeline } from "../reader/timeline/timeline.js";
+import { titlesIn } from "../reader/timeline/titles.js";
+import { sumOf, totalOf } from "../reader/files/tokens.js";
 import { cleanText } from "../text/clean.js";
 import { type CostOf, readPrices } from "./prices.js";
 import type { Query, Row } from "./query.js";

@@ -1,20 +1,26 @@
 // The reader as the tools see it.
-import { type ToolContext, ToolError } from "@mcp-sluice/kit";
+import { type RunContext, ToolError } from "@mcp-sluice/kit";
 import type { Agent } from "../agents/agent.js";
 import { createAgents } from "../agents/index.js";
 import type { AgentName, Homes } from "../agents/names.js";
 import { groupBy } from "../collections.js";
-import { absoluteRoot, type Area, EVERYWHERE, projectArea, repositoryArea } from "./area.js";
-import { createTextLoader, type WithText } from "./call-text.js";
-import { type ChosenSession, findCurrentSession } from "./current-session.js";
-import { describeLeftOut } from "./left-out.js";
-import { createMessageLoader, type LoadMessages } from "./messages.js";
-import { findNamedSession } from "./named-session.js";
-import { describeReading } from "./notes.js";
-import { periodBetween } from "./period.js";
-import { createTranscriptFinder, type Source, type Survey } from "./sources.js";
-import { buildTimeline, type Call, during, type Timeline } from "./timeline.js";
-import type { Reading } from "./transcript.js";
+import {
+  absoluteRoot,
+  type Area,
+  EVERYWHERE,
+  projectArea,
+  repositoryArea,
+} from "./selection/area.js";
+import { createTextLoader, type WithText } from "./timeline/call-text.js";
+import { type ChosenSession, findCurrentSession } from "./selection/current-session.js";
+import { describeLeftOut } from "./selection/left-out.js";
+import { createMessageLoader, type LoadMessages } from "./timeline/messages.js";
+import { findNamedSession } from "./selection/named-session.js";
+import { describeReading } from "./selection/notes.js";
+import { periodBetween } from "./selection/period.js";
+import { createTranscriptFinder, type Source, type Survey } from "./selection/sources.js";
+import { buildTimeline, type Call, during, type Timeline } from "./timeline/timeline.js";
+import type { Reading } from "./files/transcript.js";
 
 const PROGRESS_INTERVAL_MS = 250;
 
@@ -39,7 +45,7 @@ interface Settings extends Homes {
   pricesFile: string | undefined;
 }
 
-type Context = Pick<ToolContext, "signal"> & Partial<ToolContext>;
+type Context = Pick<RunContext, "signal"> & Partial<RunContext>;
 
 interface View {
   timeline: Timeline;

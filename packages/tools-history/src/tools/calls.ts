@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import type { Tool, ToolSettings } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { choice, historyTool, limitParam, type Open } from "./shared.js";
@@ -23,6 +24,8 @@ export function callTools(open: Open): Tool[] {
     historyTool(open, {
       ...rows,
       name: "query_tools",
+      title: "Tool calls",
+      meta: searchHint("failed commands errors shell bash history"),
       description: "List past tool calls: ToolName, Status, Input, Output, ErrorSignature.",
       input: {
         tool: z.string().optional().describe("Such as Bash"),
@@ -35,6 +38,8 @@ export function callTools(open: Open): Tool[] {
     historyTool(open, {
       ...rows,
       name: "extract_tools",
+      title: "All calls",
+      meta: searchHint("export"),
       description: "List all past tool calls, as query_tools rows.",
       input: { limit: limitParam(100) },
       shown: 100,
@@ -43,6 +48,8 @@ export function callTools(open: Open): Tool[] {
     historyTool(open, {
       ...rows,
       name: "query_tools_advanced",
+      title: "Filter calls",
+      meta: searchHint("slow SQL"),
       description: "List the past tool calls that meet a condition.",
       input: { where: z.string().describe(WHERE), limit: limitParam(20) },
       shown: 20,
@@ -50,6 +57,8 @@ export function callTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "query_time_series",
+      title: "Trends",
+      meta: searchHint("daily activity"),
       description: "Count tool calls or their error rate over time, in UTC.",
       input: {
         interval: choice(["hour", "day", "week"]).default("hour"),
@@ -62,6 +71,8 @@ export function callTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "query_files",
+      title: "Top files",
+      meta: searchHint("most edited changed"),
       description: "Rank files by reads, edits, writes or errors.",
       input: {
         sort_by: choice([
@@ -81,6 +92,8 @@ export function callTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "query_file_access",
+      title: "File history",
+      meta: searchHint("who touched when"),
       description: "List the reads and changes of a file.",
       input: { file: z.string().min(1).describe("A path, or its end") },
       summaryFields: ["turn", "action", "status", "timestamp", "file", "total_accesses"],

@@ -1,6 +1,7 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import type { Tool, ToolSettings } from "@mcp-sluice/kit";
 import { z } from "zod";
-import { ROLES } from "../reader/roles.js";
+import { ROLES } from "../reader/timeline/roles.js";
 import { choice, historyTool, type Open } from "./shared.js";
 
 // The other output parameters are accepted too, and left unlisted to save tokens.
@@ -19,6 +20,8 @@ export function recallTools(open: Open): Tool[] {
   return [
     historyTool(open, {
       name: "query_messages",
+      title: "Messages",
+      meta: searchHint("search chat history discussed decided remember"),
       description: "Search what the user or assistant said.",
       input: {
         role: choice(ROLES).optional(),
@@ -33,6 +36,8 @@ export function recallTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "list_sessions",
+      title: "Sessions",
+      meta: searchHint("recent past conversations"),
       description: "List sessions: title, times, branch, size. since, until: a date, or 7d.",
       input: { limit },
       shown: 10,
@@ -42,6 +47,8 @@ export function recallTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "read_session",
+      title: "Transcript",
+      meta: searchHint("previous conversation transcript"),
       description: "Read a session, whole or around a hit.",
       input: {
         around: z.string().optional().describe("A row's uuid or timestamp"),
@@ -54,6 +61,8 @@ export function recallTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "query_usage",
+      title: "Usage",
+      meta: searchHint("token spending cost how much money model"),
       description: "Total tokens and cost; by tool or server, the tokens that results took.",
       input: {
         group_by: choice(["day", "session", "model", "tool", "server"]).default("day"),

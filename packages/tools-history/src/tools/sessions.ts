@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import type { Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { historyTool, limitParam, type Open } from "./shared.js";
@@ -7,6 +8,8 @@ export function sessionTools(open: Open): Tool[] {
   return [
     historyTool(open, {
       name: "query_user_messages",
+      title: "User prompts",
+      meta: searchHint("asked earlier"),
       description: "Search what the user typed. WARNING: can be large; use content_summary.",
       input: {
         pattern: z.string().describe("Case-sensitive RE2; .* for all"),
@@ -18,6 +21,8 @@ export function sessionTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "get_session_stats",
+      title: "Statistics",
+      meta: searchHint("summary"),
       description: "Count turns, tool calls, errors and tokens.",
       // The summary of the pipeline would add a preview, and these figures have no text to preview.
       input: { content_summary: z.boolean().optional() },
@@ -26,6 +31,8 @@ export function sessionTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "query_context",
+      title: "Error context",
+      meta: searchHint("before failure"),
       description: "Show the turns around each occurrence of an error.",
       input: {
         error_signature: z.string().min(1).describe("A row's ErrorSignature, or Tool:text"),
@@ -36,6 +43,8 @@ export function sessionTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "query_tool_sequences",
+      title: "Sequences",
+      meta: searchHint("workflow patterns"),
       description: "Find repeated runs of tool calls.",
       input: {
         pattern: z.string().optional().describe("Only this run: Read -> Edit"),
@@ -46,6 +55,8 @@ export function sessionTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "query_project_state",
+      title: "Progress",
+      meta: searchHint("resume continue left off todo unfinished"),
       description: "Show where work stands: open to-dos, changed files, unresolved errors.",
       input: {},
       summaryFields: ["session_id", "current_focus"],
@@ -53,6 +64,8 @@ export function sessionTools(open: Open): Tool[] {
     }),
     historyTool(open, {
       name: "query_successful_prompts",
+      title: "Best prompts",
+      meta: searchHint("effective"),
       description: "Rank the user's prompts by how well the work after them went.",
       input: { min_quality_score: z.number().min(0).max(1).default(0.8), limit: limitParam(10) },
       shown: 10,

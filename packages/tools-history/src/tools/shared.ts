@@ -11,7 +11,10 @@ export type Open = () => Promise<{ history: History; queries: typeof Queries }>;
 const TIMEOUT_MS = 300_000;
 
 interface Definition<Shape extends z.ZodRawShape>
-  extends Pick<ToolSettings, "name" | "description" | "summaryFields" | "deferred" | "listParams"> {
+  extends Pick<
+    ToolSettings,
+    "name" | "title" | "description" | "meta" | "summaryFields" | "deferred" | "listParams"
+  > {
   input: Shape;
   defaultScope?: Scope;
   /** The numeric fields that a terminal shows. It draws the first that a row has as a bar. */

@@ -1,7 +1,7 @@
 import { isRecord } from "@mcp-sluice/internal/json";
-import type { CallText, Wanted } from "../reader/call-text.js";
-import { durationOf, subjectOf } from "../reader/facts.js";
-import type { Call } from "../reader/timeline.js";
+import type { CallText, Wanted } from "../reader/timeline/call-text.js";
+import { durationOf, subjectOf } from "../reader/timeline/facts.js";
+import type { Call } from "../reader/timeline/timeline.js";
 import { nameOf, type Token, whereError } from "./tokens.js";
 
 export interface Field {

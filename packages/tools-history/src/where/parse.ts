@@ -1,5 +1,5 @@
-import type { CallText, Wanted } from "../reader/call-text.js";
-import type { Call } from "../reader/timeline.js";
+import type { CallText, Wanted } from "../reader/timeline/call-text.js";
+import type { Call } from "../reader/timeline/timeline.js";
 import { type Field, fieldAt } from "./fields.js";
 import { like, orderAgainst, rankAgainst, regexp, type Test } from "./tests.js";
 import { nameOf, type Token, tokenize, whereError } from "./tokens.js";

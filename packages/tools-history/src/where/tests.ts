@@ -1,7 +1,7 @@
 // Tests of one field's value against what the query wrote.
 import { errorMessage } from "@mcp-sluice/internal/errors";
 import { compilePattern } from "@mcp-sluice/internal/text";
-import { parseTime, type Period } from "../reader/period.js";
+import { parseTime, type Period } from "../reader/selection/period.js";
 import type { Field } from "./fields.js";
 import { nameOf, type Token, whereError } from "./tokens.js";
 

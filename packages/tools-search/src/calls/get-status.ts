@@ -1,4 +1,4 @@
-import { type Reply, reply, type ToolContext } from "@mcp-sluice/kit";
+import { type Reply, reply, type RunContext } from "@mcp-sluice/kit";
 import type { Project } from "../project.js";
 import type { Progress, Update } from "../store/code-index.js";
 import type { SkipCounts } from "../tree/skip.js";
@@ -22,7 +22,7 @@ export interface Status {
   index_file: string;
 }
 
-export async function getStatus(project: Project, context: ToolContext): Promise<Reply<Status>> {
+export async function getStatus(project: Project, context: RunContext): Promise<Reply<Status>> {
   const { index } = project;
   let pending: number | undefined;
   // A scan has to wait for files that are being read, and a status must not.

@@ -1,4 +1,4 @@
-import { type Reply, reply, type ToolContext } from "@mcp-sluice/kit";
+import { type Reply, reply, type RunContext } from "@mcp-sluice/kit";
 import type { Project } from "../project.js";
 import type { IndexInput } from "../search-tools.js";
 import type { Update } from "../store/code-index.js";
@@ -13,7 +13,7 @@ import { createWaiter } from "./waiting.js";
 export async function indexCode(
   project: Project,
   { path, force = false, include }: IndexInput,
-  context: ToolContext,
+  context: RunContext,
 ): Promise<Reply<Status>> {
   const { root, index } = project;
   const scope = await scopeOf(root, { path });

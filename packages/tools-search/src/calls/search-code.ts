@@ -1,4 +1,4 @@
-import { type Reply, reply, type ToolContext } from "@mcp-sluice/kit";
+import { type Reply, reply, type RunContext } from "@mcp-sluice/kit";
 import type { Project } from "../project.js";
 import { type Row, snippets, wholeChunks } from "../rank/results.js";
 import type { SearchInput } from "../search-tools.js";
@@ -13,7 +13,7 @@ const EMBEDDING_PATIENCE_MS = 5000;
 export async function searchCode(
   project: Project,
   input: SearchInput,
-  context: ToolContext,
+  context: RunContext,
 ): Promise<Reply<{ results: Row[] }>> {
   const { root, index } = project;
   const scope = await scopeOf(root, input);

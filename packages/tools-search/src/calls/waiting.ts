@@ -1,4 +1,4 @@
-import type { ToolContext } from "@mcp-sluice/kit";
+import type { RunContext } from "@mcp-sluice/kit";
 import { waitFor } from "../pacing.js";
 import type { Project } from "../project.js";
 
@@ -9,7 +9,7 @@ const PATIENCE_MS = 40_000;
 export type Waiter = (work: Promise<unknown>, ms?: number) => Promise<boolean>;
 
 /** Waits for indexing on behalf of one call, and reports its progress meanwhile. */
-export function createWaiter(project: Project, context: ToolContext): Waiter {
+export function createWaiter(project: Project, context: RunContext): Waiter {
   const { index, semantic, timeoutMs = Infinity } = project;
   // Half of the timeout is kept for ranking, since a call that times out counts as a failure.
   const callDeadline = performance.now() + Math.min(PATIENCE_MS, timeoutMs / 2);

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -31,6 +32,8 @@ export const advancedTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_advanced",
+    title: "Ranges",
+    meta: searchHint("spreadsheet lock"),
     description: "Named ranges, protected ranges and hidden metadata.",
     actions: {
       list_named_ranges: read({}, async (_input, book) => {

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { type Action, defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -27,6 +28,8 @@ export function analysisTool({ read }: Actions): Tool {
   return defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_analysis",
+    title: "Analysis",
+    meta: searchHint("spreadsheet duplicates"),
     description: "Summarise, check and compare data without reading it all into context.",
     listParams: ["jq_filter"],
     actions: {

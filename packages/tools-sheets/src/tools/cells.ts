@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -16,6 +17,8 @@ export const cellsTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_cells",
+    title: "Cells",
+    meta: searchHint("spreadsheet hyperlink paste"),
     description: "Notes, links, merges, and copying or moving cells.",
     actions: {
       get_note: read({ range: range.optional() }, async (input, book) => {

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -18,6 +19,8 @@ export const chartsTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_charts",
+    title: "Charts",
+    meta: searchHint("spreadsheet graph plot"),
     description: "Create, change, place and delete charts.",
     actions: {
       list: read({}, async (_input, book) => {

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -51,6 +52,8 @@ export const commentsTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_comments",
+    title: "Comments",
+    meta: searchHint("spreadsheet reply"),
     description: "Comment threads. A new one belongs to the file; for a cell, use a note.",
     listParams: ["jq_filter"],
     actions: {

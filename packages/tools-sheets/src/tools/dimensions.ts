@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -38,6 +39,8 @@ export const dimensionsTool = ({ write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_dimensions",
+    title: "Rows and columns",
+    meta: searchHint("spreadsheet resize"),
     description: "Insert, delete, move, size, hide, group and freeze rows or columns.",
     actions: {
       insert: write({ range }, async (input, book) => {

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -22,6 +23,8 @@ export const filterSortTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_filter_sort",
+    title: "Sort and filter",
+    meta: searchHint("spreadsheet order"),
     description: "Sort rows, and set the filters that people see.",
     actions: {
       // `header` has no default: a wrong guess would shuffle the titles in among the data.

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -47,6 +48,8 @@ export const formatTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_format",
+    title: "Formatting",
+    meta: searchHint("spreadsheet bold color"),
     description: "Fonts, colours, number formats, alignment and borders.",
     actions: {
       get_format: read({ range }, async (input, book) => {

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -52,6 +53,8 @@ export const pivotTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_pivot",
+    title: "Pivot tables",
+    meta: searchHint("spreadsheet group"),
     description: "Create, change and delete pivot tables. Read their results with sheets_values.",
     actions: {
       list: read({}, async (_input, book) => {

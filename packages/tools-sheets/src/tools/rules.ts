@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -49,6 +50,8 @@ export const rulesTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_rules",
+    title: "Rules",
+    meta: searchHint("spreadsheet highlight"),
     description: "Conditional formats and data validation (dropdowns, checkboxes).",
     actions: {
       list_conditional_formats: read({}, async (_input, book) => {

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -28,6 +29,8 @@ export const sharingTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_sharing",
+    title: "Sharing",
+    meta: searchHint("spreadsheet permissions"),
     description: "See and change who can open a spreadsheet.",
     actions: {
       list_permissions: read({}, (_input, book) => listPermissions(book)),

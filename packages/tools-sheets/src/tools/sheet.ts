@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -18,6 +19,8 @@ export const sheetTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_sheet",
+    title: "Tabs",
+    meta: searchHint("spreadsheet rename tab"),
     description: "List, add, change, copy and delete a spreadsheet's sheets (tabs).",
     actions: {
       list: read({}, async (_input, book) => (await book.layout()).sheets),

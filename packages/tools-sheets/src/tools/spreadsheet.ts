@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -37,6 +38,8 @@ export const spreadsheetTool = ({ read, write, account }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_spreadsheet",
+    title: "Spreadsheets",
+    meta: searchHint("spreadsheet workbook"),
     description: "Find, describe, create and copy spreadsheets.",
     actions: {
       list: account.read({ title }, ({ title }, session) => {

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -31,6 +32,8 @@ export const valuesTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_values",
+    title: "Cell values",
+    meta: searchHint("spreadsheet append csv"),
     description: "Read, write, find and clear cell values in Google Sheets.",
     listParams: ["jq_filter", "stats_only"],
     actions: {

@@ -1,3 +1,4 @@
+import { searchHint } from "@mcp-sluice/internal/mcp";
 import { defineTool, type Tool } from "@mcp-sluice/kit";
 import { z } from "zod";
 import { type Actions, TOOL_DEFAULTS } from "../actions.js";
@@ -28,6 +29,8 @@ export const versionsTool = ({ read, write, destroy }: Actions): Tool =>
   defineTool({
     ...TOOL_DEFAULTS,
     name: "sheets_versions",
+    title: "Versions",
+    meta: searchHint("spreadsheet backup download"),
     description: "Revisions, snapshots (copies in Drive), and export to a local file.",
     actions: {
       list_revisions: read({}, async (_input, book) => {

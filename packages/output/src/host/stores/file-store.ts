@@ -47,9 +47,9 @@ export function createFileStore(folder: string, limits: StoreLimits = {}): Resul
     for (const [file, info] of known) {
       if (!info) continue;
       const isTemporary = file.endsWith(".tmp");
-      if (Date.now() - info.mtimeMs > (isTemporary ? LONGEST_WRITE_MS : maxAgeMs))
+      if (Date.now() - info.mtimeMs > (isTemporary ? LONGEST_WRITE_MS : maxAgeMs)) {
         expired.push(file);
-      else if (!isTemporary) addFile(entries, file, info);
+      } else if (!isTemporary) addFile(entries, file, info);
     }
     await remove(expired);
     return [...entries.values()].sort((a, b) => a.storedAt - b.storedAt);

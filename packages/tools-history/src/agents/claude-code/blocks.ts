@@ -1,6 +1,6 @@
 import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
-import { type Fields, partsOf, stringOf, textOfParts } from "../../reader/records.js";
-import type { Block } from "../agent.js";
+import type { Block } from "../blocks.js";
+import { type Fields, partsOf, stringOf, textOfParts } from "../../reader/files/records.js";
 import { commandIn } from "./prompts.js";
 
 /** The API runs some tools itself, and records them under types such as `server_tool_use`. */

@@ -1,5 +1,11 @@
 // Claude Code names a folder after the place where a session began, and several places can share one.
-import { type Area, comparable, covers, isWindowsPath, isWithin } from "../../reader/area.js";
+import {
+  type Area,
+  comparable,
+  covers,
+  isWindowsPath,
+  isWithin,
+} from "../../reader/selection/area.js";
 
 // A longer name is cut to this length, and a hash is added.
 const MAX_SLUG_LENGTH = 200;

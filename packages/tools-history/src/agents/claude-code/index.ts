@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import { pace } from "@mcp-sluice/internal/process";
-import type { Area } from "../../reader/area.js";
-import type { ListedFile, Walk } from "../../reader/listing.js";
-import { stringOf } from "../../reader/records.js";
-import type { Agent } from "../agent.js";
+import type { Area } from "../../reader/selection/area.js";
+import { stringOf } from "../../reader/files/records.js";
+import type { Agent, ListedFile, Walk } from "../agent.js";
 import { blocksOfRecord } from "./blocks.js";
 import { mayHold, startedIn } from "./folders.js";
 import { createIndexer } from "./indexer.js";

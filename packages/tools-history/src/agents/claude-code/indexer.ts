@@ -1,8 +1,13 @@
 import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
-import { createEntry, type Entry, type FileIndex, keepResult } from "../../reader/file-index.js";
-import type { Span } from "../../reader/lines.js";
-import { type Fields, partsOf, stringOf } from "../../reader/records.js";
-import { combine, countOf, weigh } from "../../reader/tokens.js";
+import {
+  createEntry,
+  type Entry,
+  type FileIndex,
+  keepResult,
+} from "../../reader/files/file-index.js";
+import type { Span } from "../../reader/files/lines.js";
+import { type Fields, partsOf, stringOf } from "../../reader/files/records.js";
+import { combine, countOf, weigh } from "../../reader/files/tokens.js";
 import type { AddRecord } from "../agent.js";
 import { isCall, isResult, resultText } from "./blocks.js";
 import { gestureIn, typedText } from "./prompts.js";

@@ -1,7 +1,7 @@
 // Most `user` records are written by the client. These rules find the ones that a person typed.
 import { isRecord } from "@mcp-sluice/internal/json";
-import type { Gesture } from "../../reader/file-index.js";
-import { type Fields, partsOf, stringOf } from "../../reader/records.js";
+import type { Gesture } from "../../reader/files/file-index.js";
+import { type Fields, partsOf, stringOf } from "../../reader/files/records.js";
 import { cleanText } from "../../text/clean.js";
 
 const INJECTED_ELEMENT = /^<(system-reminder|ide_opened_file|ide_selection)>/;

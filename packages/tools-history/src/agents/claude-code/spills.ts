@@ -2,8 +2,8 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { fieldsOf } from "@mcp-sluice/internal/json";
-import type { ToolResult } from "../../reader/file-index.js";
-import { type Fields, stringOf } from "../../reader/records.js";
+import type { ToolResult } from "../../reader/files/file-index.js";
+import { type Fields, stringOf } from "../../reader/files/records.js";
 
 const MAX_BYTES = 64 * 1024 * 1024;
 const POINTER = /^\s*<persisted-output>\s*[^\n]*?saved to: ([^\n]+)/;

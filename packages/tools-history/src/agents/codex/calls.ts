@@ -1,9 +1,9 @@
 // Indexes Codex's calls. In code mode the model calls `exec` with a script, which makes the real ones.
 import { fieldsOf } from "@mcp-sluice/internal/json";
-import { pathFrom } from "../../reader/area.js";
-import type { Entry, FileAction, ToolResult, ToolUse } from "../../reader/file-index.js";
-import { stringOf } from "../../reader/records.js";
-import { weigh } from "../../reader/tokens.js";
+import { pathFrom } from "../../reader/selection/area.js";
+import type { Entry, FileAction, ToolResult, ToolUse } from "../../reader/files/file-index.js";
+import { stringOf } from "../../reader/files/records.js";
+import { weigh } from "../../reader/files/tokens.js";
 import type { CodexCall, Outcome } from "./items.js";
 
 const PATCHED_FILE = /^\*\*\* (Add|Update|Delete) File: (.+)$/gm;

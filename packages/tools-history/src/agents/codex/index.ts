@@ -1,9 +1,7 @@
 import { basename, join } from "node:path";
 import { pace } from "@mcp-sluice/internal/process";
-import { type Area, covers } from "../../reader/area.js";
-import type { Glance } from "../../reader/glance.js";
-import type { FoundFile, ListedFile, Walk } from "../../reader/listing.js";
-import type { Agent } from "../agent.js";
+import { type Area, covers } from "../../reader/selection/area.js";
+import type { Agent, FoundFile, Glance, ListedFile, Walk } from "../agent.js";
 import { createIndexer } from "./indexer.js";
 import { blocksOfRecord } from "./items.js";
 

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
-import { createEntry, type Entry, type FileIndex } from "../../reader/file-index.js";
-import type { Span } from "../../reader/lines.js";
-import { type Fields, stringOf } from "../../reader/records.js";
-import { combine, countOf, NO_TOKENS, type Tokens, totalOf } from "../../reader/tokens.js";
+import { createEntry, type Entry, type FileIndex } from "../../reader/files/file-index.js";
+import type { Span } from "../../reader/files/lines.js";
+import { type Fields, stringOf } from "../../reader/files/records.js";
+import { combine, countOf, NO_TOKENS, type Tokens, totalOf } from "../../reader/files/tokens.js";
 import { cleanText } from "../../text/clean.js";
 import type { AddRecord } from "../agent.js";
 import { addResult, addUse, endScript, type Script } from "./calls.js";

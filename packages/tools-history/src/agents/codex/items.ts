@@ -1,8 +1,8 @@
 // The messages, calls and results in Codex's records, in each form that its versions have written.
 import { fieldsOf, isRecord, tryParse } from "@mcp-sluice/internal/json";
-import type { Gesture } from "../../reader/file-index.js";
-import { type Fields, partsOf, stringOf, textOfParts } from "../../reader/records.js";
-import type { Block } from "../agent.js";
+import type { Block } from "../blocks.js";
+import type { Gesture } from "../../reader/files/file-index.js";
+import { type Fields, partsOf, stringOf, textOfParts } from "../../reader/files/records.js";
 
 const SHELL_INPUT = "<user_shell_command>";
 const INTERRUPT = "<turn_aborted>";

@@ -3,10 +3,9 @@ import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
-import { type Area, covers } from "../../reader/area.js";
-import type { ListedFile, Walk } from "../../reader/listing.js";
-import { stringOf } from "../../reader/records.js";
-import type { Agent } from "../agent.js";
+import { type Area, covers } from "../../reader/selection/area.js";
+import { stringOf } from "../../reader/files/records.js";
+import type { Agent, ListedFile, Walk } from "../agent.js";
 import { createIndexer } from "./indexer.js";
 import { blocksOfMessage } from "./messages.js";
 

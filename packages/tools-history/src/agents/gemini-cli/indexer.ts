@@ -1,10 +1,10 @@
 import { parse } from "node:path";
 import { fieldsOf, isRecord } from "@mcp-sluice/internal/json";
-import { pathFrom } from "../../reader/area.js";
-import { createEntry, type Entry, type FileIndex } from "../../reader/file-index.js";
-import type { Span } from "../../reader/lines.js";
-import { type Fields, partsOf, stringOf } from "../../reader/records.js";
-import { countOf, NO_TOKENS, weigh } from "../../reader/tokens.js";
+import { pathFrom } from "../../reader/selection/area.js";
+import { createEntry, type Entry, type FileIndex } from "../../reader/files/file-index.js";
+import type { Span } from "../../reader/files/lines.js";
+import { type Fields, partsOf, stringOf } from "../../reader/files/records.js";
+import { countOf, NO_TOKENS, weigh } from "../../reader/files/tokens.js";
 import { cleanText } from "../../text/clean.js";
 import type { AddRecord } from "../agent.js";
 import { hasText, resultText, shellInputIn, typedIn } from "./messages.js";

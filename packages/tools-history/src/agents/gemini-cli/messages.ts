@@ -1,6 +1,6 @@
 import { fieldsOf } from "@mcp-sluice/internal/json";
-import { type Fields, partsOf, stringOf } from "../../reader/records.js";
-import type { Block } from "../agent.js";
+import type { Block } from "../blocks.js";
+import { type Fields, partsOf, stringOf } from "../../reader/files/records.js";
 
 const SHELL_INPUT = "I ran the following shell command:";
 const INJECTED = [SHELL_INPUT, "<session_context>", "<hook_context>"];

@@ -1,6 +1,6 @@
-import { cleanText } from "../text/clean.js";
+import { cleanText } from "../../text/clean.js";
 import { previewOf } from "./previews.js";
-import type { Source } from "./sources.js";
+import type { Source } from "../selection/sources.js";
 import type { Timeline } from "./timeline.js";
 
 /** Gives a session's name, else the latest summary of it, else the start of its first prompt. Masked. */

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { crc32 } from "node:zlib";
 import { decodeForDisplay } from "@mcp-sluice/internal/fs";
-import type { Agent } from "../agents/agent.js";
+import type { Agent } from "../../agents/agent.js";
 import { createIndex, type FileIndex } from "./file-index.js";
 import { encodingOfTranscript, type Line, scanLines } from "./lines.js";
 import { type OpenTranscript, openTranscript } from "./open.js";

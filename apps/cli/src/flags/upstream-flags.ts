@@ -1,6 +1,6 @@
 import type { Upstream } from "@mcp-sluice/proxy";
 import type { Command } from "commander";
-import { usageError } from "./exit.js";
+import { usageError } from "../terminal/exit.js";
 import { collect } from "./flag-values.js";
 
 // Some clients would put the secret itself in place of `${NAME}`. None knows `{{NAME}}`.

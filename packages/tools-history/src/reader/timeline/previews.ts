@@ -1,7 +1,7 @@
 import { cutToCharacters } from "@mcp-sluice/internal/text";
-import { cleanText } from "../text/clean.js";
-import type { Entry } from "./file-index.js";
-import { revisit } from "./revisit.js";
+import { cleanText } from "../../text/clean.js";
+import type { Entry } from "../files/file-index.js";
+import { revisit } from "../files/revisit.js";
 
 const PREVIEW_LENGTH = 100;
 

@@ -2,10 +2,10 @@ import { type ServerOptions, TOOLSETS, type ToolsetName } from "@mcp-sluice/serv
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { atLeast } from "./flag-values.js";
 import { addFailureOption, addRootOption } from "./project-options.js";
-import { addHistoryOptions } from "./toolset-options/history.js";
-import { addReviewOptions } from "./toolset-options/review.js";
-import { addSearchOptions } from "./toolset-options/search.js";
-import { addSheetsOptions } from "./toolset-options/sheets.js";
+import { addHistoryOptions } from "./toolsets/history.js";
+import { addReviewOptions } from "./toolsets/review.js";
+import { addSearchOptions } from "./toolsets/search.js";
+import { addSheetsOptions } from "./toolsets/sheets.js";
 
 export interface ServerFlags
   extends Omit<ServerOptions, "toolsets" | "role" | "notify" | "onCall" | "onError"> {

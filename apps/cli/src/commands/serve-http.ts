@@ -4,7 +4,7 @@ import { decodeText } from "@mcp-sluice/internal/fs";
 import { maskSecrets } from "@mcp-sluice/internal/text";
 import { type Grant, parseTokens, type ServerOptions, serveHttp } from "@mcp-sluice/server";
 import { type Command, InvalidArgumentError } from "commander";
-import { atLeast, collect } from "./flag-values.js";
+import { atLeast, collect } from "../flags/flag-values.js";
 
 const DEFAULT_PORT = 3000;
 

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { configDirsIn } from "../agents/claude-code/index.js";
-import { parseLine, stringOf } from "./records.js";
+import { configDirsIn } from "../../agents/claude-code/index.js";
+import { parseLine, stringOf } from "../files/records.js";
 import type { Survey } from "./sources.js";
 
 // The caller has only just written its call, so its file is among the newest.

@@ -1,12 +1,12 @@
 // What was said in a timeline. Only prompts are in the index, and the rest is read as it is needed.
 import { fieldsOf } from "@mcp-sluice/internal/json";
 import { LRUCache } from "lru-cache";
-import { groupBy } from "../collections.js";
-import { cleanText } from "../text/clean.js";
+import { groupBy } from "../../collections.js";
+import { cleanText } from "../../text/clean.js";
 import type { CallText, WithText } from "./call-text.js";
-import type { Entry } from "./file-index.js";
-import { stringOf } from "./records.js";
-import { revisit } from "./revisit.js";
+import type { Entry } from "../files/file-index.js";
+import { stringOf } from "../files/records.js";
+import { revisit } from "../files/revisit.js";
 import type { Role } from "./roles.js";
 import type { Call, Timeline, Turn } from "./timeline.js";
 

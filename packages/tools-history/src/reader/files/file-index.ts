@@ -1,5 +1,5 @@
 // What is remembered of one transcript: facts and byte offsets, but not the text of calls or replies.
-import type { Agent } from "../agents/agent.js";
+import type { BlockReader } from "../../agents/blocks.js";
 import type { Encoding, Span } from "./lines.js";
 import type { Tokens } from "./tokens.js";
 
@@ -63,7 +63,7 @@ export interface Usage extends Tokens {
 
 export interface FileIndex {
   path: string;
-  agent: Agent;
+  agent: BlockReader;
   encoding: Encoding;
   entries: Entry[];
   uses: Map<string, ToolUse>;
@@ -99,7 +99,7 @@ export interface FileIndex {
   outdated: boolean;
 }
 
-export function createIndex(path: string, agent: Agent): FileIndex {
+export function createIndex(path: string, agent: BlockReader): FileIndex {
   return {
     path,
     agent,

@@ -1,15 +1,9 @@
 import { existsSync } from "node:fs";
-import type { Agent } from "../agents/agent.js";
+import type { Agent, FoundFile, ListedFile } from "../../agents/agent.js";
 import type { Area } from "./area.js";
-import { createGlancer } from "./glance.js";
-import {
-  createWalk,
-  type FoundFile,
-  type ListedFile,
-  noteUnreadable,
-  type Unreadable,
-} from "./listing.js";
-import { followTranscript, type Reading, type Refresh } from "./transcript.js";
+import { createGlancer } from "../files/glance.js";
+import { createWalk, noteUnreadable, type Unreadable } from "../files/listing.js";
+import { followTranscript, type Reading, type Refresh } from "../files/transcript.js";
 
 /** A transcript of the area, read to its end. */
 export interface Source {

@@ -1,9 +1,9 @@
 import { createServer } from "@mcp-sluice/server";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import manifest from "../package.json" with { type: "json" };
-import { usageError } from "./exit.js";
-import { type ServerFlags, toServerOptions } from "./server-options.js";
+import manifest from "../../package.json" with { type: "json" };
+import { usageError } from "../terminal/exit.js";
+import { type ServerFlags, toServerOptions } from "../flags/server-options.js";
 
 /** A real client on the bundled server, so that the CLI sees exactly what a model would. */
 export async function connectLocally(

@@ -1,7 +1,7 @@
 // Reads lines again from the places that the index remembers.
 import { ToolError } from "@mcp-sluice/kit";
-import type { Block } from "../agents/agent.js";
-import { groupBy } from "../collections.js";
+import type { Block } from "../../agents/blocks.js";
+import { groupBy } from "../../collections.js";
 import type { Entry, FileIndex } from "./file-index.js";
 import { revisitLines } from "./lines.js";
 import { openTranscript } from "./open.js";

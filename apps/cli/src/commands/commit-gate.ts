@@ -5,8 +5,8 @@ import { ToolError } from "@mcp-sluice/internal/errors";
 import { projectRoot } from "@mcp-sluice/internal/project";
 import type { CommitOptions, StagedApproval, StepResult } from "@mcp-sluice/tools-commit";
 import type { Command } from "commander";
-import { withStorage } from "./commands/review-storage.js";
-import { printNotice } from "./print.js";
+import { withStorage } from "./review-storage.js";
+import { printNotice } from "../terminal/print.js";
 
 const EXIT_ON_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 

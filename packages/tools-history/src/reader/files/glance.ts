@@ -1,19 +1,14 @@
 // Reads a transcript only as far as its first piece of work, which shows whose it is.
 import { decodeForDisplay } from "@mcp-sluice/internal/fs";
-import { createIndex, type FileIndex } from "./file-index.js";
+import type { FoundFile, Glance } from "../../agents/agent.js";
+import { createIndex } from "./file-index.js";
 import { encodingOfTranscript, scanLines } from "./lines.js";
-import type { FoundFile } from "./listing.js";
 import { openTranscript } from "./open.js";
 import { parseLine } from "./records.js";
 
 // A header with its instructions takes some tens of kilobytes.
 const UNPACKED_BYTES = 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
-
-export type Glance = Pick<
-  FileIndex,
-  "cwds" | "hasWork" | "ownId" | "namedSession" | "subagent" | "forkedFrom"
->;
 
 export type Glancer = (file: FoundFile, signal: AbortSignal) => Promise<Glance>;
 

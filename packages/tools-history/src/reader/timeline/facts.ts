@@ -1,6 +1,6 @@
 // What the index knows of calls and turns, without a read from disk.
-import { cleanText } from "../text/clean.js";
-import type { FileAction, ToolUse } from "./file-index.js";
+import { cleanText } from "../../text/clean.js";
+import type { FileAction, ToolUse } from "../files/file-index.js";
 import type { Call, Turn } from "./timeline.js";
 
 const FILE_ACTIONS = new Map<string, FileAction>([

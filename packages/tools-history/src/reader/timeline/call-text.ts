@@ -2,13 +2,13 @@
 import { pace } from "@mcp-sluice/internal/process";
 import { ToolError } from "@mcp-sluice/kit";
 import { LRUCache } from "lru-cache";
-import { groupBy } from "../collections.js";
-import { cleanText, cleanValue } from "../text/clean.js";
-import { errorSignature } from "../text/signature.js";
-import type { ToolResult, ToolUse } from "./file-index.js";
-import { stringOf } from "./records.js";
-import { changedMeanwhile, revisit } from "./revisit.js";
-import { readSpill } from "./spilled.js";
+import { groupBy } from "../../collections.js";
+import { cleanText, cleanValue } from "../../text/clean.js";
+import { errorSignature } from "../../text/signature.js";
+import type { ToolResult, ToolUse } from "../files/file-index.js";
+import { stringOf } from "../files/records.js";
+import { changedMeanwhile, revisit } from "../files/revisit.js";
+import { readSpill } from "../files/spilled.js";
 import type { Call } from "./timeline.js";
 
 const MIB = 1024 * 1024;

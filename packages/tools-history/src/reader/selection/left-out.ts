@@ -1,4 +1,4 @@
-import type { Agent } from "../agents/agent.js";
+import type { Agent } from "../../agents/agent.js";
 import { type Area, repositoryArea } from "./area.js";
 import { count } from "./notes.js";
 import type { Survey } from "./sources.js";

@@ -1,39 +1,13 @@
 // What an agent uses to find its transcripts.
-import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import { errorCode } from "@mcp-sluice/internal/errors";
-import type { Agent } from "../agents/agent.js";
-import type { Glance, Glancer } from "./glance.js";
+import type { Walk } from "../../agents/agent.js";
+import type { Glancer } from "./glance.js";
 import { UnpackError } from "./open.js";
-
-export interface FoundFile {
-  agent: Agent;
-  path: string;
-  stats: Stats;
-}
-
-export interface ListedFile extends FoundFile {
-  subagent: boolean;
-  /** Undefined for a subagent's file that lies beside the sessions: only its records tell. */
-  sessionId: string | undefined;
-  /** The folder that groups it by project. */
-  folder?: string;
-  /** The file that it was forked from, if that one belongs to another project. */
-  foreignParent?: FoundFile | undefined;
-}
 
 /** The paths that could not be read, each with the reason. */
 export type Unreadable = Map<string, string>;
-
-/** None of these fails on a path that cannot be read: it is noted, and passed over. */
-export interface Walk {
-  signal: AbortSignal;
-  entriesOf(folder: string): Dirent[];
-  /** The paths of the files in a folder, at any depth. */
-  filesBelow(folder: string): string[];
-  find(agent: Agent, path: string): FoundFile | undefined;
-  glance(file: FoundFile): Promise<Glance | undefined>;
-}
 
 export function createWalk(glancer: Glancer, unreadable: Unreadable, signal: AbortSignal): Walk {
   function attempt<Value>(path: string, action: () => Value): Value | undefined {

@@ -7,10 +7,10 @@ import {
   type ToolResult,
   type ToolUse,
   type Usage,
-} from "./file-index.js";
-import type { Period } from "./period.js";
-import type { Source } from "./sources.js";
-import { combine } from "./tokens.js";
+} from "../files/file-index.js";
+import type { Period } from "../selection/period.js";
+import type { Source } from "../selection/sources.js";
+import { combine } from "../files/tokens.js";
 
 export interface Turn {
   /** Its place in the timeline, from 1. */
