@@ -87,7 +87,7 @@ test("bad input and bad flags are named", () => {
     [filter("", "missing.json"), 1, "no such file"],
     [filter("", scratchFolder()), 1, "it is a folder"],
     [filter("", huge), 1, "256 MiB"],
-    [filter(gzipSync(JSONL)), 1, "not text"],
+    [filter(gzipSync(JSONL)), 1, "not valid UTF-8 text"],
     [filter(JSONL, "--jq", ".city"), 1, "one array"],
     [filter(JSONL, "--format", "yaml"), 2, "auto, toon"],
     [filter(JSONL, "--max-bytes", "10"), 2, "at least 512"],

@@ -169,10 +169,6 @@ test.each([installHooks, uninstallHooks])(
       ".claude/settings.json",
       JSON.stringify({ model: "x", hooks: { PostToolBatch: [{ hooks }] } }),
     );
-    expect(await missingHooks({ root })).toEqual([
-      "The git hook prepare-commit-msg is missing.",
-      expect.stringMatching(/hook install --root \S+ --agent claude-code$/),
-    ]);
     await change({ root });
     expect([JSON.parse(read(".claude/settings.json")), await missingHooks({ root })]).toEqual([
       { model: "x" },

@@ -67,10 +67,10 @@ test("data that does not fit in memory can be paged and searched, and the reason
 });
 
 test("a caller with many runaway filters does not keep another waiting behind them", async () => {
-  const stop = new AbortController();
-  onTestFinished(() => stop.abort());
   let ended = 0;
   for (let n = 0; n < 40; n++) {
+    const stop = new AbortController();
+    onTestFinished(() => stop.abort());
     const options = { owner: "busy", signal: stop.signal };
     void filterOutput([n], { jq_filter: "last(repeat(1))" }, options).then(() => ended++);
   }

@@ -4,6 +4,7 @@ import { MASK, maskSecrets } from "./mask.js";
 
 const SECRET_WORD =
   /(secrets?|token|passw(?:or)?ds?|passphrase|credentials?|authorization|cookies?|(?:api|access|private)[_-]?key)(?![a-z])/;
+const COUNT_WORD = /max|min|num|total|count|limit|budget|input|output/i;
 const PLACEHOLDER = /^(?:\$\{?[A-Z_]+\}?|<[^<>]*>|\{\{.*\}\})?$/;
 const KEY_MARK = /-----(BEGIN|END) [A-Z ]{0,30}PRIVATE KEY/g;
 // A key's lines may be indented or follow a log's prefix, and its last line may be short.
@@ -15,8 +16,7 @@ const MAX_KEY_LINES = 200;
 export function isSecretField(key: string, value: unknown): boolean {
   const [, word] = SECRET_WORD.exec(key.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase()) ?? [];
   if (typeof value === "string" && PLACEHOLDER.test(value)) return false;
-  // A number beside "token" counts a model's tokens.
-  if (typeof value === "number") return word !== undefined && word !== "token";
+  if (typeof value === "number" && word === "token" && COUNT_WORD.test(key)) return false;
   if (word) return value !== null && value !== undefined && typeof value !== "boolean";
   return typeof value === "string" && /_KEY(?:_BASE)?$/.test(key) && isMaskedAfter(key, value);
 }

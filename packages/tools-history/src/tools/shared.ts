@@ -61,7 +61,7 @@ export function historyTool<Shape extends z.ZodRawShape>(
     listParams: LISTED,
     ...settings,
     description: `${settings.description} Default scope: ${defaultScope}.`,
-    ...(bars && { meta: { "mcp-sluice/bars": bars } }),
+    ...(bars && { meta: { ...settings.meta, "mcp-sluice/bars": bars } }),
     effect: "read",
     format: "jsonl",
     maxMessageLength: 500,
