@@ -15,7 +15,7 @@ export function expectMainJobs(folder) {
   sluice(["call", "create_project", `id=${id}`, "name=Shop"]);
   expect(sluice(["call", "list_projects"])).toContain(id);
 
-  writeFileSync(join(folder, "notes.md"), "#Rounding of prices\n");
+  writeFileSync(join(folder, "notes.md"), "#  Rounding of prices\n");
   expect(sluice(["call", "fix_markdown_lint", 'files=["notes.md"]'])).toContain("notes.md");
   expect(sluice(["call", "search_code", "query=rounding"])).toContain("# Rounding of prices");
 
