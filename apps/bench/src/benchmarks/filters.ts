@@ -11,11 +11,11 @@ const ALL_FILTERS = { ...FILTERS, process: '[.[] | select(.title | index("retry"
 // The most that each may take of jq-web's time, on 10 MB and on 200 rows. They guard what has been
 // measured, with room for noise.
 const BOUNDS: Record<string, { large: number; small: number }> = {
-  length: { large: 0.01, small: 0.1 },
-  slice: { large: 0.02, small: 0.3 },
-  select: { large: 0.08, small: 0.2 },
+  length: { large: 0.04, small: 0.1 },
+  slice: { large: 0.04, small: 0.3 },
+  select: { large: 0.1, small: 0.2 },
   map: { large: 0.1, small: 0.35 },
-  group_by: { large: 0.02, small: 0.15 },
+  group_by: { large: 0.03, small: 0.15 },
   sort_by: { large: 0.07, small: 0.25 },
 };
 

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { isJsonObject, isPlainJson, type JsonValue, toJsonValue } from "./value.js";
+import { isJsonObject, type JsonValue, MAX_DEPTH, toJsonValue } from "./value.js";
 
 // A number that JSON.parse may round to another integer, or overflow to Infinity.
 const MAY_LOSE_VALUE = /(?:^|[:,[\s])-?\d(?:\d{15}|[\d.]{0,40}[eE]\+?\d{3})/;
 // A long text that starts with such numbers is spared a parse that would be thrown away.
 const WORTH_SAMPLING = 256 * 1024;
 const SAMPLE_LENGTH = 16 * 1024;
+const ESCAPED_SURROGATE = /\\u[dD][89a-fA-F]/;
 const QUOTE_OR_NUMBER = /"|-?\d[\d.eE+-]*/g;
 const INTEGER = /^-?[1-9]\d*$/;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
@@ -17,12 +18,24 @@ const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 export function parseJson(text: string): JsonValue {
   // Looking at the parsed numbers is far cheaper than searching all the text for long ones.
   if (text.length <= WORTH_SAMPLING || !MAY_LOSE_VALUE.test(text.slice(0, SAMPLE_LENGTH))) {
-    const parsed: unknown = JSON.parse(text);
-    if (isPlainJson(parsed, Number.MAX_SAFE_INTEGER)) return parsed;
+    const parsed: JsonValue = JSON.parse(text);
+    const mayHoldLoneSurrogate =
+      (text.includes("\\u") && ESCAPED_SURROGATE.test(text)) || !text.isWellFormed();
+    if (isExactAndShallow(parsed, 0)) return mayHoldLoneSurrogate ? toJsonValue(parsed) : parsed;
     if (!MAY_LOSE_VALUE.test(text)) return toJsonValue(parsed);
   }
   const tag = randomUUID();
   return reviveIntegers(toJsonValue(JSON.parse(quoteLongIntegers(text, tag))), tag);
+}
+
+/** Whether no number may have been rounded, and the value is within the limit on depth. */
+function isExactAndShallow(value: JsonValue | undefined, depth: number): boolean {
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  if (typeof value !== "object" || value === null) return true;
+  if (depth >= MAX_DEPTH) return false;
+  if (Array.isArray(value)) return value.every((item) => isExactAndShallow(item, depth + 1));
+  for (const key in value) if (!isExactAndShallow(value[key], depth + 1)) return false;
+  return true;
 }
 
 /** Minified JSON, with bigints as bare digits. */

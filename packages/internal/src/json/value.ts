@@ -38,31 +38,27 @@ export function toJsonValue(value: unknown): JsonValue {
 }
 
 /** Whether a value needs no conversion. Every result passes through here, so it is kept tight. */
-export function isPlainJson(
-  value: unknown,
-  largest = Number.MAX_VALUE,
-  depth = 0,
-): value is JsonValue {
+export function isPlainJson(value: unknown, depth = 0): value is JsonValue {
   if (typeof value === "string") return value.isWellFormed();
-  if (typeof value === "number") return Math.abs(value) <= largest;
+  if (typeof value === "number") return Number.isFinite(value);
   if (typeof value !== "object") return typeof value === "boolean" || typeof value === "bigint";
   if (value === null) return true;
   if (depth >= MAX_DEPTH) return false;
-  if (!Array.isArray(value)) return isPlainObject(value, largest, depth + 1);
+  if (!Array.isArray(value)) return isPlainObject(value, depth + 1);
   if ("toJSON" in value) return false;
   for (let index = 0; index < value.length; index++) {
-    if (!isPlainJson(value[index], largest, depth + 1)) return false;
+    if (!isPlainJson(value[index], depth + 1)) return false;
   }
   return true;
 }
 
-function isPlainObject(object: object, largest: number, depth: number): boolean {
+function isPlainObject(object: object, depth: number): boolean {
   if (Object.getPrototypeOf(object) !== Object.prototype) return false;
   for (const key in object) {
     if (!key.isWellFormed()) return false;
     // for-in gives only this object's keys. Reflect.get would lose V8's fast path for them.
     const item: unknown = object[key as keyof object];
-    if (!isPlainJson(item, largest, depth)) return false;
+    if (!isPlainJson(item, depth)) return false;
   }
   return true;
 }

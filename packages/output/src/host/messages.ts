@@ -2,13 +2,19 @@
 // then its value as V8 serializes it.
 import { serialize as toBytes } from "node:v8";
 import type { ErrorBody } from "@mcp-sluice/internal/errors";
+import { fieldsOf } from "@mcp-sluice/internal/json";
 import type { Answer } from "../contract/answer.js";
+import { LARGE_TEXT } from "../contract/limits.js";
 import type { StoredHeader } from "../contract/store.js";
 import type { Job } from "../job.js";
 import { textOf } from "../reply/blocks.js";
+import { piecesOf } from "../result/marks.js";
 import type { JqOutcome } from "../stages/jq/real-jq.js";
 
 export const HEADER_BYTES = 4;
+
+// Under this key, a count of the pieces that follow stands in a message for a large text.
+const PIECES = "sluice/pieces";
 
 export type Task =
   /** `countsTokens` says that the host has the author's `countTokens`, which cannot be sent. */
@@ -61,4 +67,35 @@ export function framed(message: unknown): Buffer[] {
   const header = Buffer.alloc(HEADER_BYTES);
   header.writeUInt32LE(body.length);
   return [header, body];
+}
+
+/** The message, and then the pieces of its large texts. Serializing one whole would hold up the host. */
+export function* inPieces(message: unknown): Generator<unknown> {
+  const pieces: string[] = [];
+  yield replaceIn(message, (part) => {
+    if (typeof part !== "string" || part.length < LARGE_TEXT) return undefined;
+    const before = pieces.length;
+    for (const piece of piecesOf(part)) pieces.push(piece);
+    return { [PIECES]: pieces.length - before };
+  });
+  yield* pieces;
+}
+
+/** Puts together what `inPieces` took apart. */
+export function joinPieces(next: () => unknown): unknown {
+  return replaceIn(next(), (part) => {
+    const length = fieldsOf(part)[PIECES];
+    return typeof length === "number" ? Array.from({ length }, next).join("") : undefined;
+  });
+}
+
+function replaceIn(value: unknown, replace: (part: unknown) => unknown): unknown {
+  const replacement = replace(value);
+  if (replacement !== undefined || typeof value !== "object" || value === null) {
+    return replacement ?? value;
+  }
+  if (Array.isArray(value)) return value.map((item) => replaceIn(item, replace));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, replaceIn(item, replace)]),
+  );
 }

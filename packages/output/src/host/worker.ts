@@ -4,7 +4,7 @@ import { parse } from "node:path";
 import type { Readable } from "node:stream";
 import { deserialize } from "node:v8";
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { heapLimit } from "@mcp-sluice/internal/process";
+import { heapLimit, pace } from "@mcp-sluice/internal/process";
 import { JQ_TIME_LIMIT_MS, MIB } from "../contract/limits.js";
 import { overJqLimit } from "../stages/jq/real-jq.js";
 import {
@@ -13,6 +13,7 @@ import {
   type ChildReply,
   framed,
   HEADER_BYTES,
+  inPieces,
   type Task,
 } from "./messages.js";
 
@@ -103,8 +104,11 @@ export function startWorker(source: string): Worker {
     const reason = `took longer than the limit of ${TASK_LIMIT_MS / 1000} s`;
     setTimer(TASK_LIMIT_MS, () => fail(new Exhausted(reason)));
   };
-  const send = (message: unknown): void => {
-    for (const bytes of framed(message)) child.stdin.write(bytes);
+  const send = async (message: unknown): Promise<void> => {
+    for (const part of inPieces(message)) {
+      await new Promise((written) => child.stdin.write(Buffer.concat(framed(part)), written));
+      await pace();
+    }
   };
 
   function finish({ value, error, isSpent, held: keys }: ChildReply): void {
@@ -154,9 +158,9 @@ export function startWorker(source: string): Worker {
     holds: (key) => isAlive && held.includes(key),
     run: (work, onJqStart) =>
       new Promise((resolve, reject) => {
-        send(work.task);
         current = { reply: work.reply, onJqStart, resolve, reject };
         limitTask();
+        send(work.task).catch(fail);
       }),
     kill,
   };

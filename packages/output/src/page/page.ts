@@ -1,5 +1,5 @@
 // The last stage: shorten, fit to the budget, encode, and list what was cut for the store.
-import { type Format, format } from "@mcp-sluice/formatters";
+import { format, type Format } from "@mcp-sluice/formatters";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { isJsonObject, type JsonObject } from "@mcp-sluice/internal/json";
 import { noteText } from "@mcp-sluice/internal/mcp";

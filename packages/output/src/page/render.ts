@@ -1,4 +1,4 @@
-import { type Format, format } from "@mcp-sluice/formatters";
+import { format, type Format } from "@mcp-sluice/formatters";
 import { isJsonObject, type JsonObject, parseJson, tryParse } from "@mcp-sluice/internal/json";
 import { noteText } from "@mcp-sluice/internal/mcp";
 import { type Answer, callText, structuredAnswer } from "../contract/answer.js";

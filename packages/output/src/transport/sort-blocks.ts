@@ -9,7 +9,7 @@ import {
   toJsonValue,
 } from "@mcp-sluice/internal/json";
 import { type Budget, isWithin } from "../contract/budget.js";
-import { atMost, holderOf, textOf, MAX_BLOCKS_APART, textBlock } from "../reply/blocks.js";
+import { atMost, holderOf, MAX_BLOCKS_APART, textBlock, textOf } from "../reply/blocks.js";
 
 const MIN_MEDIA_LENGTH = 100;
 const DAMAGED_NOTE = "The resource is not valid UTF-8, so some of its characters show as U+FFFD.";

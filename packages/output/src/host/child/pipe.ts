@@ -3,7 +3,13 @@
 import { readSync, writeSync } from "node:fs";
 import { deserialize } from "node:v8";
 import { Worker } from "node:worker_threads";
-import { type ChildMessage, type ChildQuestion, framed, HEADER_BYTES } from "../messages.js";
+import {
+  type ChildMessage,
+  type ChildQuestion,
+  framed,
+  HEADER_BYTES,
+  joinPieces,
+} from "../messages.js";
 
 const [STDIN, STDOUT] = [0, 1];
 const WATCH_INTERVAL_MS = 200;
@@ -15,7 +21,9 @@ export function send(message: ChildMessage): void {
 }
 
 export function receive<Message>(): Message {
-  return deserialize(readBytes(readBytes(HEADER_BYTES).readUInt32LE()));
+  const next = (): unknown => deserialize(readBytes(readBytes(HEADER_BYTES).readUInt32LE()));
+  // The host is our own program, and sends what the child is waiting for.
+  return joinPieces(next) as Message;
 }
 
 export function ask<Reply>(question: ChildQuestion): Reply {

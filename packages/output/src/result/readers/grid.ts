@@ -138,7 +138,8 @@ function typed(cells: string[]): JsonValue[] {
 /** The number that a text spells, unless a digit of it, or a leading zero, would be lost. */
 export function exactNumber(text: string): number | bigint | undefined {
   const number = Number(text);
-  if (/^(?:0|-?[1-9]\d*)$/.test(text)) return Number.isSafeInteger(number) ? number : BigInt(text);
+  if (Math.abs(number) <= Number.MAX_SAFE_INTEGER && String(number) === text) return number;
+  if (/^-?[1-9]\d*$/.test(text)) return BigInt(text);
   if (Number.isFinite(number) && String(number) === text) return number;
   const isDecimal = /^-?(?:0|[1-9]\d*)\.\d+$/.test(text);
   return isDecimal && text.replace(/^[-0.]+|\./g, "").length <= EXACT_DIGITS ? number : undefined;

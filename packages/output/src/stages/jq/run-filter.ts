@@ -4,7 +4,7 @@ import { serialize } from "../../contract/limits.js";
 import type { Meter } from "../../contract/meter.js";
 import type { Reading } from "../../result/readers/reader.js";
 import { checkFilterText, outputsOf, type RealJq } from "./real-jq.js";
-import { plan, type Plan } from "./shortcut/parse.js";
+import { type Plan, plan } from "./shortcut/parse.js";
 import { type Progress, runShortcut } from "./shortcut/run.js";
 import { nodesIn } from "./shortcut/syntax.js";
 import { keepsSpelling } from "./spelling.js";
