@@ -34,7 +34,7 @@ test.each([
 });
 
 test.each([
-  ["utf-16le", utf16('{"city":"Lima"}'), "starts with a NUL character", '"Lima"\n'],
+  ["utf-16le", utf16('{"city":"Lima"}'), "has NUL characters", '"Lima"\n'],
   ["windows-1252", Buffer.from('{"city":"Cité"}', "latin1"), "not valid UTF-8", '"Cité"\n'],
 ])("unmarked %s is refused with the flag that reads it", (name, content, cause, stdout) => {
   const refusal = filter(content, "--jq", ".city");

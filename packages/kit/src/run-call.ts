@@ -124,6 +124,7 @@ function answer(
   params: OutputParams,
   { data, notes, showRows, partial }: Reply<unknown>,
 ): Promise<Answer> {
+  // On Node 20 this is several times faster than a spread, and the two objects share no key.
   const options = Object.assign(
     { notes, showRows, partial: partial ? tool.name : undefined },
     given,

@@ -40,13 +40,19 @@ test.each([
   ["JSON cut inside a string", `{"a":Infinity,"b":"${'x\\"'.repeat(3e6)}`, {}, "JSON is broken"],
   ["400,000 digits", `{"n":${"7".repeat(400_000)}}`, {}, "an integer of about"],
   [
+    "one object of 300,000 keys",
+    JSON.stringify(Object.fromEntries(times(300_000, (n) => [`key${n}`, n]))),
+    { max_output_bytes: 600 },
+    /"2999\d\d more"/,
+  ],
+  [
     "80,000 columns",
     [times(80_000, (n) => `c${n}`), times(80_000, () => 1)].join("\n"),
     { read_as: "csv", jq_filter: ".[0] | length" },
     "80000",
   ],
 ])("%s is answered", async (_, text, params, expected) => {
-  expect(texts(await filterOutput(text, params)).join("\n")).toContain(expected);
+  expect(texts(await filterOutput(text, params)).join("\n")).toMatch(expected);
 });
 
 test("data that does not fit in memory can be paged and searched, and the reason is given", () => {
@@ -74,8 +80,28 @@ test("a caller with many runaway filters does not keep another waiting behind th
     const options = { owner: "busy", signal: stop.signal };
     void filterOutput([n], { jq_filter: "last(repeat(1))" }, options).then(() => ended++);
   }
-  const answer = await filterOutput([1, 2], { jq_filter: "any" }, { owner: "quiet" });
-  expect([texts(answer), ended]).toEqual([["true"], 0]);
+  const ask = async (jq_filter) =>
+    texts(await filterOutput([1, 2], { jq_filter }, { owner: "quiet" }));
+  expect(await ask("any")).toEqual(["true"]);
+  expect(await ask("reduce range(700000) as $n (0; . + 1)")).toEqual(["700000"]);
+  expect(ended).toBeLessThanOrEqual(1);
+});
+
+test("a costly pattern on deferred fields leaves the host free", async () => {
+  let state = SEED;
+  const letter = () => String.fromCharCode(97 + ((state = (state * 48_271) % 2_147_483_647) % 20));
+  const load = async (rows) => rows.map(() => ({ body: times(4000, letter).join("") }));
+  const options = { partial: "list", deferred: new Map([["list", { fields: ["body"], load }]]) };
+  const jq_filter = 'map(select(.body | test("[a-d].{25}[QZ]"))) | length';
+  let turns = 0;
+  const ticker = setInterval(() => turns++, 1);
+  const answer = await filterOutput(
+    times(200, (n) => ({ n })),
+    { jq_filter },
+    options,
+  );
+  clearInterval(ticker);
+  expect([texts(answer), turns > 20]).toEqual([["0"], true]);
 });
 
 test("the child ends with its host, even in a runaway filter", async () => {

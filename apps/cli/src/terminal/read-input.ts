@@ -38,7 +38,7 @@ export async function readInput(file = "-", flags: EncodingFlag = {}): Promise<s
   const text = decodeText(await readBytes(file, name), name, { encoding, suggestion: NAME_IT });
   // UTF-16 with no byte order mark is often valid UTF-8 too, in which every other character is NUL.
   if (text.slice(0, 2).includes("\0")) {
-    const message = `${name} starts with a NUL character, as UTF-16 with no byte order mark does.`;
+    const message = `${name} has NUL characters at its start, so it is binary or in another encoding, such as UTF-16.`;
     throw new ToolError("UNREADABLE_FILE", message, { suggestion: NAME_IT });
   }
   return text.replaceAll("\r\n", "\n");

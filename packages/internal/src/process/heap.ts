@@ -1,4 +1,4 @@
-// This is all that a Cloudflare Worker has, and it does not say so.
+// A Cloudflare Worker has this much memory, and reports no limit.
 const SMALL_HEAP = 128 * 1024 * 1024;
 
 /** The most bytes that this process may keep in objects. */

@@ -3,9 +3,9 @@ import { stripVTControlCharacters } from "node:util";
 import { MASK, maskSecrets } from "./mask.js";
 
 const SECRET_WORD =
-  /(secrets?|token|passw(?:or)?ds?|passphrase|credentials?|authorization|cookies?|(?:api|access|private)[_-]?key)(?![a-z])/;
-const COUNT_WORD = /max|min|num|total|count|limit|budget|input|output/i;
-const PLACEHOLDER = /^(?:\$\{?[A-Z_]+\}?|<[^<>]*>|\{\{.*\}\})?$/;
+  /(secrets?|token|(?:access|refresh|auth|api)_?tokens|_pwd|passw(?:or)?ds?|passphrase|credentials?|authorization|cookies?|(?:api|access|private)[_-]?keys?)(?![a-z])/;
+const COUNT_WORD = /(?<![a-z])(?:max|min|num|total|count|limit|budget|input|output)(?![a-z])/;
+const PLACEHOLDER = /^(?:\$\{?[A-Z_]+\}?|<[A-Za-z_ -]*>|\{\{.*\}\})?$/;
 const KEY_MARK = /-----(BEGIN|END) [A-Z ]{0,30}PRIVATE KEY/g;
 // A key's lines may be indented or follow a log's prefix, and its last line may be short.
 const KEY_BODY = /[A-Za-z\d+/]{40}|^\s*[A-Za-z\d+/]+=*\s*$|[A-Za-z\d+/]=\s*$/;
@@ -14,9 +14,10 @@ const MAX_KEY_LINES = 200;
 
 /** Whether a field's value is a secret. A password looks like any word, unless it is seen with its key. */
 export function isSecretField(key: string, value: unknown): boolean {
-  const [, word] = SECRET_WORD.exec(key.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase()) ?? [];
+  const name = key.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase();
+  const [, word] = SECRET_WORD.exec(name) ?? [];
   if (typeof value === "string" && PLACEHOLDER.test(value)) return false;
-  if (typeof value === "number" && word === "token" && COUNT_WORD.test(key)) return false;
+  if (typeof value === "number" && word === "token" && COUNT_WORD.test(name)) return false;
   if (word) return value !== null && value !== undefined && typeof value !== "boolean";
   return typeof value === "string" && /_KEY(?:_BASE)?$/.test(key) && isMaskedAfter(key, value);
 }

@@ -23,7 +23,8 @@ export interface Place extends CallOptions {
 
 export async function compute(job: Job, place: Place): Promise<Outcome> {
   place.signal?.throwIfAborted();
-  // Only parsers other than JSON's need so much memory that a lone command is safer in a child.
+  // A command that serves nobody else reads JSON here, which is quickest. Other formats can run out
+  // of memory, which only a child survives.
   const isAlone = place.isAlone && "text" in job.input && startsLikeJson(job.input.text);
   if (isAlone || !holdsLargeText(job)) {
     try {

@@ -7,23 +7,26 @@ import {
   type JsonValue,
   toJsonValue,
 } from "@mcp-sluice/internal/json";
-import { meterFor } from "../contract/meter.js";
+import { pace } from "@mcp-sluice/internal/process";
+import { meterFor, NeedsChild } from "../contract/meter.js";
 import type { HostOptions } from "../contract/options.js";
 import type { ReadParams } from "../contract/params.js";
 import type { Job } from "../job.js";
 import { asOneValue } from "../stages/filter.js";
 import { restOf } from "../stages/jq/run-filter.js";
-import { plan } from "../stages/jq/shortcut/parse.js";
-import { runShortcut } from "../stages/jq/shortcut/run.js";
-import { keysRead } from "../stages/jq/shortcut/syntax.js";
+import { type Plan, plan } from "../stages/jq/shortcut/parse.js";
+import { type Progress, runShortcut } from "../stages/jq/shortcut/run.js";
+import { keysRead, type Node, takesEachRow } from "../stages/jq/shortcut/syntax.js";
 import { keepsSpelling } from "../stages/jq/spelling.js";
 import { isStatistic, statistics } from "../stages/stats.js";
 import { keysOfRows, summaryOf, warningOfDropped } from "../stages/summary.js";
+import { INLINE_MS } from "./compute.js";
 import { checkFilter } from "./jq.js";
 import { withLibraries } from "./with-libraries.js";
 
 const ROWS_A_PAGE = 100;
-const ROWS_A_SUMMARY = 500;
+const ROWS_AT_ONCE = 500;
+const MS_TO_SORT_A_ROW = 0.003;
 
 /** Gives the rows with the named deferred fields, or by default with all of them. */
 type Load = (rows: JsonObject[], only?: readonly string[]) => Promise<JsonObject[]>;
@@ -65,22 +68,22 @@ function withValue(job: Job, value: JsonValue): Job {
 }
 
 /** The job goes on with another value than the stored one, and with these parameters changed. */
-function next(job: Job, value: JsonValue, done: ReadParams, note?: string): Job {
+function goOnWith(job: Job, value: JsonValue, done: ReadParams, note?: string): Job {
   const notes = note ? [...(job.notes ?? []), note] : job.notes;
   return { ...withValue(job, value), params: { ...job.params, ...done }, notes, stored: undefined };
 }
 
 async function summarized(job: Job, { rows, fields, load }: Deferred): Promise<Job> {
   const batches: JsonValue[] = [];
-  for (let start = 0; start < rows.length; start += ROWS_A_SUMMARY) {
-    const whole = await load(rows.slice(start, start + ROWS_A_SUMMARY));
+  for (let start = 0; start < rows.length; start += ROWS_AT_ONCE) {
+    const whole = await load(rows.slice(start, start + ROWS_AT_ONCE));
     // A preview is a slice of a string, which would keep the whole string in memory unless copied.
     batches.push(structuredClone(summaryOf(whole, job.options.summaryFields)));
   }
   const summary = batches.flat();
   const { jq_filter } = job.params;
   const note = jq_filter && warningOfDropped([...keysOfRows(rows), ...fields], summary, jq_filter);
-  return next(job, summary, { content_summary: undefined, max_message_length: 0 }, note);
+  return goOnWith(job, summary, { content_summary: undefined, max_message_length: 0 }, note);
 }
 
 /** The shortcut runs on the fields that it names. Only the rows that it passes on are loaded whole. */
@@ -98,9 +101,7 @@ async function filtered(
   const isIncomplete = (value: JsonValue): boolean => originals.has(value);
   const originalsOf = (some: JsonValue[]): JsonObject[] =>
     some.map((row) => originals.get(row) ?? {});
-  const progress = await withLibraries(() =>
-    runShortcut(planned, { outputs: [named], done: 0 }, meterFor(Infinity), isIncomplete),
-  );
+  const progress = await runWithPauses(planned, named, isIncomplete, options.signal);
   const rest = restOf(planned, progress);
   const isHandedOver =
     rest && !keepsSpelling(progress.outputs, planned.head.parts.slice(0, progress.done));
@@ -109,7 +110,7 @@ async function filtered(
   const value = rest ? rest.input : asOneValue(progress.outputs);
   if (!rest && Array.isArray(value) && value.length > 0 && value.every(isIncomplete)) {
     const partial = { tool: deferred.tool, rows: originalsOf(value) };
-    return withLoadedFields({ ...next(job, null, { jq_filter: undefined }), partial }, options);
+    return withLoadedFields({ ...goOnWith(job, null, { jq_filter: undefined }), partial }, options);
   }
   const passedOn = [...partsThat(isIncomplete, value)];
   const whole = await load(originalsOf(passedOn));
@@ -117,15 +118,49 @@ async function filtered(
   if (rest) {
     // A syntax error must be reported in the caller's own filter, and not in the rest of it.
     await checkFilter(filter, options);
-    return next(job, complete, { jq_filter: rest.filter });
+    return goOnWith(job, complete, { jq_filter: rest.filter });
   }
-  if (!isStatistic(complete, rows)) return next(job, complete, { jq_filter: undefined });
-  const counted = next(job, complete, {
+  if (!isStatistic(complete, rows)) return goOnWith(job, complete, { jq_filter: undefined });
+  const counted = goOnWith(job, complete, {
     jq_filter: undefined,
     stats_only: false,
     stats_first: false,
   });
   return job.params.stats_only ? { ...counted, showRows: undefined } : counted;
+}
+
+/**
+ * Only this process can load fields, so the shortcut runs here. Stages that take one row at a time
+ * run on slices, with pauses between them. No stage counts as done if one takes too long.
+ */
+async function runWithPauses(
+  { head }: Plan,
+  rows: JsonObject[],
+  isIncomplete: (value: JsonValue) => boolean,
+  signal: AbortSignal | undefined,
+): Promise<Progress> {
+  const run = (parts: Node[], from: Progress, ms: number): Promise<Progress> =>
+    withLibraries(() => runShortcut(parts, from, meterFor(ms), isIncomplete));
+  const start = { outputs: [rows], done: 0 };
+  const [first] = head.parts;
+  const isMap = first?.type === "collect" && takesEachRow(first.body);
+  const stages = isMap ? [first] : head.parts.filter(() => takesEachRow(first));
+  try {
+    let slices: Progress[] = [];
+    for (let at = 0; stages.length > 0 && at < rows.length; at += ROWS_AT_ONCE) {
+      const outputs = [rows.slice(at, at + ROWS_AT_ONCE)];
+      slices.push(await run(stages, { outputs, done: 0 }, INLINE_MS));
+      await pace(signal);
+    }
+    if (slices.some(({ done }) => done < stages.length)) slices = [];
+    const joined = slices.flatMap(({ outputs }) => outputs);
+    const sliced = { outputs: isMap ? [joined.flat()] : joined, done: stages.length };
+    const ms = INLINE_MS + rows.length * MS_TO_SORT_A_ROW;
+    return await run(head.parts, slices.length > 0 ? sliced : start, ms);
+  } catch (error) {
+    if (error instanceof NeedsChild) return start;
+    throw error;
+  }
 }
 
 /** Of the deferred fields, only those that identify a row are worth loading for every row. */
@@ -134,7 +169,7 @@ async function described(job: Job, deferred: Deferred): Promise<Job> {
   const others = deferred.fields.filter((field) => !wanted.includes(field)).join(", ");
   const note = others && `The statistics leave out ${others}. A jq_filter can read them.`;
   const stats = statistics(await deferred.load(deferred.rows, wanted));
-  const done = next(job, stats, { stats_only: false, stats_first: false }, note);
+  const done = goOnWith(job, stats, { stats_only: false, stats_first: false }, note);
   if (job.params.stats_only) return { ...done, showRows: undefined };
   return paged({ ...done, stats, stored: job.stored }, deferred);
 }

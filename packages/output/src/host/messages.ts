@@ -1,5 +1,6 @@
 // What the host and its child process say to each other. A message is its length in four bytes, and
 // then its value as V8 serializes it.
+import { randomUUID } from "node:crypto";
 import { serialize as toBytes } from "node:v8";
 import type { ErrorBody } from "@mcp-sluice/internal/errors";
 import { fieldsOf } from "@mcp-sluice/internal/json";
@@ -12,9 +13,6 @@ import { piecesOf } from "../result/marks.js";
 import type { JqOutcome } from "../stages/jq/real-jq.js";
 
 export const HEADER_BYTES = 4;
-
-// Under this key, a count of the pieces that follow stands in a message for a large text.
-const PIECES = "sluice/pieces";
 
 export type Task =
   /** `countsTokens` says that the host has the author's `countTokens`, which cannot be sent. */
@@ -72,19 +70,23 @@ export function framed(message: unknown): Buffer[] {
 /** The message, and then the pieces of its large texts. Serializing one whole would hold up the host. */
 export function* inPieces(message: unknown): Generator<unknown> {
   const pieces: string[] = [];
-  yield replaceIn(message, (part) => {
+  // Under this key, which no data can hold, a count of its pieces stands in for each large text.
+  const key = randomUUID();
+  const rest = replaceIn(message, (part) => {
     if (typeof part !== "string" || part.length < LARGE_TEXT) return undefined;
     const before = pieces.length;
     for (const piece of piecesOf(part)) pieces.push(piece);
-    return { [PIECES]: pieces.length - before };
+    return { [key]: pieces.length - before };
   });
+  yield [key, rest];
   yield* pieces;
 }
 
 /** Puts together what `inPieces` took apart. */
 export function joinPieces(next: () => unknown): unknown {
-  return replaceIn(next(), (part) => {
-    const length = fieldsOf(part)[PIECES];
+  const [key, rest]: unknown[] = Array.of(next()).flat();
+  return replaceIn(rest, (part) => {
+    const length = fieldsOf(part)[String(key)];
     return typeof length === "number" ? Array.from({ length }, next).join("") : undefined;
   });
 }

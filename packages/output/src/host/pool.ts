@@ -1,5 +1,5 @@
-// Shares two child processes among all callers, who take turns. Slow tasks may hold only one process:
-// a second slow task is stopped while others wait, and starts over when the first has ended.
+// Shares two child processes among all callers, who take turns. When both run slow tasks and a new
+// task waits, one of them is stopped, and starts over later.
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { fieldsOf } from "@mcp-sluice/internal/json";
 import type { Task, TaskResults } from "./messages.js";
@@ -81,15 +81,21 @@ function canStartChild(): boolean {
 function schedule(): void {
   if (waiting.length + running.size === 0) lastTurns.clear();
   const slow = [...running.keys()].filter((ticket) => ticket.isSlow);
-  const ready = waiting.filter((ticket) => !ticket.isSlow || slow.length === 0);
-  const stopped = slow[MAX_WORKERS - 1];
-  if (ready.length === 0 || (running.size === MAX_WORKERS && !stopped)) return;
+  const isFull = running.size === MAX_WORKERS;
+  if (isFull && slow.length < MAX_WORKERS) return;
+  const slowOf = (owner: string): Ticket | undefined =>
+    slow.findLast(({ order }) => order.owner === owner);
 
-  // The tasks right behind slow ones are likely to be slow too, so the newest then goes first.
+  // A task that is known to be slow stops no other, and each owner runs one of those at a time.
+  const ready = waiting.filter(({ isSlow, order }) => !isSlow || !(isFull || slowOf(order.owner)));
+  if (ready.length === 0) return;
+  // Tasks that were sent together with a slow one are often slow too, so a later one goes first.
   const lastTurnOf = ({ order }: Ticket): number => lastTurns.get(order.owner) ?? 0;
   const next = (slow.length > 0 ? ready.toReversed() : ready).reduce((best, ticket) =>
     lastTurnOf(ticket) < lastTurnOf(best) ? ticket : best,
   );
+  // An owner who holds a process already gives up that one, and never takes another owner's.
+  const stopped = isFull ? (slowOf(next.order.owner) ?? slow.at(-1)) : undefined;
   if (stopped) {
     release(stopped)?.kill();
     waiting.push(stopped);

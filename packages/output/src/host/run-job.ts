@@ -32,7 +32,8 @@ async function computeOrPlain(job: Job, place: Place): Promise<Outcome & { job: 
     return { job, ...(await compute(job, place)) };
   } catch (error) {
     const { jq_filter, stats_only, stats_first, content_summary, read_as } = job.params;
-    const needsData = jq_filter || stats_only || stats_first || content_summary || read_as;
+    const needsData =
+      jq_filter || stats_only || stats_first || content_summary || (read_as && read_as !== "text");
     if (!(error instanceof Exhausted) || (needsData && !job.onlyStores)) throw error;
     const input = job.input.type === "held" ? await place.held?.load() : undefined;
     const plain = { ...job, input: input ?? job.input, unreadable: error.message };

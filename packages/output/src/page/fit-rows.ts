@@ -7,7 +7,7 @@ import { formatWithRules } from "./columns.js";
 import { offsetPastEnd } from "./fit-text.js";
 import type { Cut, Frame, Page } from "./frame.js";
 import { largestAccepted, largestWithin } from "./largest.js";
-import { shortenStrings, shrink } from "./shrink.js";
+import { shortenStrings, shrink, withFirstKeys } from "./shrink.js";
 
 const MAX_NAMED_ROWS = 8;
 
@@ -69,7 +69,7 @@ export function fitRows(value: JsonValue, found: Rows, given: Frame): Page | und
   }
   if (longest || wanted === 0) return longest;
 
-  const [row = null] = firstRows(1);
+  const row = withFirstKeys(firstRows(1)[0] ?? null, limit);
   const shrunk = (allowance: number): Page => pageOf(around, [shrink(row, allowance)]);
   return largestAccepted(0, sizeOf(shrink(row, limit)), shrunk, fits);
 }
@@ -85,7 +85,8 @@ function makeRoomForRows(around: JsonValue, { budget }: Frame): JsonValue {
     !surelyExceeds(value, mostBytes(budget)) &&
     isWithin(scale(budget, share), stringifyJson(value));
   if (within(1 / 2)(around)) return around;
-  return largestAccepted(0, mostBytes(budget), (size) => shrink(around, size), within(1 / 4)) ?? {};
+  const start = withFirstKeys(around, mostBytes(budget));
+  return largestAccepted(0, mostBytes(budget), (size) => shrink(start, size), within(1 / 4)) ?? {};
 }
 
 function describeCut(

@@ -9,7 +9,7 @@ import { fitText } from "./fit-text.js";
 import type { Frame, OfferedCall, Page } from "./frame.js";
 import { largestAccepted } from "./largest.js";
 import type { Content } from "./position.js";
-import { shortenStrings, shrink } from "./shrink.js";
+import { shortenStrings, shrink, withFirstKeys } from "./shrink.js";
 
 /** The page to show, or undefined if the frame has no room for one. */
 export function fitContent(content: Content, frame: Frame): Page | undefined {
@@ -70,9 +70,11 @@ function fitPreview(
   ];
 
   const main = mainString(value);
+  const most = mostBytes(frame.budget);
+  const start = withFirstKeys(shortened, most);
 
   const pageOf = (allowance: number): Page => {
-    const data = shrink(shortened, allowance);
+    const data = shrink(start, allowance);
     const shown = Math.min(total, Buffer.byteLength(stringifyJson(data)));
     return {
       data,
@@ -86,7 +88,7 @@ function fitPreview(
       },
     };
   };
-  return largestAccepted(0, sizeOf(shrink(shortened, mostBytes(frame.budget))), pageOf, frame.fits);
+  return largestAccepted(0, sizeOf(shrink(start, most)), pageOf, frame.fits);
 }
 
 /** If most of the main string was shown, reading it again from its start would be a waste. */

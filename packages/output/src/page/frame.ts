@@ -39,8 +39,8 @@ export interface Cut {
   /** Such as "rows", "rows of .items" or "bytes". */
   unit: string;
   offset: number;
-  /** What was done to the data, if all of it is shown. Default: `shortened`. */
-  change?: string;
+  /** All the data is shown, but not as it was written. */
+  isReencoded?: true;
   /** A remark on this very cut, which follows the map. */
   hint?: string;
   /** The calls that get what is missing. The last is the one to make next. */

@@ -1,5 +1,5 @@
 // The last stage: shorten, fit to the budget, encode, and list what was cut for the store.
-import { format, type Format } from "@mcp-sluice/formatters";
+import { type Format, format } from "@mcp-sluice/formatters";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { isJsonObject, type JsonObject } from "@mcp-sluice/internal/json";
 import { noteText } from "@mcp-sluice/internal/mcp";
@@ -147,7 +147,7 @@ function reencoded(source: string): Cut {
   const total = Buffer.byteLength(source);
   const call = { offset: 0, output_format: "text" as const };
   const calls = [{ label: "The text as it was sent", call }];
-  return { shown: total, total, unit: "bytes", offset: 0, change: "re-encoded", calls };
+  return { shown: total, total, unit: "bytes", offset: 0, isReencoded: true, calls };
 }
 
 /** The statistics of as many fields as fit. The count always stays. */

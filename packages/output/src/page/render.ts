@@ -1,4 +1,4 @@
-import { format, type Format } from "@mcp-sluice/formatters";
+import { type Format, format } from "@mcp-sluice/formatters";
 import { isJsonObject, type JsonObject, parseJson, tryParse } from "@mcp-sluice/internal/json";
 import { noteText } from "@mcp-sluice/internal/mcp";
 import { type Answer, callText, structuredAnswer } from "../contract/answer.js";
@@ -43,9 +43,10 @@ function describeCut(
   options: Settings,
 ): Pick<Answer, "notice" | "next"> {
   const from = cut.offset > 0 ? ` from offset ${cut.offset}` : "";
-  const only = cut.shown === cut.total ? `, ${cut.change ?? "shortened"}` : "";
+  const only = cut.shown === cut.total ? ", shortened" : "";
+  const part = `${cut.shown} of ${cut.total} ${cut.unit}${from}${only}`;
   const lines = [
-    `[OUTPUT TRUNCATED: ${cut.shown} of ${cut.total} ${cut.unit}${from}${only}]`,
+    `[OUTPUT TRUNCATED: ${cut.isReencoded ? `${cut.total} bytes were re-encoded to fit` : part}]`,
     ...extras.notes,
   ];
   const stored = extras.stored();

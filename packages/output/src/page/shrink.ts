@@ -71,6 +71,28 @@ function firstWhole(entries: Omit<Field, "size">[], allowance: number): Omit<Fie
   return kept;
 }
 
+// How many keys each copy that `withFirstKeys` made has lost.
+const keysLeftOut = new WeakMap<JsonObject, number>();
+
+/**
+ * The value without the keys that no page of this size could show. `shrink` is tried many times for
+ * one page, and would otherwise list all the keys of a huge object each time.
+ */
+export function withFirstKeys(value: JsonValue, allowance: number): JsonValue {
+  if (sizeOf(value, allowance) <= allowance) return value;
+  if (Array.isArray(value)) {
+    return value.map((item, index) => (index === 0 ? withFirstKeys(item, allowance) : item));
+  }
+  if (!isJsonObject(value)) return value;
+  const keys = Object.keys(value);
+  const kept = keys.slice(0, Math.max(MIN_ENTRIES, allowance / MIN_KEY_SIZE + 1));
+  const copy = Object.fromEntries(
+    kept.map((key) => [key, withFirstKeys(value[key] ?? null, allowance)]),
+  );
+  keysLeftOut.set(copy, keys.length - kept.length);
+  return copy;
+}
+
 interface Field {
   key: string;
   value: JsonValue;
@@ -87,8 +109,8 @@ function shrinkObject(object: JsonObject, allowance: number): JsonObject {
   const areRows =
     keys.length >= MIN_ENTRIES && entries.every(({ value }) => typeof value === "object");
   const kept = areRows ? firstWhole(entries, allowance) : shareAmongFields(object, allowance);
-  const mark: JsonObject =
-    kept.length < keys.length ? { [TRUNCATION_MARKER]: `${keys.length - kept.length} more` } : {};
+  const missing = keys.length - kept.length + (keysLeftOut.get(object) ?? 0);
+  const mark: JsonObject = missing > 0 ? { [TRUNCATION_MARKER]: `${missing} more` } : {};
   return { ...Object.fromEntries(kept.map(({ key, value }) => [key, value])), ...mark };
 }
 

@@ -66,6 +66,8 @@ function derived(
     },
     dataInside: (reader, remarks = []) =>
       remembered((searches ??= new Map()), reader, () => {
+        const unnamed = searches?.get(undefined);
+        if (reader && unnamed?.found?.reader === reader) return unnamed;
         const { text } = self();
         const bare = text === undefined ? text : withoutRemarks(text, [...remarks]);
         return findData(bare === undefined || bare === text ? self() : textResult(bare), reader);

@@ -27,7 +27,14 @@ export function findData(result: Result, named: ReaderName | undefined): DataSea
     return inside.found || inside.problem ? inside : findInText(result, text, named);
   }
   if (typeof value === "string") return inside;
-  return { found: { reading: { ...reading, value }, label: "JSON", notes: notesOf(reading, []) } };
+  return {
+    found: {
+      reading: { ...reading, value },
+      reader: "json",
+      label: "JSON",
+      notes: notesOf(reading, []),
+    },
+  };
 }
 
 /** The data in the string that is most of a value. */
@@ -71,7 +78,12 @@ function findInText(result: Result, marked: string, named: ReaderName | undefine
       const around = [...place.outside, ...outside];
       if (isMainPart(around)) firstProblem ??= problem;
       if (value === undefined) continue;
-      const found = { reading: { ...reading, value }, label, notes: notesOf(reading, around) };
+      const found = {
+        reading: { ...reading, value },
+        reader: name,
+        label,
+        notes: notesOf(reading, around),
+      };
       if (isMainPart(around)) return { found };
       minor ??= found;
     }

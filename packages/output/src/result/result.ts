@@ -36,6 +36,7 @@ export interface TextResult extends Result {
 
 export interface FoundData {
   reading: Reading & { value: JsonValue };
+  reader: ReaderName;
   label: string;
   /** The path of the string that holds it, if it is inside a value. */
   path?: string;

@@ -46,6 +46,7 @@ export function endWithHost(): void {
   const watch = `setInterval(() => {
     if (process.ppid !== ${process.ppid}) process.kill(process.pid, "SIGKILL");
   }, ${WATCH_INTERVAL_MS})`;
-  // Without streams of its own it would open ours, and they would then no longer block.
+  // By default a thread's output goes through `process.stdout`, and opening that stops writes to
+  // the pipe from blocking.
   new Worker(watch, { eval: true, stdout: true, stderr: true }).on("error", () => {});
 }

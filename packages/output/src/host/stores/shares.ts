@@ -23,11 +23,11 @@ export function resultsToDrop<Entry extends Holding>(
   capacity: Capacity,
 ): Entry[] {
   const limits = [
-    { most: capacity.bytes, weigh: ({ bytes }: Holding) => bytes },
-    { most: capacity.results, weigh: () => 1 },
+    { most: capacity.bytes, unit: "bytes", weigh: ({ bytes }: Holding) => bytes },
+    { most: capacity.results, unit: "results", weigh: () => 1 },
   ];
   const dropped = new Set<Entry>();
-  for (const { most, weigh } of limits) {
+  for (const { most, unit, weigh } of limits) {
     const kept = older.filter((entry) => !dropped.has(entry));
     let total = kept.reduce((sum, entry) => sum + weigh(entry), weigh(added));
     if (total <= most) continue;
@@ -48,8 +48,8 @@ export function resultsToDrop<Entry extends Holding>(
       total -= weigh(oldest);
     }
     if (total > most) {
-      const part = added.bytes > most ? "" : "your share of ";
-      throw new Error(`it is larger than ${part}the store's limit of ${most} bytes`);
+      const part = weigh(added) > most ? "" : "your share of ";
+      throw new Error(`it is larger than ${part}the store's limit of ${most} ${unit}`);
     }
   }
   return [...dropped];

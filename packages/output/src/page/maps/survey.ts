@@ -51,7 +51,8 @@ export function survey({ result, value }: Content, request: MapRequest): Survey 
     kind,
     share: SHARES[kind],
     draw(budget, id) {
-      const ending = kind !== "data" && isWithin(scale(budget, 1 / 4), WAYS_IN) ? [WAYS_IN] : [];
+      const ending =
+        id && kind !== "data" && isWithin(scale(budget, 1 / 4), WAYS_IN) ? [WAYS_IN] : [];
       const room = scale(less(budget, ending), 1 / surveys.length);
       const maps = surveys.map((one) => one.draw(room, id));
       return {

@@ -25,7 +25,7 @@ export function runFilter(
 ): JsonValue[] {
   checkFilterText(filter);
   const planned = plan(filter);
-  const progress = runShortcut(planned, { outputs: [value], done: 0 }, meter);
+  const progress = runShortcut(planned.head.parts, { outputs: [value], done: 0 }, meter);
   const rest = restOf(planned, progress);
   if (!rest) return progress.outputs;
 

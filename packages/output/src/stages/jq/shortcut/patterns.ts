@@ -61,8 +61,10 @@ export function regexOf(pattern: string, flags: string): Regex {
 }
 
 /** Compiles a filter's patterns, which loads RE2 if there are any. */
-export function matcherFor(filter: Node): Matcher {
-  const regexes = nodesIn(filter).flatMap((node) => (node.type === "test" ? [node.regex] : []));
+export function matcherFor(stages: Node[]): Matcher {
+  const regexes = stages
+    .flatMap(nodesIn)
+    .flatMap((node) => (node.type === "test" ? [node.regex] : []));
   const compiled = new Map(regexes.slice(0, MAX_PATTERNS).map((regex) => [regex, compile(regex)]));
   return (regex, input, scope) => {
     const [pattern, text] = [compiled.get(regex), textOf(input, scope)];

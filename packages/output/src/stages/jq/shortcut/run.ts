@@ -1,10 +1,9 @@
 import type { JsonValue } from "@mcp-sluice/internal/json";
 import { charge, type Meter } from "../../../contract/meter.js";
 import { stream } from "./compile.js";
-import type { Plan } from "./parse.js";
 import { matcherFor } from "./patterns.js";
 import type { Scope } from "./scope.js";
-import { NeedsRealJq } from "./syntax.js";
+import { NeedsRealJq, type Node } from "./syntax.js";
 
 /** The outputs of a pipeline's first `done` stages. */
 export interface Progress {
@@ -14,15 +13,15 @@ export interface Progress {
 
 /** Runs the stages that are not done yet, up to the first that only jq can answer. */
 export function runShortcut(
-  { head }: Plan,
+  stages: Node[],
   from: Progress,
   { deadline }: Meter,
   isIncomplete?: Scope["isIncomplete"],
 ): Progress {
-  const scope: Scope = { steps: 0, deadline, isIncomplete, matches: matcherFor(head) };
+  const scope: Scope = { steps: 0, deadline, isIncomplete, matches: matcherFor(stages) };
   let progress = from;
   try {
-    for (const stage of head.parts.slice(from.done)) {
+    for (const stage of stages.slice(from.done)) {
       const run = stream(stage);
       const outputs: JsonValue[] = [];
       for (const input of progress.outputs) {

@@ -94,3 +94,8 @@ export function growthOf(node: Node): number {
   }
   return Math.max(1, growth + Math.min(1, fields.size));
 }
+
+/** Whether the filter starts with `.[]`. */
+export function takesEachRow(node: Node | undefined): boolean {
+  return node?.type === "pipe" ? takesEachRow(node.parts[0]) : node?.type === "iterate";
+}
