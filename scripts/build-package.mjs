@@ -30,7 +30,7 @@ const UNDECLARED = Object.keys(readManifest(join(root, "packages/internal")).dep
 );
 
 // Jest cannot load these from CommonJS, since they are ES modules only.
-const ES_ONLY = ["@exodus/bytes", "@toon-format/toon", "p-queue", "stubborn-fs"];
+const ES_ONLY = ["@exodus/bytes", "@toon-format/toon", "htmlparser2", "p-queue", "stubborn-fs"];
 // These call `require` for Node's own modules, which fails once a user bundles them as an ES module.
 const CALL_REQUIRE = ["cross-spawn", "proper-lockfile"].filter(
   (name) => manifest.dependencies?.[name],

@@ -1,8 +1,10 @@
 import {
+  isContainer,
   isJsonObject,
   jqKey,
   type JsonObject,
   type JsonValue,
+  objectOf,
   stringifyJson,
 } from "@mcp-sluice/internal/json";
 import { isObjectList } from "./rows.js";
@@ -60,7 +62,7 @@ function withTables(value: JsonValue): JsonValue | undefined {
     if (converted === undefined) return undefined;
     entries.push([key, converted]);
   }
-  return Object.fromEntries(entries);
+  return objectOf(entries);
 }
 
 type Columns = Map<string, { path: string; inner?: Columns }>;
@@ -112,5 +114,5 @@ function cell(value: JsonValue): JsonValue {
 }
 
 function isScalar(value: JsonValue): boolean {
-  return typeof value !== "object" || value === null;
+  return !isContainer(value);
 }

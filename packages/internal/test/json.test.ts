@@ -39,7 +39,6 @@ test("other values follow JSON.stringify", () => {
     date: new Date(0),
     missing: undefined,
     holes: [undefined, () => {}, NaN],
-    map: new Map([[1, 2]]),
     boxed: Object("text"),
     instance: new Point(),
     bare: Object.create(null),

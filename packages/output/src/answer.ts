@@ -16,6 +16,9 @@ import { idOf } from "./stages/to-store.js";
 // Each stage looks at its own parameters, and hands the draft on as it is if none was given.
 const STAGES = [readAs, grep, query, summarize, filter, addStatistics];
 
+// A byte order mark that was read wrongly may come first.
+const NUL_AFTER_EACH = /^[^]{0,3}(?:[^\0]\0){8}/;
+
 export interface Outcome {
   answer: Answer;
   /** The results that the answer names, in the order in which to store them. The main one is last. */
@@ -42,6 +45,12 @@ export function answerJob({ draft, side }: Subject, job: Job, { meter, jq }: Mea
   for (const remark of remarks) notes.add(remark);
   request.beside = apart.map(textOf);
   if (unreadable) notes.add(`${unreadable} It is plain text here, so use pages and grep.`);
+
+  if (NUL_AFTER_EACH.test(draft.result.text ?? "")) {
+    notes.add(
+      "A NUL follows each character, as when UTF-16 is read as UTF-8, so a search for a word finds nothing. Have the tool read it as UTF-16.",
+    );
+  }
 
   if (job.onlyStores) {
     idOf(draft, request);

@@ -1,5 +1,5 @@
 // A job is one question about one result, as plain data, so that it can go to the child process.
-import { type Fields, type JsonValue, parseJson } from "@mcp-sluice/internal/json";
+import { type Fields, type JsonValue, parseAsWritten } from "@mcp-sluice/internal/json";
 import { resultNotFound } from "./contract/store.js";
 import { chooseData, chooseUnread } from "./reply/choose-data.js";
 import { type SideBlocks, sideBlocksOf } from "./reply/side-blocks.js";
@@ -24,7 +24,9 @@ interface BlocksInput {
   structured: string | undefined;
 }
 
-export interface Job extends Question, Omit<Draft, "result" | "twin" | "unfiltered"> {
+export interface Job
+  extends Question,
+    Omit<Draft, "result" | "twin" | "found" | "unread" | "unfiltered"> {
   /** `held` stands for a stored result that the child process has read already. */
   input: Input | BlocksInput | { type: "held" };
   /** The steps to the string inside the result that is meant. */
@@ -43,7 +45,7 @@ export interface Subject {
 
 export function resultOf(input: Input): Result {
   if (input.type === "value") return valueResult(input.value);
-  if (input.type === "json") return valueResult(parseJson(input.text), { known: input.text });
+  if (input.type === "json") return valueResult(parseAsWritten(input.text), { known: input.text });
   const result = textResult(input.text, input.isJsonl);
   // Read again from the store, a single line would be one value and not one row.
   const isOneRow = input.isJsonl && !/[\r\n]/.test(input.text.trim()) && !result.json().problem;

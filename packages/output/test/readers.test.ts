@@ -106,10 +106,6 @@ test.each([
   ...[
     ["007", "8"],
     ["1.9", "1.10"],
-    ["1e5", "2"],
-    ["+1", "2"],
-    ["1772440956.424740", "1.000001"],
-    ["1", "n/a"],
   ].map((cells) => [cells, cells]),
 ])("the column %j", async (cells, expected) => {
   const rows = await read(`k,v\n${cells.map((cell) => `a,${cell}\n`).join("")}`, "csv");
@@ -128,7 +124,7 @@ test.each([
   ["python", "[{'a': 1},\n {'a': __import__}]", "line 2"],
   ["data", '[{"a": 1},\n {"a": 2},]', "broken at line 2"],
   ["data", '{"a":1}\nnot JSON\n{"a":2}\n{"a":3}', "broken at line 2"],
-  ["data", "Just some words.", "nothing that reads as data"],
+  ["data", "Just some words.", "nothing that is plainly data"],
 ])("%s refuses %j", async (name, text, cause) => {
   expect(await read(text, name)).toContain(cause);
 });
@@ -258,20 +254,14 @@ test("no source file or page of this repository is taken for data", async () => 
 describe("without read_as", () => {
   const filter = async (text, jq_filter) => texts(await filterOutput(text, { jq_filter }));
 
-  test("jq gets one string, and a note gives the call for the data", async () => {
-    const [length, note] = await filter(CSV, "length");
-    expect([length, note]).toEqual([String(CSV.length), expect.stringContaining("3 rows of CSV")]);
-    expect(texts(await readResult(JSON.parse(/read_result (.*)/.exec(note)[1])))).toEqual(["3"]);
-  });
-
   test.each([
     CSV,
     WRITTEN.python,
     `${WRITTEN.json}\nNext page: 2`,
     WRAPPERS["in a JSON string"](CSV),
-  ])("a filter that fails on %j is run on its data", async (text) => {
-    const [sum, note] = await filter(text, "map(.total) | add");
-    expect([sum, note]).toEqual(["13.5", expect.stringContaining("so it was run on 3 rows")]);
+  ])("a filter on %j gets its data", async (text) => {
+    expect((await filter(text, "map(.total) | add"))[0]).toBe("13.5");
+    expect((await filter(text, "length"))[0]).toBe("3");
   });
 
   test("NaN and Infinity are read as jq prints them, outside strings alone", async () => {
@@ -304,11 +294,8 @@ test("read_as text gives jq one string of JSON, and data that is cut pages as ro
 });
 
 test.each([
-  ["yaml", "name: a\npython: 3.10\n", "YAML reads 3.10 as the number 3.1"],
-  ["yaml", "name: a\ncommit: 1234e56\n", "YAML reads 1234e56 as the number"],
-  ["csv", "1,ann,7\n2,bob,9\n3,cy,4\n", "Line 1 was taken for the header"],
-  ["csv", "name,n\na,10\nb,9\nc,N/A\n", 'compares them as text: ["n"]'],
-  ["csv", "name;n\na;9,5\nb;100,0\n", 'compares them as text: ["n"]'],
+  ["csv", "1,ann,7\n2,bob,9\n3,cy,4\n", "Line 1 is data like the rest"],
+  ["csv", "Ann,Paris\nBob,Rome\n", "Line 1 was taken for the header"],
 ])("a reading of %s that could mislead comes with a note: %j", async (kind, text, note) => {
   expect(texts(await ask(text, kind)).at(-1)).toContain(note);
 });

@@ -10,7 +10,7 @@ import { type EncodingFlag, encodingOption, readInput } from "../terminal/read-i
 const EXAMPLES = `
 Examples:
   sluice filter orders.json --jq '.[] | select(.status == "refunded") | {id, total}'
-  sluice filter sales.csv --read-as csv --jq 'map(.total) | add'
+  sluice filter sales.csv --jq 'map(.total) | add'
   sluice filter build.log --overview
   cat orders.json | sluice filter --compare`;
 
@@ -40,14 +40,14 @@ export function addFilterCommand(program: Command): void {
     .command("filter")
     .description("filter JSON, CSV, YAML, a log or any text, and fit it to a budget")
     .argument("[file]", "the input (default: stdin)")
-    .option("--jq <filter>", "a jq filter; JSONL is one array of rows")
+    .option("--jq <filter>", "a jq filter on the data; JSONL, CSV and tables are one array of rows")
     .addOption(formatOption.argParser(parseFormat))
     .option("--max-bytes <n>", "cut the output to this many bytes", atLeast(512))
     .option("--max-tokens <n>", "cut the output to about this many tokens", atLeast(100))
     .option("--stats", "print only the count and each field's statistics")
     .option(
       "--read-as <kind>",
-      "read the data inside text: data, or json, jsonl, yaml, csv, tsv, table, python, text",
+      "the input's kind: data, or json, jsonl, yaml, toml, xml, html, csv, tsv, table, python, text",
     )
     .option("--overview", "print a model's first answer: the beginning, and a map of the rest")
     .addOption(encodingOption())

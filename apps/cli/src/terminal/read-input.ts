@@ -28,7 +28,7 @@ export function encodingOption(): Option {
   return new Option("--encoding <name>", "the input's encoding, unless it has a byte order mark");
 }
 
-/** The text of a file, or of stdin for no name or "-", as if it had been UTF-8 with LF line ends. */
+/** The text of a file, or of stdin for no name or "-". */
 export async function readInput(file = "-", flags: EncodingFlag = {}): Promise<string> {
   if (file === "-" && process.stdin.isTTY) {
     throw usageError("There is nothing to read.", "Name a file, or pipe data in.");
@@ -41,7 +41,7 @@ export async function readInput(file = "-", flags: EncodingFlag = {}): Promise<s
     const message = `${name} has NUL characters at its start, so it is binary or in another encoding, such as UTF-16.`;
     throw new ToolError("UNREADABLE_FILE", message, { suggestion: NAME_IT });
   }
-  return text.replaceAll("\r\n", "\n");
+  return text;
 }
 
 async function knownEncoding(label: string): Promise<string> {

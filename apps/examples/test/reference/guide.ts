@@ -120,10 +120,10 @@ const OUTPUT_STEPS = [
     shows: "rounds a discount",
   },
   {
-    say: "**If the rows are inside text, add `read_as`.** `data` finds the kind by itself. Name a kind, such as `csv`, when you know it.",
+    say: "**A filter gets the rows inside text too,** such as CSV, a table, YAML or XML.",
     call: "read_result",
     resultOf: "get_timings",
-    args: { read_as: "csv", jq_filter: "map(.ms) | max" },
+    args: { jq_filter: "map(.ms) | max" },
     shows: /^2593$/,
   },
   {

@@ -1,11 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { isJsonObject, type JsonValue, MAX_DEPTH, toJsonValue } from "./value.js";
+import { isSpelt, numberFrom } from "./number.js";
+import { isIntegerKey, objectOf } from "./object.js";
+import { isContainer, isJsonObject, type JsonValue, MAX_DEPTH, toJsonValue } from "./value.js";
 
 // A number that JSON.parse may round to another integer, or overflow to Infinity.
 const MAY_LOSE_VALUE = /(?:^|[:,[\s])-?\d(?:\d{15}|[\d.]{0,40}[eE]\+?\d{3})/;
 // A long text that starts with such numbers is spared a parse that would be thrown away.
 const WORTH_SAMPLING = 256 * 1024;
 const SAMPLE_LENGTH = 16 * 1024;
+// What JSON.parse may respell or reorder. Apart, these are much quicker than as one pattern.
+const MAY_BE_RESPELT = [
+  /\.(?:\d*0|\d{6}\d*)\s*(?:[,\]}]|$)/,
+  /\d[eE][+-]?\d+\s*(?:[,\]}]|$)/,
+  /\d{9}\.\d+\s*(?:[,\]}]|$)/,
+  /-0\s*(?:[,\]}]|$)/,
+  /"\d{1,10}"\s*:/,
+];
 const ESCAPED_SURROGATE = /\\u[dD][89a-fA-F]/;
 const QUOTE_OR_NUMBER = /"|-?\d[\d.eE+-]*/g;
 const INTEGER = /^-?[1-9]\d*$/;
@@ -24,60 +34,92 @@ export function parseJson(text: string): JsonValue {
     if (isExactAndShallow(parsed, 0)) return mayHoldLoneSurrogate ? toJsonValue(parsed) : parsed;
     if (!MAY_LOSE_VALUE.test(text)) return toJsonValue(parsed);
   }
-  const tag = randomUUID();
-  return reviveIntegers(toJsonValue(JSON.parse(quoteLongIntegers(text, tag))), tag);
+  return parseTagged(text, false);
+}
+
+/** The same, and numbers keep their spelling and keys their order, as in jq. */
+export function parseAsWritten(text: string): JsonValue {
+  const isPlain = !MAY_BE_RESPELT.some((pattern) => pattern.test(text));
+  return isPlain ? parseJson(text) : parseTagged(text, true);
+}
+
+/** Whatever JSON.parse would change gets past it as a string that starts with a tag. */
+function parseTagged(text: string, asWritten: boolean): JsonValue {
+  // The tag is short, since a text may need millions of them.
+  let tag = "~:";
+  if (text.includes(`"${tag}`) || /"(?:~\\|\\u007e)/i.test(text)) tag = randomUUID();
+  const tagged = withTags(text, tag, asWritten);
+  const value = toJsonValue(JSON.parse(tagged));
+  return tagged === text ? value : revive(value, tag);
 }
 
 /** Whether no number may have been rounded, and the value is within the limit on depth. */
 function isExactAndShallow(value: JsonValue | undefined, depth: number): boolean {
   if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
-  if (typeof value !== "object" || value === null) return true;
+  if (!isContainer(value)) return true;
   if (depth >= MAX_DEPTH) return false;
   if (Array.isArray(value)) return value.every((item) => isExactAndShallow(item, depth + 1));
   for (const key in value) if (!isExactAndShallow(value[key], depth + 1)) return false;
   return true;
 }
 
-/** Minified JSON, with bigints as bare digits. */
+/** Minified JSON, with every number as it was written. */
 export function stringifyJson(value: JsonValue): string {
   try {
     return JSON.stringify(value);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
   }
-  return writeWithBigints(value);
+  return writeExactly(value);
 }
 
 // Node 20 has no JSON.rawJSON.
-function writeWithBigints(value: JsonValue): string {
-  if (typeof value === "bigint") return String(value);
-  if (Array.isArray(value)) return `[${value.map(writeWithBigints).join(",")}]`;
+function writeExactly(value: JsonValue): string {
+  if (typeof value === "bigint" || isSpelt(value)) return String(value);
+  if (Array.isArray(value)) return `[${value.map(writeExactly).join(",")}]`;
   if (!isJsonObject(value)) return JSON.stringify(value);
   const members = Object.entries(value).map(
-    ([key, item]) => `${JSON.stringify(key)}:${writeWithBigints(item)}`,
+    ([key, item]) => `${JSON.stringify(key)}:${writeExactly(item)}`,
   );
   return `{${members.join(",")}}`;
 }
 
-function quoteLongIntegers(text: string, tag: string): string {
+function withTags(text: string, tag: string, asWritten: boolean): string {
   const tokens = new RegExp(QUOTE_OR_NUMBER);
   const parts: string[] = [];
   let copied = 0;
   for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
-    if (match[0] === '"') {
+    const [token] = match;
+    let replacement: string | undefined;
+    if (token === '"') {
       tokens.lastIndex = endOfString(text, match.index);
-      continue;
+      const key =
+        asWritten && text.charCodeAt(match.index + 1) <= 57
+          ? text.slice(match.index + 1, tokens.lastIndex - 1)
+          : "";
+      if (isIntegerKey(key) && isFollowedByColon(text, tokens.lastIndex))
+        replacement = `"${tag}${key}"`;
+    } else {
+      replacement = exactForm(token, tag, asWritten);
+      // Quoting a number that stands where a key should would turn broken JSON into valid JSON.
+      if (replacement !== undefined && isFollowedByColon(text, tokens.lastIndex)) continue;
     }
-    const replacement = exactForm(match[0], tag);
-    // Quoting a number that stands where a key should would turn broken JSON into valid JSON.
-    if (replacement === undefined || isFollowedByColon(text, tokens.lastIndex)) continue;
+    if (replacement === undefined) continue;
     parts.push(text.slice(copied, match.index), replacement);
     copied = tokens.lastIndex;
   }
   return parts.join("") + text.slice(copied);
 }
 
-function exactForm(literal: string, tag: string): string | undefined {
+function exactForm(literal: string, tag: string, asWritten: boolean): string | undefined {
+  if (asWritten) {
+    const isPlain = literal.length < 16 && /^-?(?:[1-9]\d*|[1-9]\d*\.\d*[1-9])$/.test(literal);
+    const isOdd =
+      !isPlain &&
+      NUMBER.test(literal) &&
+      (literal.length > 400 || typeof numberFrom(literal) !== "number");
+    return isOdd ? `"${tag}${literal}"` : undefined;
+  }
   const value = Number(literal);
   if (Number.isSafeInteger(value)) return undefined;
   if (INTEGER.test(literal)) return `"${tag}${literal}"`;
@@ -103,13 +145,21 @@ function endOfString(text: string, opening: number): number {
   return text.length;
 }
 
-function reviveIntegers(value: JsonValue, tag: string): JsonValue {
+function revive(value: JsonValue, tag: string): JsonValue {
   if (typeof value === "string") {
-    return value.startsWith(tag) ? BigInt(value.slice(tag.length)) : value;
+    return value.startsWith(tag) ? numberFrom(value.slice(tag.length)) : value;
   }
-  if (Array.isArray(value)) return value.map((item) => reviveIntegers(item, tag));
-  if (isJsonObject(value)) {
-    for (const [key, item] of Object.entries(value)) value[key] = reviveIntegers(item, tag);
+  if (Array.isArray(value)) return value.map((item) => revive(item, tag));
+  if (!isJsonObject(value)) return value;
+  let hasTaggedKey = false;
+  for (const key in value) {
+    hasTaggedKey ||= key.startsWith(tag);
+    const item = value[key] ?? null;
+    const revived = revive(item, tag);
+    if (revived !== item) value[key] = revived;
   }
-  return value;
+  const untagged = (key: string): string => (key.startsWith(tag) ? key.slice(tag.length) : key);
+  return hasTaggedKey
+    ? objectOf(Object.entries(value).map(([key, item]) => [untagged(key), item]))
+    : value;
 }

@@ -1,13 +1,19 @@
 import { ToolError } from "../errors/tool-error.js";
+import { isNumber, isSpelt, type JsonNumber } from "./number.js";
+import { objectOf } from "./object.js";
 
 /** JSON in memory. Integers past 2^53 are `bigint`. */
-export type JsonValue = null | boolean | number | bigint | string | JsonValue[] | JsonObject;
+export type JsonValue = null | boolean | JsonNumber | string | JsonValue[] | JsonObject;
 export type JsonObject = { [key: string]: JsonValue };
 
 export const MAX_DEPTH = 128;
 
 export function isJsonObject(value: JsonValue | undefined): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return isContainer(value) && !Array.isArray(value);
+}
+
+export function isContainer(value: JsonValue | undefined): value is JsonObject | JsonValue[] {
+  return typeof value === "object" && value !== null && !isSpelt(value);
 }
 
 /** Whether `JSON.stringify` would see the key: it skips inherited and non-enumerable ones. */
@@ -19,7 +25,7 @@ export function hasField(object: object, key: string): boolean {
 export function jsonType(value: JsonValue): string {
   if (value === null) return "null";
   if (Array.isArray(value)) return "array";
-  return typeof value === "bigint" ? "number" : typeof value;
+  return isNumber(value) ? "number" : typeof value;
 }
 
 /** A key as a step of a jq path, without the dot. */
@@ -30,7 +36,7 @@ export function jqKey(key: string): string {
 }
 
 /**
- * The value as `JSON.stringify` sees it, with bigints kept and lone surrogates replaced.
+ * The value as `JSON.stringify` sees it, with bigints, maps and sets kept and lone surrogates replaced.
  * Parts that are plain JSON already are shared, so clean data costs a walk and no copy.
  */
 export function toJsonValue(value: unknown): JsonValue {
@@ -53,7 +59,7 @@ export function isPlainJson(value: unknown, depth = 0): value is JsonValue {
 }
 
 function isPlainObject(object: object, depth: number): boolean {
-  if (Object.getPrototypeOf(object) !== Object.prototype) return false;
+  if (Object.getPrototypeOf(object) !== Object.prototype) return isSpelt(object);
   for (const key in object) {
     if (!key.isWellFormed()) return false;
     // for-in gives only this object's keys. Reflect.get would lose V8's fast path for them.
@@ -64,6 +70,7 @@ function isPlainObject(object: object, depth: number): boolean {
 }
 
 function convert(input: unknown, key: string | number, depth: number): JsonValue | undefined {
+  if (isSpelt(input)) return input;
   const value = typeof input === "object" && input !== null ? unwrap(input, key) : input;
   switch (typeof value) {
     case "string":
@@ -85,6 +92,13 @@ function convert(input: unknown, key: string | number, depth: number): JsonValue
 function unwrap(value: object, key: string | number): unknown {
   if ("toJSON" in value && typeof value.toJSON === "function") return value.toJSON(String(key));
   if (value.constructor === Object) return value;
+  // JSON.stringify would write these as {}, and lose all that they hold.
+  if (value instanceof Set) return [...value];
+  if (value instanceof Map) {
+    const hasNames = [...value.keys()].every((name) => typeof name !== "object");
+    const object = hasNames ? Object.fromEntries(value) : {};
+    return Object.keys(object).length === value.size ? object : [...value];
+  }
   const boxed = value instanceof Number || value instanceof String || value instanceof Boolean;
   return boxed ? value.valueOf() : value;
 }
@@ -117,7 +131,7 @@ function convertObject(source: object, depth: number): JsonObject {
     entries ??= keys.slice(0, index).map((earlier) => [earlier, record[earlier] ?? null]);
     if (converted !== undefined) entries.push([key.toWellFormed(), converted]);
   }
-  return entries ? Object.fromEntries(entries) : record;
+  return entries ? objectOf(entries) : record;
 }
 
 function tooDeep(): ToolError {

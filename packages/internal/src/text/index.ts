@@ -18,5 +18,5 @@ export {
   type PatternCompiler,
 } from "./pattern.js";
 export { type Counted, countTerms, rarity, saturate, termsOf, weighTerms } from "./rank.js";
-export { suggestName } from "./suggest.js";
+export { nearestName, suggestName } from "./suggest.js";
 export { createStreamMask, isSecretField } from "./mask-data.js";

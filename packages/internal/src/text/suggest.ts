@@ -5,10 +5,16 @@ const MAX_DIFFERENCE = 1 / 3;
 
 /** Advice for an unknown name. It offers a known one only if the two are close. */
 export function suggestName(given: string, known: readonly string[]): string {
+  if (known.length === 0) return "Leave it out.";
+  const nearest = nearestName(given, known);
+  return `${nearest === undefined ? "" : `Did you mean "${nearest}"? `}Known here: ${known.join(", ")}.`;
+}
+
+export function nearestName(given: string, known: readonly string[]): string | undefined {
   const [nearest] = known.toSorted((a, b) => difference(given, a) - difference(given, b));
-  if (nearest === undefined) return "Leave it out.";
-  const guess = difference(given, nearest) <= MAX_DIFFERENCE ? `Did you mean "${nearest}"? ` : "";
-  return `${guess}Known here: ${known.join(", ")}.`;
+  return nearest !== undefined && difference(given, nearest) <= MAX_DIFFERENCE
+    ? nearest
+    : undefined;
 }
 
 /** From 0 to 1. A whole word of a name, like `jq` of `jq_filter`, is close to it. */
@@ -23,5 +29,5 @@ function difference(given: string, known: string): number {
 }
 
 function wordsOf(name: string): string[] {
-  return name.split(/[-_.]|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+  return name.split(/[-_. ]|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
 }

@@ -3,6 +3,7 @@ import {
   type Fields,
   type JsonObject,
   type JsonValue,
+  parseJson,
   stringifyJson,
 } from "@mcp-sluice/internal/json";
 import { READ_TOOL_NAME } from "@mcp-sluice/internal/mcp";
@@ -39,8 +40,9 @@ export function toResult(answer: Answer): OutputResult {
 
 /** The SDK sends results through `JSON.stringify`, which throws on a bigint. */
 export function structuredAnswer(response: JsonObject): Answer {
+  const text = stringifyJson({ response });
   let hasBigint = false;
-  const portable = JSON.stringify({ response }, (_key, value: JsonValue) => {
+  const portable = JSON.stringify(parseJson(text), (_key, value: JsonValue) => {
     hasBigint ||= typeof value === "bigint";
     return typeof value === "bigint" ? String(value) : value;
   });
@@ -48,7 +50,6 @@ export function structuredAnswer(response: JsonObject): Answer {
   if (hasBigint && !notes.includes(BIGINT_NOTE)) {
     return structuredAnswer({ ...response, notes: [...notes, BIGINT_NOTE] });
   }
-  const text = hasBigint ? stringifyJson({ response }) : portable;
   return { blocks: [text], structuredContent: JSON.parse(portable) };
 }
 

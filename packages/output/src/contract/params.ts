@@ -29,7 +29,18 @@ type Trait = "changesResult" | "derivesAnswer" | "needsAllRows";
 const COMPUTES = { changesResult: true, derivesAnswer: true, needsAllRows: true } as const;
 
 /** The readers of `result/readers`, in the order in which `read_as: "data"` tries them. */
-export const READER_NAMES = ["json", "jsonl", "python", "table", "tsv", "csv", "yaml"] as const;
+export const READER_NAMES = [
+  "html",
+  "xml",
+  "toml",
+  "json",
+  "jsonl",
+  "python",
+  "table",
+  "tsv",
+  "csv",
+  "yaml",
+] as const;
 export type ReaderName = (typeof READER_NAMES)[number];
 
 const MAX_CONTEXT = 200;
@@ -37,7 +48,7 @@ const MAX_CONTEXT = 200;
 /** The parameters that every tool takes. */
 const OUTPUT = {
   jq_filter: {
-    ...text("jq; rows are one array", (filter) => filter.trim()),
+    ...text("jq on the data, also in CSV, YAML or XML", (filter) => filter.trim()),
     ...COMPUTES,
   },
   stats_only: { ...flag(), ...COMPUTES },

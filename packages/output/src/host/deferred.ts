@@ -13,11 +13,11 @@ import type { HostOptions } from "../contract/options.js";
 import type { ReadParams } from "../contract/params.js";
 import type { Job } from "../job.js";
 import { asOneValue } from "../stages/filter.js";
-import { restOf } from "../stages/jq/run-filter.js";
+import { missingField } from "../stages/jq/fields.js";
+import { printsAlike, restOf } from "../stages/jq/run-filter.js";
 import { type Plan, plan } from "../stages/jq/shortcut/parse.js";
 import { type Progress, runShortcut } from "../stages/jq/shortcut/run.js";
 import { keysRead, type Node, takesEachRow } from "../stages/jq/shortcut/syntax.js";
-import { keepsSpelling } from "../stages/jq/spelling.js";
 import { isStatistic, statistics } from "../stages/stats.js";
 import { keysOfRows, summaryOf, warningOfDropped } from "../stages/summary.js";
 import { INLINE_MS } from "./compute.js";
@@ -101,10 +101,12 @@ async function filtered(
   const isIncomplete = (value: JsonValue): boolean => originals.has(value);
   const originalsOf = (some: JsonValue[]): JsonObject[] =>
     some.map((row) => originals.get(row) ?? {});
+  // The core explains a field that no row has, and needs the rows themselves for that.
+  const unloaded = Object.fromEntries(deferred.fields.map((field) => [field, null]));
+  if (missingField(filter, [unloaded, named])) return withValue(job, await load(rows));
   const progress = await runWithPauses(planned, named, isIncomplete, options.signal);
   const rest = restOf(planned, progress);
-  const isHandedOver =
-    rest && !keepsSpelling(progress.outputs, planned.head.parts.slice(0, progress.done));
+  const isHandedOver = rest && !printsAlike(progress.outputs);
   if (progress.done === 0 || isHandedOver) return withValue(job, await load(rows));
 
   const value = rest ? rest.input : asOneValue(progress.outputs);

@@ -1,5 +1,5 @@
 // jq by itself, with no result round it.
-import { type JsonValue, toJsonValue } from "@mcp-sluice/internal/json";
+import { type JsonValue, parseJson, toJsonValue } from "@mcp-sluice/internal/json";
 import { serialize } from "../contract/limits.js";
 import { meterFor, NeedsChild } from "../contract/meter.js";
 import type { HostOptions } from "../contract/options.js";
@@ -63,5 +63,5 @@ async function inRealJq(
     owner,
     signal,
   }).catch((error: unknown) => (error instanceof NoChild ? noJq() : Promise.reject(error)));
-  return outputsOf(outcome);
+  return outputsOf(outcome, parseJson);
 }

@@ -2,9 +2,11 @@
 import { format } from "@mcp-sluice/formatters";
 import {
   isJsonObject,
+  isNumber,
   jqKey,
   type JsonObject,
   type JsonValue,
+  objectOf,
   stringifyJson,
   tryParse,
 } from "@mcp-sluice/internal/json";
@@ -116,7 +118,7 @@ function templateOf(cells: (JsonValue | undefined)[], sources: Columns): string 
 }
 
 function fillerOf(value: JsonValue | undefined): string | undefined {
-  if (typeof value === "number" || typeof value === "bigint") return String(value);
+  if (isNumber(value)) return String(value);
   return typeof value === "string" ? value : undefined;
 }
 
@@ -127,7 +129,7 @@ function without(object: JsonObject, prefix: string, rules: Map<string, string>)
     const inner = without(value, `${name}.`, rules);
     return isNested(inner) ? [[key, inner]] : [];
   });
-  return Object.fromEntries(entries);
+  return objectOf(entries);
 }
 
 function isNested(value: JsonValue): value is JsonObject {

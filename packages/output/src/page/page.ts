@@ -1,7 +1,7 @@
 // The last stage: shorten, fit to the budget, encode, and list what was cut for the store.
 import { type Format, format } from "@mcp-sluice/formatters";
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { isJsonObject, type JsonObject } from "@mcp-sluice/internal/json";
+import { isJsonObject, type JsonObject, objectOf } from "@mcp-sluice/internal/json";
 import { noteText } from "@mcp-sluice/internal/mcp";
 import { cutToBytes, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import { type Answer, textsOf } from "../contract/answer.js";
@@ -157,7 +157,7 @@ function fitStats(stats: JsonObject, name: Format, budget: Budget): JsonObject {
   if (fits(stats)) return stats;
   const first = (count: number): JsonObject => ({
     ...stats,
-    fields: Object.fromEntries(fields.slice(0, count)),
+    fields: objectOf(fields.slice(0, count)),
     fields_left_out: fields.length - count,
   });
   return largestAccepted(0, fields.length - 1, first, fits) ?? { count: stats.count ?? 0 };

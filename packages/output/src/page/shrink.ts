@@ -1,4 +1,11 @@
-import { isJsonObject, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
+import {
+  isContainer,
+  isJsonObject,
+  isNumber,
+  type JsonObject,
+  type JsonValue,
+  objectOf,
+} from "@mcp-sluice/internal/json";
 import {
   base64Runs,
   characterBoundary,
@@ -28,11 +35,11 @@ const MIN_KEY_SIZE = 4;
 export function shrink(value: JsonValue, allowance: number): JsonValue {
   if (sizeOf(value, allowance) <= allowance) return value;
   if (Array.isArray(value)) return shrinkArray(value, allowance);
-  if (typeof value === "object" && value !== null) return shrinkObject(value, allowance);
-  if (typeof value === "bigint" && sizeOf(value) > MAX_SHOWN_DIGITS) {
-    return `[an integer of about ${sizeOf(value)} digits]${TRUNCATION_MARKER}`;
+  if (isContainer(value)) return shrinkObject(value, allowance);
+  if (isNumber(value) && sizeOf(value) > MAX_SHOWN_DIGITS) {
+    return `[a number of about ${sizeOf(value)} digits]${TRUNCATION_MARKER}`;
   }
-  const isLong = typeof value === "string" || typeof value === "bigint";
+  const isLong = typeof value === "string" || isNumber(value);
   return isLong && String(value).length > 20 ? shrinkText(String(value), allowance) : value;
 }
 
@@ -86,9 +93,7 @@ export function withFirstKeys(value: JsonValue, allowance: number): JsonValue {
   if (!isJsonObject(value)) return value;
   const keys = Object.keys(value);
   const kept = keys.slice(0, Math.max(MIN_ENTRIES, allowance / MIN_KEY_SIZE + 1));
-  const copy = Object.fromEntries(
-    kept.map((key) => [key, withFirstKeys(value[key] ?? null, allowance)]),
-  );
+  const copy = objectOf(kept.map((key) => [key, withFirstKeys(value[key] ?? null, allowance)]));
   keysLeftOut.set(copy, keys.length - kept.length);
   return copy;
 }
@@ -107,11 +112,15 @@ function shrinkObject(object: JsonObject, allowance: number): JsonObject {
     .map((key) => ({ key, value: object[key] ?? null }));
   // Entries that are keyed by id are rows, which must look alike, so fewer are shown whole.
   const areRows =
-    keys.length >= MIN_ENTRIES && entries.every(({ value }) => typeof value === "object");
+    keys.length >= MIN_ENTRIES &&
+    entries.every(({ value }) => value === null || isContainer(value));
   const kept = areRows ? firstWhole(entries, allowance) : shareAmongFields(object, allowance);
   const missing = keys.length - kept.length + (keysLeftOut.get(object) ?? 0);
   const mark: JsonObject = missing > 0 ? { [TRUNCATION_MARKER]: `${missing} more` } : {};
-  return { ...Object.fromEntries(kept.map(({ key, value }) => [key, value])), ...mark };
+  return objectOf([
+    ...kept.map(({ key, value }) => [key, value] as const),
+    ...Object.entries(mark),
+  ]);
 }
 
 function shareAmongFields(object: JsonObject, allowance: number): Field[] {
@@ -166,7 +175,7 @@ export function shortenStrings(value: JsonValue, limit: number): JsonValue {
     ([key, item]) => [key, shortenStrings(item, limit)] as const,
   );
   if (entries.every(([key, item]) => item === value[key])) return value;
-  const shortened = Object.fromEntries(entries);
+  const shortened = objectOf(entries);
   if (typeof value.content !== "string" || shortened.content === value.content) return shortened;
   return { ...shortened, content_truncated: true, original_length: countCharacters(value.content) };
 }

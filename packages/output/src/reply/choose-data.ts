@@ -5,7 +5,7 @@ import {
   fieldsOf,
   isJsonObject,
   type JsonValue,
-  parseJson,
+  parseAsWritten,
   stringifyJson,
   tryParse,
 } from "@mcp-sluice/internal/json";
@@ -61,7 +61,7 @@ function listOfBlocks(blocks: Fields[], structured: JsonValue): JsonValue[] | un
   if (!Array.isArray(result) || result.length !== blocks.length) return undefined;
   const isItem = (block: Fields, index: number): boolean =>
     textOf(block) === result[index] ||
-    isDeepStrictEqual(tryParse(textOf(block), parseJson), result[index]);
+    isDeepStrictEqual(tryParse(textOf(block), parseAsWritten), result[index]);
   return blocks.every(isItem) ? result : undefined;
 }
 

@@ -27,14 +27,7 @@ export function findData(result: Result, named: ReaderName | undefined): DataSea
     return inside.found || inside.problem ? inside : findInText(result, text, named);
   }
   if (typeof value === "string") return inside;
-  return {
-    found: {
-      reading: { ...reading, value },
-      reader: "json",
-      label: "JSON",
-      notes: notesOf(reading, []),
-    },
-  };
+  return { found: foundBy("json", { ...reading, value }, []) };
 }
 
 /** The data in the string that is most of a value. */
@@ -57,33 +50,40 @@ function findInText(result: Result, marked: string, named: ReaderName | undefine
   const readJson = (part: string): Reading => (part === text ? result.json() : readJsonText(part));
   const tagged = findTagged(text);
   const fenced = findFenced(tagged?.inside ?? text);
-  const places = [
+  const whole = { inside: text, outside: [] };
+  const parts = [
     fenced && { inside: fenced.inside, outside: [...(tagged?.outside ?? []), ...fenced.outside] },
     tagged,
-    { inside: text, outside: [] },
   ].filter((place) => place !== undefined);
   const isMainPart = (outside: string[]): boolean => {
     const prose = outside.join("").trim().length - (tagged?.outside.join("").trim().length ?? 0);
     return prose <= Math.max(text.length / 4, MAX_PROSE_ROUND_SMALL_DATA);
   };
 
+  // The whole text comes first, since a cell or a value may hold a fence, tags or JSON.
+  const names = named ? [named] : READER_NAMES;
+  const ofWhole = new Map<ReaderName, Reading>();
+  for (const name of named && parts.length === 0 ? [] : names) {
+    const reading = READERS[name].read(text, false, readJson);
+    const { value, outside = [] } = reading;
+    if (value !== undefined && outside.join("").trim() === "") {
+      return { found: foundBy(name, { ...reading, value }, []) };
+    }
+    if (!named) ofWhole.set(name, reading);
+  }
+
   // A caller who names a reader gets data that is a small part of the text, if there is no other.
   let minor: FoundData | undefined;
   let firstProblem: ToolError | undefined;
-  for (const place of places.filter(({ outside }) => named || isMainPart(outside))) {
-    for (const name of named ? [named] : READER_NAMES) {
-      const { label, read } = READERS[name];
-      const reading = read(place.inside, name === named, readJson);
+  for (const place of [...parts, whole].filter(({ outside }) => named || isMainPart(outside))) {
+    for (const name of names) {
+      const known = place === whole ? ofWhole.get(name) : undefined;
+      const reading = known ?? READERS[name].read(place.inside, name === named, readJson);
       const { value, problem, outside = [] } = reading;
       const around = [...place.outside, ...outside];
       if (isMainPart(around)) firstProblem ??= problem;
       if (value === undefined) continue;
-      const found = {
-        reading: { ...reading, value },
-        reader: name,
-        label,
-        notes: notesOf(reading, around),
-      };
+      const found = foundBy(name, { ...reading, value }, around);
       if (isMainPart(around)) return { found };
       minor ??= found;
     }
@@ -102,6 +102,7 @@ export function describeData({ reading, label }: FoundData): string {
   return `${rows.length} ${rows.length === 1 ? "row" : "rows"} of ${label}${where}`;
 }
 
-function notesOf({ note }: Reading, outside: string[]): string[] {
-  return [note, noteOnOutside(outside)].filter((each) => each !== undefined);
+function foundBy(reader: ReaderName, reading: FoundData["reading"], outside: string[]): FoundData {
+  const notes = [reading.note, noteOnOutside(outside)].filter((each) => each !== undefined);
+  return { reading, reader, label: READERS[reader].label, notes };
 }

@@ -1,6 +1,6 @@
 // The long strings inside a value. Each can be read like a result of its own, under an id that is
 // the value's id and the places of the steps that lead to it, such as `abc_1_0`.
-import { jqKey, type JsonValue } from "@mcp-sluice/internal/json";
+import { isContainer, jqKey, type JsonValue } from "@mcp-sluice/internal/json";
 import { sizeOf } from "./size.js";
 
 export const LONG_STRING = 1000;
@@ -23,7 +23,7 @@ export function wholePart(value: JsonValue): Part {
 }
 
 export function* childrenOf({ value, path, steps }: Part): Generator<Part> {
-  if (typeof value !== "object" || value === null) return;
+  if (!isContainer(value)) return;
   const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
   let place = 0;
   for (const [key, child] of entries) {
@@ -43,7 +43,7 @@ export function* stringsIn(
     if (value.length >= minLength) yield { ...part, value };
     return;
   }
-  if (typeof value !== "object" || value === null) return;
+  if (!isContainer(value)) return;
   if ((Array.isArray(value) ? value : Object.keys(value)).length > maxItems) return;
   for (const child of childrenOf(part)) yield* stringsIn(child, minLength, maxItems);
 }
@@ -82,6 +82,6 @@ export function partAt(
   [step, ...rest]: number[],
 ): JsonValue | undefined {
   if (step === undefined) return value;
-  if (typeof value !== "object" || value === null) return undefined;
+  if (!isContainer(value)) return undefined;
   return partAt((Array.isArray(value) ? value : Object.values(value))[step], rest);
 }

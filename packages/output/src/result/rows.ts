@@ -1,4 +1,4 @@
-import { isJsonObject, jqKey, type JsonValue } from "@mcp-sluice/internal/json";
+import { isJsonObject, jqKey, type JsonValue, objectOf } from "@mcp-sluice/internal/json";
 import { sizeOf } from "./size.js";
 
 // A notice must be able to name the path even in the smallest budget.
@@ -85,7 +85,7 @@ export function withRows(
   const [key, ...rest] = path;
   if (key === undefined) return rows;
   const object = isJsonObject(value) ? value : {};
-  return { ...object, [key]: withRows(object[key], rest, rows) };
+  return objectOf([...Object.entries(object), [key, withRows(object[key], rest, rows)]]);
 }
 
 export function pathText(path: string[]): string {

@@ -1,4 +1,4 @@
-import type { JsonValue } from "@mcp-sluice/internal/json";
+import { isContainer, type JsonValue } from "@mcp-sluice/internal/json";
 
 /** About the length of the value's minified JSON. Counting stops once it is past `limit`. */
 export function sizeOf(value: JsonValue, limit = Infinity): number {
@@ -13,7 +13,7 @@ export function surelyExceeds(value: JsonValue, limit: number): boolean {
 function measure(value: JsonValue, limit: number, asJson: boolean): number {
   if (typeof value === "string") return value.length + (asJson ? 2 : 0);
   if (typeof value === "bigint") return digitsIn(value);
-  if (typeof value !== "object" || value === null) return String(value).length;
+  if (!isContainer(value)) return String(value).length;
   let size = asJson ? 2 : 0;
   if (Array.isArray(value)) {
     for (const item of value) {

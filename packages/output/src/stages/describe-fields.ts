@@ -1,5 +1,13 @@
 // The type of each field of some rows, and its range or commonest values, from one pass over them.
-import { isJsonObject, type JsonObject, jsonType, type JsonValue } from "@mcp-sluice/internal/json";
+import {
+  isJsonObject,
+  isNumber,
+  type JsonNumber,
+  type JsonObject,
+  jsonType,
+  type JsonValue,
+  objectOf,
+} from "@mcp-sluice/internal/json";
 import { countCharacters, cutToCharacters, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 
 const COMMONEST = 10;
@@ -11,7 +19,7 @@ type Range<Value> = { min?: Value; max?: Value };
 interface Tally {
   present: number;
   types: Set<string>;
-  numbers: Range<number | bigint>;
+  numbers: Range<JsonNumber>;
   listLengths: Range<number>;
   labels: Map<Label, number>;
 }
@@ -31,15 +39,13 @@ export function describeFields(rows: JsonValue[]): JsonObject {
     else count(".", row);
   }
 
-  return Object.fromEntries(
-    [...tallies].map(([key, tally]) => [key, describe(tally, rows.length)]),
-  );
+  return objectOf([...tallies].map(([key, tally]) => [key, describe(tally, rows.length)]));
 }
 
 function add(tally: Tally, value: JsonValue): void {
   tally.present++;
   tally.types.add(jsonType(value));
-  if (typeof value === "number" || typeof value === "bigint") widen(tally.numbers, value);
+  if (isNumber(value)) widen(tally.numbers, value);
   else if (Array.isArray(value)) widen(tally.listLengths, value.length);
   else if (typeof value !== "object") tally.labels.set(value, (tally.labels.get(value) ?? 0) + 1);
 }
@@ -90,12 +96,12 @@ function quoted(label: Label): Label {
   return kept === label ? label : kept + TRUNCATION_MARKER;
 }
 
-function widen<Value extends number | bigint | string>(range: Range<Value>, value: Value): void {
+function widen<Value extends JsonNumber | string>(range: Range<Value>, value: Value): void {
   if (range.min === undefined || value < range.min) range.min = value;
   if (range.max === undefined || value > range.max) range.max = value;
 }
 
-function named({ min, max }: Range<number | bigint | string>, suffix: string): JsonObject {
+function named({ min, max }: Range<JsonNumber | string>, suffix: string): JsonObject {
   if (min === undefined || max === undefined) return {};
   return { [`min${suffix}`]: min, [`max${suffix}`]: max };
 }

@@ -2,7 +2,7 @@ import type { Format } from "@mcp-sluice/formatters";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import type { JsonObject, JsonValue } from "@mcp-sluice/internal/json";
 import { startsLikeJson } from "../result/readers/json.js";
-import type { Result } from "../result/result.js";
+import type { FoundData, Result } from "../result/result.js";
 import type { FilterInput } from "./jq/run-filter.js";
 import type { Request } from "./request.js";
 
@@ -15,6 +15,10 @@ export interface Draft {
   stored?: { id: string; format: Format };
   /** The same result in the other form that the server sent, for a filter that fails on this one. */
   twin?: Result;
+  /** Set if the result is the data that was found in a text. */
+  found?: FoundData;
+  /** The draft in which that data was found, if nobody asked for it with `read_as`. */
+  unread?: Draft;
   /** Set if most rows still lack a tool's deferred fields. These rows are stored in their place. */
   partial?: { tool: string; rows: JsonObject[] };
   /** The filter's input, once a filter has run. */
@@ -47,10 +51,10 @@ export function searchedIn(draft: Draft, { params, notes }: Request): JsonValue 
 }
 
 /** What jq gets. Only a filter takes a lone number or a quoted string for JSON. */
-export function filterInputOf({ result, asText }: Draft, notes: Set<string>): FilterInput {
+export function filterInputOf({ result, asText, found }: Draft, notes: Set<string>): FilterInput {
   const { value, json, note } = asText === "always" ? {} : result.json();
   if (note) notes.add(note);
-  if (value !== undefined) return { value, json };
+  if (value !== undefined) return { value, json, doubts: found?.reading.doubts };
   // jq on half a document would answer wrongly.
   const problem = asText === "always" ? undefined : damageIn(result, notes);
   if (problem) throw problem;

@@ -3,9 +3,14 @@ import { jsonType, type JsonValue } from "@mcp-sluice/internal/json";
 import { valueResult } from "../result/create.js";
 import { describeData } from "../result/find-data.js";
 import { type Draft, filterInputOf } from "./draft.js";
+import { describeInput, checkFields } from "./jq/fields.js";
 import { type FilterInput, runFilter } from "./jq/run-filter.js";
-import { mentionUnreadData, unreadData } from "./read-as.js";
+import { dataIn, notesOn } from "./read-as.js";
 import type { Request } from "./request.js";
+
+// These take a text apart, so the caller knows that the input is one.
+const FOR_TEXT =
+  /\b(?:splits?|scan|capture|match|test|contains|indices|index|[lr]trimstr|g?sub|fromjson|utf8bytelength)\b|\/\s*"/;
 
 interface OtherInput {
   input: FilterInput;
@@ -21,8 +26,10 @@ export function filter(draft: Draft, request: Request): Draft {
   if (!program) return draft;
   const attempt = (input: FilterInput): Draft | ToolError => {
     try {
-      const result = valueResult(asOneValue(runFilter(input, program, request)));
-      return { result, showRows: draft.showRows, unfiltered: input.value };
+      const answer = asOneValue(runFilter(input, program, request));
+      const note = checkFields(program, input.value, answer);
+      if (note) notes.add(note);
+      return { result: valueResult(answer), showRows: draft.showRows, unfiltered: input.value };
     } catch (error) {
       if (error instanceof ToolError && error.code === "JQ_ERROR") return error;
       throw error;
@@ -30,23 +37,32 @@ export function filter(draft: Draft, request: Request): Draft {
   };
 
   const input = filterInputOf(draft, notes);
+  if (input.isText && !params.read_as) {
+    // On damaged data, a filter such as `length` would answer about its characters.
+    const { problem } = dataIn(draft, request);
+    if (problem && !FOR_TEXT.test(program)) throw problem;
+  }
   const first = attempt(input);
   if (!(first instanceof ToolError)) {
-    if (!mentionUnreadData(draft, request) && input.isText && !params.read_as) {
-      notes.add("The result is not JSON, so jq got it as one string.");
-    }
+    if (input.isText && !params.read_as)
+      notes.add("The result is not data, so jq got it as one string.");
     return first;
   }
 
-  const advice = [describeInput(input.value)];
+  const advice = [first.suggestion || describeInput(input.value)];
+  const tried = draft.found ? describeData(draft.found) : `the ${jsonType(input.value)}`;
   for (const other of otherInputs(draft, request)) {
+    // `map(.n)?` gives nothing on any text, which must not hide why it failed on the data.
+    if (other.input.isText && draft.found && !FOR_TEXT.test(program) && program.includes("?"))
+      continue;
     const answer = attempt(other.input);
     if (answer instanceof ToolError) {
-      advice.push(`It fails on ${other.name} too (${answer.message}).`);
+      if (!other.input.isText) advice.push(`It fails on ${other.name} too (${answer.message}).`);
       continue;
     }
+    for (const note of draft.found ? notesOn(draft.found) : []) notes.delete(note);
     for (const note of other.notes ?? []) notes.add(note);
-    notes.add(`The filter failed on the ${jsonType(input.value)}, so it was run on ${other.name}.`);
+    notes.add(`The filter failed on ${tried}, so it was run on ${other.name}.`);
     return answer;
   }
   throw new ToolError(first.code, first.message, { suggestion: advice.join(" ") });
@@ -58,18 +74,19 @@ export function asOneValue(outputs: JsonValue[]): JsonValue {
 }
 
 /** What else a filter that failed may have been written for. */
-function* otherInputs({ result, twin }: Draft, request: Request): Generator<OtherInput> {
-  if (twin) {
-    const input = filterInputOf({ result: twin }, request.notes);
-    yield { input, name: "the other form in which the server sent it" };
+function* otherInputs(draft: Draft, request: Request): Generator<OtherInput> {
+  const { unread } = draft;
+  if (unread) {
+    const input = filterInputOf(unread, request.notes);
+    yield { input, name: input.isText ? "the text" : "the JSON round it" };
   }
-  const found = unreadData(result, request) ?? (twin && unreadData(twin, request));
-  if (!found) return;
-  const name = `${describeData(found)} in ${found.path ?? "its text"}`;
-  yield { input: found.reading, name, notes: found.notes };
-}
-
-function describeInput(input: JsonValue): string {
-  if (Array.isArray(input)) return "The filter's input is one array: reach rows with .[] or map().";
-  return `The filter's input is one ${jsonType(input)}.`;
+  const { twin } = unread ?? draft;
+  if (!twin) return;
+  const { found } = dataIn({ result: twin }, request);
+  if (found) {
+    const name = `${describeData(found)} in ${found.path ?? "its text"}`;
+    yield { input: found.reading, name, notes: found.notes };
+  }
+  const input = filterInputOf({ result: twin }, request.notes);
+  yield { input, name: "the other form in which the server sent it" };
 }

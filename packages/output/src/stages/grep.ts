@@ -1,8 +1,10 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import {
+  isContainer,
   isJsonObject,
   type JsonObject,
   type JsonValue,
+  objectOf,
   stringifyJson,
 } from "@mcp-sluice/internal/json";
 import { characterBoundary, type Pattern, shortenToBytes } from "@mcp-sluice/internal/text";
@@ -124,9 +126,7 @@ function shortened(value: JsonValue, strings: Set<string>): JsonValue {
   }
   if (Array.isArray(value)) return value.map((item) => shortened(item, strings));
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, shortened(item, strings)]),
-  );
+  return objectOf(Object.entries(value).map(([key, item]) => [key, shortened(item, strings)]));
 }
 
 function matchesInString(part: Part<string>, search: Search): JsonObject[] {
@@ -190,7 +190,7 @@ function* excerptsOf(
 
 function someString(value: JsonValue, regex: Regex): boolean {
   if (typeof value === "string") return regex.test(value);
-  if (typeof value !== "object" || value === null) return false;
+  if (!isContainer(value)) return false;
   return Object.values(value).some((item) => someString(item, regex));
 }
 

@@ -1,6 +1,11 @@
 // The passages that best match some words, ranked by BM25.
 import { estimateTokens } from "@mcp-sluice/formatters";
-import { type JsonObject, type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
+import {
+  isContainer,
+  type JsonObject,
+  type JsonValue,
+  stringifyJson,
+} from "@mcp-sluice/internal/json";
 import {
   characterBoundary,
   type Counted,
@@ -80,7 +85,7 @@ function visitPassages(part: Part, visit: (passage: Passage) => void): void {
     return visitParagraphs(value, (fields, text) => visit({ part, fields, text }));
   }
   const isRow = Array.isArray(holder) && stringsIn(part, LONG_STRING).next().done;
-  if (isRow || typeof value !== "object" || value === null) {
+  if (isRow || !isContainer(value)) {
     // Line ends are escaped in JSON, and would stick to the word after them.
     visit({ part, fields: { value }, text: stringifyJson(value).replace(/\\[nrt]/g, " ") });
     return;

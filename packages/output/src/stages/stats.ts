@@ -1,11 +1,17 @@
-import { isJsonObject, type JsonObject, jsonType, type JsonValue } from "@mcp-sluice/internal/json";
+import {
+  isContainer,
+  isJsonObject,
+  type JsonObject,
+  jsonType,
+  type JsonValue,
+  objectOf,
+} from "@mcp-sluice/internal/json";
 import { countLines, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import { valueResult } from "../result/create.js";
 import { mainRows, pathText } from "../result/rows.js";
 import { sizeOf } from "../result/size.js";
 import { describeFields } from "./describe-fields.js";
 import { dataOf, type Draft } from "./draft.js";
-import { mentionUnreadData } from "./read-as.js";
 import type { Request } from "./request.js";
 
 const MAX_SIZE_BESIDE = 300;
@@ -16,7 +22,6 @@ export function addStatistics(draft: Draft, request: Request): Draft {
   if (!stats_only && !stats_first) return draft;
   const value = dataOf(draft, request.notes);
   const { result, unfiltered } = draft;
-  if (unfiltered === undefined) mentionUnreadData(draft, request);
   const isCounted = unfiltered !== undefined && isStatistic(value, unfiltered);
   const isText = value === result.text;
   const stats = isCounted ? undefined : isText ? textStatistics(value) : statistics(value);
@@ -51,12 +56,12 @@ function fieldsBeside(value: JsonValue, [key, ...rest]: string[]): JsonObject {
     const inner = fieldsBeside(item, rest);
     return Object.keys(inner).length > 0 ? [[name, inner]] : [];
   });
-  return Object.fromEntries(entries);
+  return objectOf(entries);
 }
 
 /** Whether a filter has already reduced its input to a statistic, which is then left as it is. */
 export function isStatistic(result: JsonValue, input: JsonValue): boolean {
-  if (typeof result !== "object" || result === null) return true;
+  if (!isContainer(result)) return true;
   const rows = Array.isArray(result) ? result : [result];
   if (rows.length === 0 || !rows.every(hasCount)) return false;
   return ![input, ...(mainRows(input)?.rows ?? [])].some(hasCount);

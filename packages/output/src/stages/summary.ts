@@ -1,14 +1,15 @@
 import {
+  isContainer,
   isJsonObject,
   type JsonObject,
   type JsonValue,
+  objectOf,
   stringifyJson,
 } from "@mcp-sluice/internal/json";
 import { cutToCharacters } from "@mcp-sluice/internal/text";
 import { valueResult } from "../result/create.js";
 import { mainRows, withRows } from "../result/rows.js";
 import { dataOf, type Draft, filterInputOf } from "./draft.js";
-import { mentionUnreadData } from "./read-as.js";
 import type { Request } from "./request.js";
 
 const PREVIEW_CHARACTERS = 100;
@@ -23,12 +24,11 @@ export function summarize(draft: Draft, request: Request): Draft {
   const { params, options, notes } = request;
   if (!params.content_summary) return draft;
   const whole = params.jq_filter ? filterInputOf(draft, notes).value : dataOf(draft, notes);
-  mentionUnreadData(draft, request);
   const summary = summaryOf(whole, options.summaryFields);
   const warning =
     params.jq_filter && warningOfDropped(keysOfRows(whole), summary, params.jq_filter);
   if (warning) notes.add(warning);
-  return { result: valueResult(summary), showRows: draft.showRows };
+  return { result: valueResult(summary), showRows: draft.showRows, found: draft.found };
 }
 
 /** Says which of the rows' `keys` the filter reads, although the summary has dropped them. */
@@ -67,11 +67,11 @@ function summarizeRow(row: JsonValue, fields?: readonly string[]): JsonObject {
   const isKept = ([key, value]: [string, JsonValue]): boolean =>
     fields ? fields.includes(key) : identifies(key, value);
   const content = row.content ?? longestText(entries.filter((entry) => !isKept(entry)));
-  return { ...Object.fromEntries(entries.filter(isKept)), content_preview: preview(content) };
+  return objectOf([...entries.filter(isKept), ["content_preview", preview(content)]]);
 }
 
 function identifies(key: string, value: JsonValue): boolean {
-  if (typeof value === "object" && value !== null) return false;
+  if (isContainer(value)) return false;
   if (typeof value === "string" && value.length > MAX_IDENTIFIER_LENGTH) return false;
   return IDENTIFYING.test(key) || IDENTIFYING_CAMEL_CASE.test(key);
 }
@@ -89,7 +89,7 @@ function longestText(entries: [string, JsonValue][]): JsonValue {
     const [longest] = texts.sort((a, b) => b.length - a.length);
     if (longest) return longest;
   }
-  return entries.length > 0 ? Object.fromEntries(entries) : "";
+  return entries.length > 0 ? objectOf(entries) : "";
 }
 
 function entriesOf(value: JsonValue): [string, JsonValue][] {

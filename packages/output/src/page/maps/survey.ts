@@ -1,5 +1,5 @@
 // Looks at a result that will be cut, and draws the map for its notice.
-import { isJsonObject, type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
+import { isJsonObject, type JsonValue, objectOf, stringifyJson } from "@mcp-sluice/internal/json";
 import { base64Runs, countLines } from "@mcp-sluice/internal/text";
 import { type Budget, isWithin, less, scale } from "../../contract/budget.js";
 import { describeData } from "../../result/find-data.js";
@@ -108,7 +108,7 @@ function surveyOfText(
   const { found } = hasLog || params.read_as === "text" ? {} : result.dataInside(undefined, notes);
   if (found) {
     const title = `${path ? `The string ${path}` : "The text"} holds ${describeData(found)}. Its outline, from a sample:`;
-    const call = { read_as: "data", jq_filter: "length" } as const;
+    const call = { jq_filter: "length" } as const;
     return surveyOfData(found.reading.value, title, [
       {
         label: "Give any jq_filter on that data like this",
@@ -141,6 +141,6 @@ function labelOf({ holder }: Part): string {
   const fields = Object.entries(isJsonObject(holder) ? holder : {}).filter(
     ([, value]) => typeof value === "string" && value.length < MAX_LABEL_LENGTH / 2,
   );
-  const label = stringifyJson(Object.fromEntries(fields.slice(0, 2)));
+  const label = stringifyJson(objectOf(fields.slice(0, 2)));
   return fields.length > 0 && label.length <= MAX_LABEL_LENGTH ? ` beside ${label}` : "";
 }

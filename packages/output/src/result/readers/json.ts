@@ -1,7 +1,8 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import {
+  isContainer,
   type JsonValue,
-  parseJson,
+  parseAsWritten,
   scanJson,
   type TextPosition,
   tryParse,
@@ -37,14 +38,16 @@ export function findJson(
 
 /** A log line such as `[1700000000] 42` is valid JSON too, but nobody meant it so. */
 export function holdsOnlyContainers({ value, isSequence }: Reading): boolean {
-  return !isSequence || !Array.isArray(value) || value.every((row) => typeof row === "object");
+  return (
+    !isSequence || !Array.isArray(value) || value.every((row) => row === null || isContainer(row))
+  );
 }
 
 /** One JSON value, or rows from one value a line, or from values written one after another. */
 export function readJsonText(source: string): Reading {
   return readWith(source, (text) => {
     try {
-      return { value: parseJson(text), json: () => text };
+      return { value: parseAsWritten(text), json: () => text };
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       return { ...readLines(text, false), isSequence: true };
@@ -88,14 +91,14 @@ function readLines(text: string, asLines: boolean): Reading {
     const line = lines.slice(start, feed === -1 ? undefined : feed);
     start += line.length + 1;
     if (!isFilled(line)) continue;
-    const row = tryParse(line, parseJson);
+    const row = tryParse(line, parseAsWritten);
     if (row !== undefined) {
       rows.push(row);
       continue;
     }
     const { ends, error } = scanJson(text);
     if (!error) {
-      const values = ends.map((end, n) => parseJson(text.slice(ends[n - 1] ?? 0, end)));
+      const values = ends.map((end, n) => parseAsWritten(text.slice(ends[n - 1] ?? 0, end)));
       return { value: values.length === 1 ? values[0] : values };
     }
     // In JSONL, a scan of the whole notices a torn row only on the line after it.

@@ -1,9 +1,15 @@
 // A Python literal, as `repr` prints the rows of a query. It is parsed, and never evaluated.
-import { type JsonValue, MAX_DEPTH, stringifyJson } from "@mcp-sluice/internal/json";
+import {
+  type JsonValue,
+  MAX_DEPTH,
+  numberFrom,
+  objectOf,
+  stringifyJson,
+} from "@mcp-sluice/internal/json";
 import { lineAt } from "@mcp-sluice/internal/text";
 import { readInBrackets } from "./brackets.js";
-import { exactNumber } from "./grid.js";
 import { NON_FINITE_NOTE } from "./json.js";
+import { isoOfStamp, isoText } from "./python-times.js";
 import { type Reading, unreadable } from "./reader.js";
 
 const SAMPLE_LENGTH = 16 * 1024;
@@ -30,6 +36,9 @@ const CONSTANTS = new Map<string, JsonValue>([
   ["None", null],
   ["True", true],
   ["False", false],
+  ["np.True_", true],
+  ["np.False_", false],
+  ["NaT", null],
 ]);
 const NON_FINITE = new Map<string, JsonValue>([
   ["nan", null],
@@ -99,7 +108,7 @@ function readPython(text: string): Reading {
       return opening[0].startsWith("b") ? text.slice(start, index) : string;
     }
     const number = match(NUMBER)?.[0];
-    if (number) return exactNumber(number) ?? finite(Number(number));
+    if (number) return numberFrom(number);
     if (match(OPAQUE)) return text.slice(start, index);
 
     const name = match(NAME)?.[0] ?? "";
@@ -110,7 +119,8 @@ function readPython(text: string): Reading {
       const given = readArguments(depth);
       return valueOfCall(name.split(".").at(-1) ?? "", given) ?? text.slice(start, index);
     }
-    if (name.includes(".")) return name;
+    // A bare name is a member of an enum, or an argument such as the one in `dtype=int32`.
+    if (name.includes(".") || (name && text[start - 1] === "=")) return name;
     index = start;
     throw new NotPython("no literal starts there");
   }
@@ -124,7 +134,7 @@ function readPython(text: string): Reading {
     });
     if (values.length === 0 && keys.length > 0) return keys;
     if (values.length !== keys.length) throw new NotPython('":" is missing');
-    return objectOf(keys.map((key, place) => [key, values[place] ?? null]));
+    return dictOf(keys.map((key, place) => [key, values[place] ?? null]));
   }
 
   function readArguments(depth: number): Arguments {
@@ -168,13 +178,9 @@ function readPython(text: string): Reading {
   }
 }
 
-function finite(number: number): number {
-  return Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, number));
-}
-
-function objectOf(entries: [JsonValue, JsonValue][]): JsonValue {
+function dictOf(entries: [JsonValue, JsonValue][]): JsonValue {
   const nameOf = (key: JsonValue): string => (typeof key === "string" ? key : stringifyJson(key));
-  const object = Object.fromEntries(entries.map(([key, value]) => [nameOf(key), value]));
+  const object = objectOf(entries.map(([key, value]) => [nameOf(key), value]));
   if (Object.keys(object).length < entries.length) {
     throw new NotPython("two keys are the same as text");
   }
@@ -184,30 +190,21 @@ function objectOf(entries: [JsonValue, JsonValue][]): JsonValue {
 /** What the usual classes of a database driver stand for. Any other call stays as it was written. */
 function valueOfCall(name: string, { positional, named }: Arguments): JsonValue | undefined {
   const [only] = positional.length === 1 && named.length === 0 ? positional : [];
-  if (/^(?:date|time|datetime)$/.test(name)) return isoText(name, { positional, named });
-  if (name === "Decimal" && typeof only === "string") return exactNumber(only) ?? only;
+  if (/^(?:date|time|datetime)$/.test(name)) return isoText(name, positional, named);
+  if (name === "Decimal" && typeof only === "string") {
+    return /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:E[+-]?\d+)?$/i.test(only) ? numberFrom(only) : only;
+  }
+  if (name === "Timestamp" && typeof positional[0] === "string") return isoOfStamp(positional[0]);
   if (name === "set" && positional.length === 0) return [];
   if (/^(?:UUID|ObjectId|frozenset|u?int\d+|float\d+|str_)$/.test(name)) return only;
   if (/^(?:OrderedDict|RealDictRow)$/.test(name)) {
     if (!Array.isArray(only)) return only;
     return only.every(Array.isArray)
-      ? objectOf(only.map(([key, value]) => [key ?? null, value ?? null]))
+      ? dictOf(only.map(([key, value]) => [key ?? null, value ?? null]))
       : undefined;
   }
   // A named tuple or a data class.
   return /^[A-Z]/.test(name) && positional.length === 0 && named.length > 0
-    ? objectOf(named)
+    ? dictOf(named)
     : undefined;
-}
-
-function isoText(name: string, { positional, named }: Arguments): string | undefined {
-  const zone = named.map(([key, value]) => `${key}=${stringifyJson(value)}`).join();
-  const isUtc = /^tzinfo="(?:datetime\.timezone\.utc|<UTC>)"$/.test(zone);
-  if ((zone && !isUtc) || !positional.every((part) => typeof part === "number")) return undefined;
-  const parts = name === "time" ? [0, 0, 0, ...positional] : positional;
-  const digits = (place: number, width = 2): string =>
-    String(parts[place] ?? 0).padStart(width, "0");
-  const date = `${digits(0, 4)}-${digits(1)}-${digits(2)}`;
-  const time = `${digits(3)}:${digits(4)}:${digits(5)}${parts[6] ? `.${digits(6, 6)}` : ""}${isUtc ? "Z" : ""}`;
-  return { date, time }[name] ?? `${date}T${time}`;
 }

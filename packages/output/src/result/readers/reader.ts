@@ -1,18 +1,28 @@
+import type { Doubt } from "@mcp-sluice/internal/cells";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import type { JsonValue } from "@mcp-sluice/internal/json";
 
 /** The data in a text, or why there is none if the text was meant to hold some, or else nothing. */
 export interface Reading {
   value?: JsonValue;
-  /** Its JSON as it was written, which knows the order of keys and the spelling of numbers. */
+  /** Its JSON as it was written, which saves writing it again for jq. */
   json?: () => string;
   problem?: ToolError;
   /** The text before and after the data, such as a title. */
   outside?: [string, string];
   /** What the reader had to decide, which the caller must be told. */
   note?: string;
+  /** The columns that a filter must convert before it sums, orders or compares them. */
+  doubts?: DoubtedColumn[];
+  /** What to show to a caller who reads it and does not compute on it. */
+  readable?: string;
   /** The value is the list of several values that were written one after another. */
   isSequence?: boolean;
+}
+
+export interface DoubtedColumn extends Doubt {
+  name: string;
+  cells: string[];
 }
 
 export interface Reader {

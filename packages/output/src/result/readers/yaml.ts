@@ -1,6 +1,14 @@
-import type { Schema } from "js-yaml";
+import type { Schema, TagDefinition } from "js-yaml";
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { isRecord, toJsonValue } from "@mcp-sluice/internal/json";
+import {
+  isRecord,
+  isSpelt,
+  type JsonObject,
+  type JsonValue,
+  numberFrom,
+  objectOf,
+  toJsonValue,
+} from "@mcp-sluice/internal/json";
 import { onFirstUse } from "../../contract/library.js";
 import { MAX_RESULT_BYTES, MIB } from "../../contract/limits.js";
 import { type Line, linesOf } from "../lines.js";
@@ -11,28 +19,34 @@ const SAMPLE_LINES = 200;
 const MAX_JUDGED_LENGTH = 10_000;
 const MAX_GROWTH_BY_ALIASES = 20;
 
-const PLAIN_KEY = /^\s*(?:- +)*(?:[\w$@./-]+|"[^"]*"|'[^']*'):(?: |$)/;
+const PLAIN_KEY =
+  /^\s*(?:- +)*(?:[\p{L}\p{N}_$@./<-]+(?: [\p{Ll}\p{N}_-]+)?|"[^"]*"|'[^']*'):(?: |$)/u;
 const ANY_KEY = /^[^:]*(?::\S[^:]*)*:(?: |$)/;
-const TOP_LEVEL = /^(?:[-#%\s[{?]|\.\.\.|(?:[\w$@./-]+|"[^"]*"|'[^']*'):(?: |$)|[^:]+: \S|$)/;
+const TOP_LEVEL =
+  /^(?:[-#%\s[{?]|\.\.\.|(?:[\p{L}\p{N}_$@./-]+|\p{Ll}+ \p{Ll}+|"[^"]*"|'[^']*'):(?: |$)|[^:]+: \S|$)/u;
 
 const library = /* @__PURE__ */ onFirstUse(() => import("js-yaml"));
 
 /** One document is its value, and several are rows. */
-export function readYaml(text: string, isNamed: boolean): Reading {
+export function readYaml(given: string, isNamed: boolean): Reading {
+  const text = given.includes("\n") ? given : given.replaceAll("\r", "\n");
   const start = startOf(text);
   if (start === undefined || !(isNamed || looksLikeYaml(text.slice(start.index)))) return {};
   const end = endOf(text, start.index);
   const yaml = library();
-  const respelled: string[] = [];
   let documents: unknown[];
   try {
-    documents = yaml.loadAll(text.slice(start.index, end), { schema: schemaOf(yaml, respelled) });
+    documents = yaml.loadAll(text.slice(start.index, end), { schema: schemaOf(yaml) });
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     return unreadable("YAML", start.number + (error.mark?.line ?? 0), error.reason);
   }
   const filled = documents.filter((document) => document !== null);
-  if (filled.length === 0 || filled.some((document) => typeof document !== "object")) return {};
+  if (
+    filled.length === 0 ||
+    filled.some((document) => typeof document !== "object" || isSpelt(document))
+  )
+    return {};
   const value = filled.length === 1 ? filled[0] : filled;
   const limit = Math.min(MAX_RESULT_BYTES, Math.max(MIB, text.length * MAX_GROWTH_BY_ALIASES));
   if (expandedSize(value, new Map()) > limit) {
@@ -41,29 +55,65 @@ export function readYaml(text: string, isNamed: boolean): Reading {
       problem: new ToolError("LIMIT_EXCEEDED", message, { suggestion: "Read it as text." }),
     };
   }
-  const [example] = respelled;
   return {
     value: toJsonValue(value),
     outside: [text.slice(0, start.index), text.slice(end)],
-    note:
-      example &&
-      `YAML reads ${example.slice(0, 40)} as the number ${Number(example)}. For values as they are written, use grep on the text.`,
   };
 }
 
-/**
- * YAML 1.2 with merge keys, in which an integer loses no digit and no leading zero. A number that
- * may have been a version or a hash, such as 3.10 or 12e56, is added to `respelled`.
- */
-function schemaOf(yaml: typeof import("js-yaml"), respelled: string[]): Schema {
-  const { intCoreTag } = yaml;
+/** YAML 1.2 with merge keys and any tags, in which numbers keep their digits and keys their order. */
+function schemaOf(yaml: typeof import("js-yaml")): Schema {
+  const { intCoreTag, seqTag, strTag } = yaml;
   const resolve = (source: string, isExplicit: boolean, tag: string): unknown => {
-    if (/^[-+]?0\d+$/.test(source)) return source;
-    if (/^\d+(?:\.\d+0|e\d+)$/.test(source)) respelled.push(source);
-    const isLong = /^[-+]?\d+$/.test(source) && !Number.isSafeInteger(Number(source));
-    return isLong ? BigInt(source) : intCoreTag.resolve(source, isExplicit, tag);
+    // These are codes, phone numbers and the short hashes of commits.
+    if (/^[-+]?0\d+$|^\+\d{7}\d*$|^\d{3}\d*e\d\d+$/.test(source)) return source;
+    // JSON has no infinity, and null would drop it.
+    if (/^[-+]?\.inf$/i.test(source)) return (source.startsWith("-") ? -1 : 1) * Number.MAX_VALUE;
+    const isDecimal = /^[-+]?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i.test(source);
+    return isDecimal
+      ? numberFrom(source.replace(/^\+/, ""))
+      : intCoreTag.resolve(source, isExplicit, tag);
   };
-  return yaml.CORE_SCHEMA.withTags(yaml.mergeTag, { ...intCoreTag, resolve });
+  const implicitFirstChars = [...(intCoreTag.implicitFirstChars ?? []), "."];
+  // A tag of some application, such as `!Ref name`, becomes `{"!Ref": "name"}`.
+  const anyTag = { matchByTagPrefix: true, identify: () => false };
+  const mapping = (name: string, isOwn: boolean): TagDefinition =>
+    yaml.defineMappingTag<Pairs, JsonObject>(name, {
+      ...anyTag,
+      matchByTagPrefix: isOwn,
+      create: (tag) => ({ tag, pairs: new Map() }),
+      addPair({ pairs }, key, value) {
+        if (typeof key === "object" && key !== null && !isSpelt(key))
+          return "a key is not plain text";
+        // Every tag of this schema gives JSON.
+        pairs.set(String(key), value as JsonValue);
+        return "";
+      },
+      has: ({ pairs }, key) => pairs.has(String(key)),
+      keys: Object.keys,
+      get: (object, key) => object[String(key)],
+      finalize: ({ tag, pairs }) =>
+        isOwn ? { [tag]: objectOf([...pairs]) } : objectOf([...pairs]),
+    });
+  return yaml.CORE_SCHEMA.withTags(
+    yaml.mergeTag,
+    { ...intCoreTag, resolve, implicitFirstChars },
+    mapping(yaml.mapTag.tagName, false),
+    ["binary", "timestamp"].map((name) => ({ ...strTag, tagName: `tag:yaml.org,2002:${name}` })),
+    mapping("!", true),
+    yaml.defineScalarTag("!", { ...anyTag, resolve: (source, _, tag) => ({ [tag]: source }) }),
+    yaml.defineSequenceTag("!", {
+      ...anyTag,
+      create: (tag) => ({ tag, items: seqTag.create(tag) }),
+      addItem: ({ items }, item) => void items.push(item),
+      finalize: ({ tag, items }) => ({ [tag]: items }),
+    }),
+  );
+}
+
+interface Pairs {
+  tag: string;
+  pairs: Map<string, JsonValue>;
 }
 
 /** An alias shares its value, so each value is measured once however often it is used. */

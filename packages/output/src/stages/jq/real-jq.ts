@@ -1,6 +1,6 @@
 // Gives a filter to real jq, and turns what comes back into values or errors.
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { type JsonValue, MAX_DEPTH, parseJson } from "@mcp-sluice/internal/json";
+import { type JsonValue, MAX_DEPTH, parseAsWritten } from "@mcp-sluice/internal/json";
 import { JQ_TIME_LIMIT_MS, MAX_FILTER_BYTES } from "../../contract/limits.js";
 
 const LIMITS = {
@@ -30,12 +30,12 @@ export function checkFilterText(filter: string): void {
   if (filter.includes("\0")) throw badFilter("it holds a NUL character; write \\u0000");
 }
 
-export function outputsOf(outcome: JqOutcome): JsonValue[] {
+export function outputsOf(outcome: JqOutcome, parse = parseAsWritten): JsonValue[] {
   if (outcome.type === "limit") throw overJqLimit(outcome.limit);
   if (outcome.type === "syntax") throw badFilter(outcome.message);
   if (outcome.type !== "outputs") throw new ToolError("JQ_ERROR", `jq: ${outcome.message}`);
   try {
-    return outcome.lines === "" ? [] : outcome.lines.split("\n").map(parseJson);
+    return outcome.lines === "" ? [] : outcome.lines.split("\n").map((line) => parse(line));
   } catch (error) {
     throw outcome.lines.includes(TOO_DEEP) ? overJqLimit("stack") : error;
   }

@@ -1,11 +1,11 @@
 // What jq's functions and operators make of values. Whatever is an error there, or is rarely asked
 // for, throws `NeedsRealJq`.
-import { isJsonObject, type JsonValue } from "@mcp-sluice/internal/json";
+import { isJsonObject, isSpelt, type JsonValue } from "@mcp-sluice/internal/json";
 import { countCharacters } from "@mcp-sluice/internal/text";
 import { charge } from "../../../contract/meter.js";
-import { sortedKeys } from "./order.js";
+import { doubleOf, sortedKeys } from "./order.js";
 import { keysOf, type Scope } from "./scope.js";
-import { type Builtin, isIntegerKey, NeedsRealJq, type Operator } from "./syntax.js";
+import { type Builtin, NeedsRealJq, type Operator } from "./syntax.js";
 
 // Native code passes over about this many items or characters in the time of one step.
 const BULK = 32;
@@ -60,9 +60,7 @@ export function itemsOf(value: JsonValue, scope: Scope): JsonValue[] {
     charge(scope, arrayOf(value).length);
     return arrayOf(value);
   }
-  const [firstKey = ""] = keysOf(value, scope);
-  if (isIntegerKey(firstKey)) throw new NeedsRealJq();
-  return Object.values(value);
+  return keysOf(value, scope).map((key) => value[key] ?? null);
 }
 
 export function sliceOf(
@@ -100,6 +98,7 @@ function sumOf(values: JsonValue[], scope: Scope): JsonValue {
 }
 
 function numberOf(value: JsonValue): number {
+  if (isSpelt(value)) return doubleOf(value);
   if (typeof value !== "number") throw new NeedsRealJq();
   return value;
 }

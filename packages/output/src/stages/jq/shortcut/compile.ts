@@ -1,5 +1,5 @@
 // Turns a filter into functions.
-import { hasField, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
+import { hasField, isJsonObject, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
 import { charge } from "../../../contract/meter.js";
 import { arrayOf, BUILTINS, isTrue, itemsOf, OPERATORS, sliceOf } from "./builtins.js";
 import { arrange, compare } from "./order.js";
@@ -169,7 +169,7 @@ function objectBuilder(keys: string[], values: Single[]): Single {
 function fieldReader(key: string): (value: JsonValue) => JsonValue {
   return (value) => {
     if (value === null) return null;
-    if (typeof value !== "object" || Array.isArray(value)) throw new NeedsRealJq();
+    if (!isJsonObject(value)) throw new NeedsRealJq();
     return hasField(value, key) ? (value[key] ?? null) : null;
   };
 }

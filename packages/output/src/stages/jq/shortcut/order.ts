@@ -1,5 +1,11 @@
 // jq's order: null, false, true, numbers, strings by code point, arrays, objects.
-import { isJsonObject, type JsonObject, type JsonValue } from "@mcp-sluice/internal/json";
+import {
+  isJsonObject,
+  isSpelt,
+  type JsonNumber,
+  type JsonObject,
+  type JsonValue,
+} from "@mcp-sluice/internal/json";
 import { charge } from "../../../contract/meter.js";
 import { keysOf, type Scope } from "./scope.js";
 import { type Arrangement, NeedsRealJq } from "./syntax.js";
@@ -8,9 +14,17 @@ export function compare(a: JsonValue, b: JsonValue, scope: Scope): number {
   charge(scope, 1);
   if (typeof a === "number" && typeof b === "number") return a - b;
   if (typeof a === "string" && typeof b === "string") return compareText(a, b);
+  if (isSpelt(a) || isSpelt(b))
+    return compare(isSpelt(a) ? doubleOf(a) : a, isSpelt(b) ? doubleOf(b) : b, scope);
   if (Array.isArray(a) && Array.isArray(b)) return compareArrays(a, b, scope);
   if (isJsonObject(a) && isJsonObject(b)) return compareObjects(a, b, scope);
   return rankOf(a) - rankOf(b);
+}
+
+/** jq compares and rounds numbers of more digits than a double holds in ways of its own. */
+export function doubleOf(spelt: JsonNumber): number {
+  if (!/^[-\d.]{1,16}$/.test(String(spelt))) throw new NeedsRealJq();
+  return Number(spelt);
 }
 
 export function sortedKeys(object: JsonObject, scope: Scope): string[] {
@@ -92,7 +106,8 @@ function filling(
   }
   const byPlainKey = new Map<JsonValue, Bucket>();
   return (row) => {
-    const key = keyOf(row, scope);
+    const written = keyOf(row, scope);
+    const key = isSpelt(written) ? doubleOf(written) : written;
     const known = byPlainKey.get(key);
     if (known) {
       known.rows.push(row);

@@ -1,10 +1,10 @@
+import { isIntegerKey } from "@mcp-sluice/internal/json";
 import { regexOf } from "./patterns.js";
 import {
   type Arrangement,
   BUILTIN_NAMES,
   type Comparison,
   growthOf,
-  isIntegerKey,
   NeedsRealJq,
   type Node,
   type Operator,

@@ -47,11 +47,6 @@ export type Node =
 /** Thrown for whatever only jq can answer, errors included. */
 export class NeedsRealJq extends Error {}
 
-/** JavaScript lists such keys first, whereas jq keeps the order in which they were written. */
-export function isIntegerKey(key: string): boolean {
-  return /^\d+$/.test(key);
-}
-
 /** Whether the filter gives exactly one output, whatever its input. */
 export function hasOneOutput(node: Node): boolean {
   if (node.type === "pipe" || node.type === "compare") return node.parts.every(hasOneOutput);

@@ -1,0 +1,229 @@
+// Decides what the cells of one column mean, by looking at all of them.
+import { numberFrom } from "../json/number.js";
+import type { JsonValue } from "../json/value.js";
+import {
+  type Amount,
+  amountOf,
+  type DecimalMark,
+  decimalMarkOf,
+  fits,
+  literalOf,
+} from "./amounts.js";
+import { type DateReadings, dateOf, ISO_DATE } from "./dates.js";
+
+export interface TypedColumn {
+  type: "number" | "boolean" | "date" | "text";
+  values: JsonValue[];
+  doubt?: Doubt;
+}
+
+/** Why a column stayed text although someone may take it for numbers or dates. */
+export interface Doubt {
+  /** It quotes a cell, and completes "The column is text, because". */
+  reason: string;
+  /** A jq filter that converts one cell. */
+  conversion: string;
+  /** Sorting it as text gives the order that is meant, as with postal codes. */
+  sortsAsText?: boolean;
+}
+
+const NOTHING = /^(?:|NA|N\/A|n\/a|#N\/A|NULL|null|None|NaN|nan|NaT|<NA>|\\N|\$? *-|–|—)$/;
+// Spreadsheets save these words in the language of their user.
+const TRUE = /^(?:true|wahr|vrai|verdadero)$/i;
+const FALSE = /^(?:false|falsch|faux|falso)$/i;
+const PLAIN_INTEGER = /^(?:0|-?[1-9]\d{0,14})$/;
+const CODE = /^0\d+$|^0\d[\d\s]+$|^\+\d[\d\s]{6}[\d\s]*$/;
+// Such as `<5`, `3d4h`, `512 MiB`, `1.2.10`, and the `12 (3m ago)` of kubectl.
+const QUANTITY =
+  /^[<>~≈]?\s?\p{Sc}?-?\d[\d.,]{0,30}(?:\s?[\p{L}%*+]{1,3}\d{0,3}){0,3}(?: \(.*\))?$/u;
+
+const FIRST_NUMBER = '[scan("-?[0-9][0-9,]*[.]?[0-9]*") | gsub(","; "") | tonumber][0]';
+const FIRST_WITH_COMMA =
+  '[scan("-?[0-9][0-9.]*,?[0-9]*") | gsub("[.]"; "") | sub(","; ".") | tonumber][0]';
+
+/** `mark` is the decimal mark for a column that fits both, or "unknown". */
+export function typeColumn(cells: string[], mark: DecimalMark | "unknown" = "."): TypedColumn {
+  const isEmpty = cells.every((cell) => NOTHING.test(cell.trim()));
+  const typed = isEmpty
+    ? undefined
+    : (asNumbers(cells, mark) ?? asBooleans(cells) ?? asDates(cells));
+  return typed ?? asText(cells, doubtOfMixture(cells, mark));
+}
+
+function asText(cells: string[], doubt?: Doubt): TypedColumn {
+  return { type: "text", values: cells, doubt };
+}
+
+/** What each cell says, with null for an empty one. Undefined if some cell says something else. */
+function readAll<Value>(
+  cells: string[],
+  read: (cell: string) => Value | undefined,
+): (Value | null)[] | undefined {
+  const values: (Value | null)[] = [];
+  for (const cell of cells) {
+    const text = cell.trim();
+    const value = read(text) ?? (NOTHING.test(text) ? null : undefined);
+    if (value === undefined) return undefined;
+    values.push(value);
+  }
+  return values;
+}
+
+function asBooleans(cells: string[]): TypedColumn | undefined {
+  const values = readAll(cells, (cell) => {
+    if (cell === "t" || TRUE.test(cell)) return true;
+    return cell === "f" || FALSE.test(cell) ? false : undefined;
+  });
+  return values && { type: "boolean", values };
+}
+
+function asNumbers(cells: string[], given: DecimalMark | "unknown"): TypedColumn | undefined {
+  // Most cells of most tables are plain, and need none of the work below.
+  const isPlain = (cell: string): boolean => given === "." && String(Number(cell)) === cell;
+  const plain = readAll(cells, (cell) => {
+    const number = PLAIN_INTEGER.test(cell) || isPlain(cell) ? Number(cell) : Number.NaN;
+    return !cell.includes("e") && Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : undefined;
+  });
+  if (plain) return { type: "number", values: plain };
+
+  const read = readAll(cells, amountOf);
+  if (!read) return undefined;
+  const code = cells.find((cell) => CODE.test(cell.trim()));
+  if (code) {
+    const reason = `${quote(code)} is written as a code or a phone number is`;
+    return asText(cells, { reason, conversion: FIRST_NUMBER, sortsAsText: true });
+  }
+  const amounts = read.filter((amount) => amount !== null);
+  const cellOf = (amount: Amount): string => quote(cells[read.indexOf(amount)]);
+  const mark = markOf(amounts, given, cellOf);
+  if (typeof mark !== "string") return asText(cells, mark);
+  const doubt = doubtOfUnits(amounts, mark, cellOf) ?? doubtOfVersions(amounts);
+  if (doubt) return asText(cells, doubt);
+  const values = read.map((amount) => amount && numberFrom(literalOf(amount, mark)));
+  return { type: "number", values };
+}
+
+function markOf(
+  amounts: Amount[],
+  given: DecimalMark | "unknown",
+  cellOf: (amount: Amount) => string,
+): DecimalMark | Doubt {
+  const conversion =
+    'gsub("[^0-9,-]"; "") | sub(","; ".") | tonumber if the comma is the decimal mark, or else gsub("[^0-9.-]"; "") | tonumber';
+  const needsPoint = amounts.find(({ body }) => !fits(body, ","));
+  const needsComma = amounts.find(({ body }) => !fits(body, "."));
+  if (needsPoint && needsComma) {
+    const reason = `${cellOf(needsPoint)} and ${cellOf(needsComma)} have different decimal marks`;
+    return { reason, conversion };
+  }
+  if (needsPoint ?? needsComma) return needsPoint ? "." : ",";
+  const marked = amounts.find(({ body }) => /[.,]/.test(body));
+  if (!marked) return ".";
+  // Whatever pads a fraction with zeros pads every one, so beside 900, 1.200 may be thousands.
+  const isUneven =
+    amounts.some(({ body }) => /\.\d\d0$/.test(body)) &&
+    amounts.some(({ body }) => /^[1-9]\d*$/.test(body));
+  if (given === "," || (given === "." && !isUneven)) return given;
+  return {
+    reason: `the mark in ${cellOf(marked)} may be for decimals or for thousands`,
+    conversion,
+  };
+}
+
+function doubtOfUnits(
+  amounts: Amount[],
+  mark: DecimalMark,
+  cellOf: (amount: Amount) => string,
+): Doubt | undefined {
+  const first = amounts.find(({ unit }) => unit !== "");
+  // A bare 5 among dollars is 5 dollars, but a bare 0.5 among percentages may be 50%.
+  const differs = ({ unit, body }: Amount): boolean =>
+    unit === "" ? first?.unit === "%" && /^0?[.,]0*[1-9]/.test(body) : unit !== first?.unit;
+  const other = first && amounts.find(differs);
+  if (!first || !other) return undefined;
+  const reason = `${cellOf(first)} and ${cellOf(other)} have different units`;
+  return { reason, conversion: conversionFor(mark) };
+}
+
+/** Only among versions does 3.10 stand beside 3.1, or follow 3.9. */
+function doubtOfVersions(amounts: Amount[]): Doubt | undefined {
+  const isLike = ({ body, unit }: Amount): boolean => unit === "" && /^\d+(?:\.\d\d?)?$/.test(body);
+  if (!amounts.every(isLike)) return undefined;
+  const short = new Set(amounts.map(({ body }) => body).filter((body) => /\.[1-9]$/.test(body)));
+  for (const { body } of short.size > 0 ? amounts : []) {
+    if (!/\.\d0$/.test(body)) continue;
+    const other = [body.slice(0, -1), body.replace(/\.10$/, ".9")].find((each) => short.has(each));
+    if (!other) continue;
+    return {
+      reason: `${quote(other)} and ${quote(body)} may be versions`,
+      conversion: 'tonumber if they are amounts, or else split(".") | map(tonumber)',
+    };
+  }
+  return undefined;
+}
+
+function asDates(cells: string[]): TypedColumn | undefined {
+  const iso = readAll(cells, (cell) => (ISO_DATE.test(cell) ? cell : undefined));
+  if (iso) return { type: "date", values: iso };
+  const read = readAll(cells, dateOf);
+  if (!read) return undefined;
+  const find = (test: (date: DateReadings) => boolean | undefined): string | undefined =>
+    cells[read.findIndex((date) => date !== null && test(date))];
+  const needsDayFirst = find((date) => !date.monthFirst);
+  const needsMonthFirst = find((date) => !date.dayFirst);
+  const isDecided = (needsDayFirst === undefined) !== (needsMonthFirst === undefined);
+  const unclear =
+    find((date) => date.isUnsure) ??
+    (isDecided ? undefined : find((date) => date.dayFirst !== date.monthFirst));
+  if (unclear === undefined) {
+    const order = needsDayFirst ? "dayFirst" : "monthFirst";
+    return { type: "date", values: read.map((date) => date?.[order] ?? null) };
+  }
+  return asText(cells, {
+    reason: `its cells, such as ${quote(unclear)}, do not show the order of day, month and year`,
+    conversion:
+      '[scan("[0-9]+") | tonumber] | [.[2], .[1], .[0]] if the day is first, or .[2], .[0], .[1] if the month is',
+  });
+}
+
+function doubtOfMixture(cells: string[], mark: DecimalMark | "unknown"): Doubt | undefined {
+  let [filled, quantities, dates, hasAmount] = [0, 0, 0, false];
+  let [word, other]: (string | undefined)[] = [];
+  for (const whole of cells) {
+    const cell = whole.trim();
+    if (NOTHING.test(cell)) continue;
+    filled++;
+    // Words are ruled out cheaply first, since most text is words.
+    const mayCount = /^\P{L}{0,4}\d|^\w{3,9}\.? \d\d?,? \d+$/u.test(cell);
+    if (mayCount && amountOf(cell)) {
+      quantities++;
+      hasAmount = true;
+    } else if (mayCount && dateOf(cell)) {
+      if (!ISO_DATE.test(cell)) dates++;
+      other ??= cell;
+    } else if (mayCount && QUANTITY.test(cell)) {
+      quantities++;
+      other ??= cell;
+    } else {
+      word ??= cell;
+    }
+  }
+  if (dates > 0 && dates * 2 >= filled) {
+    const conversion =
+      'try (strptime("%m/%d/%Y") | mktime) catch null, with the format of its dates';
+    return { reason: `${quote(word ?? other)} is not a date like the others`, conversion };
+  }
+  const isMostlyNumbers = quantities > 0 && quantities * 2 >= filled;
+  if (!isMostlyNumbers && !hasAmount) return undefined;
+  const reason = `${quote(word ?? other)} is not a plain number`;
+  const conversion = conversionFor(decimalMarkOf([cells], ";") ?? (mark === "," ? "," : "."));
+  return { reason, conversion, sortsAsText: !isMostlyNumbers };
+}
+
+function conversionFor(mark: DecimalMark): string {
+  return mark === "." ? FIRST_NUMBER : FIRST_WITH_COMMA;
+}
+
+function quote(cell = ""): string {
+  return JSON.stringify(cell.trim().slice(0, 40).toWellFormed());
+}
