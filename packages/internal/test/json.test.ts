@@ -2,7 +2,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bigInteger, jsonValue } from "../../../test/arbitraries.js";
 import { SEED } from "../../../test/helpers.js";
-import { parseJson, scanJson, stringifyJson, toJsonValue } from "../src/json/index.js";
+import {
+  parseAsWritten,
+  parseJson,
+  scanJson,
+  stringifyJson,
+  toJsonValue,
+} from "../src/json/index.js";
 
 test("values with large integers survive a trip through text", () => {
   fc.assert(
@@ -60,4 +66,30 @@ test("the scanner and JSON.parse agree on damaged JSON", () => {
     }),
     { seed: SEED, numRuns: 3000 },
   );
+});
+
+test("JSON that is parsed as written is written back the same, and broken JSON stays broken", () => {
+  const number = fc.stringMatching(/^-?(?:0|[1-9]\d{0,20})(?:\.[1-9]\d{0,20})?$/);
+  const string = fc
+    .string({ unit: fc.constantFrom(...Array.from('1.0~:"\\ ]')) })
+    .map((each) => JSON.stringify(each));
+  const { json } = fc.letrec((again) => ({
+    json: fc.oneof(
+      { maxDepth: 3 },
+      fc.oneof(number, string),
+      fc.array(again("json")).map((items) => `[${items.join()}]`),
+      fc
+        .uniqueArray(fc.tuple(string, again("json")), { selector: ([key]) => key })
+        .map((members) => `{${members.map((member) => member.join(":")).join()}}`),
+    ),
+  }));
+  fc.assert(
+    fc.property(json, (text) => {
+      expect(stringifyJson(parseAsWritten(text))).toBe(text);
+    }),
+    { seed: SEED, numRuns: 1000 },
+  );
+  for (const broken of ["{1.10:2}", "[1.10.0]", "[01.10]", '["1":2]', '["a\\']) {
+    expect(() => parseAsWritten(broken)).toThrow(SyntaxError);
+  }
 });

@@ -123,7 +123,7 @@ test.each([
   ["document", /\n0 Part 0\n[^]*\n\d+ Part 1499\n[^]*Last lines[^]*\| ## Notes 1499/],
   ["diff", /\n0 f0 \+1 -2\n[^]*\n\d+ f1199 \+1 -2\n/],
   ["tree", /\n0 root\n5 {2}- row 0\n[^]* - row 2999\n/],
-  ["csv", /18000 rows of CSV[^]*\.\[\]\.name: string\n.*"read_as":"data"/],
+  ["csv", /18000 rows of CSV[^]*\.\[\]\.name: string\n.*"jq_filter":"length"/],
 ])("a %s is mapped over its whole length", async (kind, expected) => {
   const result = await filterOutput(KINDS[kind](6000));
   expect(noticeOf(result)).toMatch(expected);

@@ -284,6 +284,18 @@ describe("jq", () => {
     expect(notes).toContain("UTF-16");
   });
 
+  test("refuses to compute on amounts and dates that JSON holds as strings", async () => {
+    const rows = [
+      { n: "10.50", day: "7/28/2025", ts: "1700000002.10" },
+      { n: "9.5", day: "12/1/2025", ts: "1700000001.20" },
+    ];
+    for (const filter of ["map(.n) | add", "map(select(.n > 100))", "max_by(.n)", "max_by(.day)"]) {
+      expect((await ask(rows, filter)).error.message, filter).toContain("Convert it first");
+    }
+    expect(await answer(rows, "map(.n | tonumber) | add")).toBe(20);
+    expect(await answer(rows, 'min_by(.ts) | .n + "!"')).toBe("9.5!");
+  });
+
   test("gets what a map or a set holds", async () => {
     const data = { names: new Map([["a", new Set([1])]]), pairs: new Map([[{}, 1]]) };
     expect(await answer(data, ".")).toEqual({ names: { a: [1] }, pairs: [[{}, 1]] });

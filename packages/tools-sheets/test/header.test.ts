@@ -38,7 +38,7 @@ test("a read and a sort name a header under a title or an empty row", async () =
       ["analysis.column_analysis"],
       ["analysis.summary"],
     ]) {
-      const [, note] = texts(await send(name, args, output));
+      const note = texts(await send(name, args, output)).at(-1);
       expect.soft(note, JSON.stringify([name, rows])).toContain(`use the range ${range}10.`);
     }
     const sum = { jq_filter: "map(.Units) | add" };

@@ -41,6 +41,8 @@ const FIRST_NUMBER = '[scan("-?[0-9][0-9,]*[.]?[0-9]*") | gsub(","; "") | tonumb
 const FIRST_WITH_COMMA =
   '[scan("-?[0-9][0-9.]*,?[0-9]*") | gsub("[.]"; "") | sub(","; ".") | tonumber][0]';
 
+const FROM_DATE = 'try (strptime("%m/%d/%Y") | mktime) catch null, with the format of its dates';
+
 /** `mark` is the decimal mark for a column that fits both, or "unknown". */
 export function typeColumn(cells: string[], mark: DecimalMark | "unknown" = "."): TypedColumn {
   const isEmpty = cells.every((cell) => NOTHING.test(cell.trim()));
@@ -48,6 +50,25 @@ export function typeColumn(cells: string[], mark: DecimalMark | "unknown" = ".")
     ? undefined
     : (asNumbers(cells, mark) ?? asBooleans(cells) ?? asDates(cells));
   return typed ?? asText(cells, doubtOfMixture(cells, mark));
+}
+
+/** Why strings that their format calls text, such as `"10.50"` in JSON, may be taken for more. */
+export function doubtOfText(cells: string[]): Doubt | undefined {
+  const [first = ""] = cells;
+  if (readAll(cells, dateOf)) {
+    return {
+      reason: `${quote(first)} is a date that does not start with its year`,
+      conversion: FROM_DATE,
+      sortsAsText: cells.every((cell) => /^\d{4}\D\d\d\D\d\d/.test(cell)),
+    };
+  }
+  if (!readAll(cells, amountOf)) return undefined;
+  const shapeOf = (cell: string): string => cell.replace(/\d/g, "0");
+  const sortsAsText =
+    !/^[-(−]/.test(first) && cells.every((cell) => shapeOf(cell) === shapeOf(first));
+  const isPlain = cells.every((cell) => Number.isFinite(Number(cell)));
+  const conversion = isPlain ? "tonumber" : conversionFor(decimalMarkOf([cells], ";") ?? ".");
+  return { reason: `${quote(first)} stands in quotes`, conversion, sortsAsText };
 }
 
 function asText(cells: string[], doubt?: Doubt): TypedColumn {
@@ -209,9 +230,10 @@ function doubtOfMixture(cells: string[], mark: DecimalMark | "unknown"): Doubt |
     }
   }
   if (dates > 0 && dates * 2 >= filled) {
-    const conversion =
-      'try (strptime("%m/%d/%Y") | mktime) catch null, with the format of its dates';
-    return { reason: `${quote(word ?? other)} is not a date like the others`, conversion };
+    return {
+      reason: `${quote(word ?? other)} is not a date like the others`,
+      conversion: FROM_DATE,
+    };
   }
   const isMostlyNumbers = quantities > 0 && quantities * 2 >= filled;
   if (!isMostlyNumbers && !hasAmount) return undefined;

@@ -1,2 +1,2 @@
 export { decimalMarkOf, type DecimalMark } from "./amounts.js";
-export { type Doubt, type TypedColumn, typeColumn } from "./column.js";
+export { type Doubt, doubtOfText, type TypedColumn, typeColumn } from "./column.js";

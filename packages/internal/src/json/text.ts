@@ -1,6 +1,5 @@
-import { randomUUID } from "node:crypto";
-import { isSpelt, numberFrom } from "./number.js";
-import { isIntegerKey, objectOf } from "./object.js";
+import { isSpelt } from "./number.js";
+import { oddSpans, parseKeeping } from "./tagged.js";
 import { isContainer, isJsonObject, type JsonValue, MAX_DEPTH, toJsonValue } from "./value.js";
 
 // A number that JSON.parse may round to another integer, or overflow to Infinity.
@@ -8,18 +7,7 @@ const MAY_LOSE_VALUE = /(?:^|[:,[\s])-?\d(?:\d{15}|[\d.]{0,40}[eE]\+?\d{3})/;
 // A long text that starts with such numbers is spared a parse that would be thrown away.
 const WORTH_SAMPLING = 256 * 1024;
 const SAMPLE_LENGTH = 16 * 1024;
-// What JSON.parse may respell or reorder. Apart, these are much quicker than as one pattern.
-const MAY_BE_RESPELT = [
-  /\.(?:\d*0|\d{6}\d*)\s*(?:[,\]}]|$)/,
-  /\d[eE][+-]?\d+\s*(?:[,\]}]|$)/,
-  /\d{9}\.\d+\s*(?:[,\]}]|$)/,
-  /-0\s*(?:[,\]}]|$)/,
-  /"\d{1,10}"\s*:/,
-];
 const ESCAPED_SURROGATE = /\\u[dD][89a-fA-F]/;
-const QUOTE_OR_NUMBER = /"|-?\d[\d.eE+-]*/g;
-const INTEGER = /^-?[1-9]\d*$/;
-const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
 /**
  * `JSON.parse` that keeps integers past 2^53 as bigints. Throws a `SyntaxError` for broken JSON,
@@ -34,23 +22,16 @@ export function parseJson(text: string): JsonValue {
     if (isExactAndShallow(parsed, 0)) return mayHoldLoneSurrogate ? toJsonValue(parsed) : parsed;
     if (!MAY_LOSE_VALUE.test(text)) return toJsonValue(parsed);
   }
-  return parseTagged(text, false);
+  const losesValue = (token: string): boolean =>
+    /^-?[1-9]\d*$/.test(token) || Math.abs(Number(token)) === Infinity;
+  const spans = oddSpans(text).filter(([start, end]) => losesValue(text.slice(start, end)));
+  return parseKeeping(text, spans, (number) => (isSpelt(number) ? number.valueOf() : number));
 }
 
 /** The same, and numbers keep their spelling and keys their order, as in jq. */
 export function parseAsWritten(text: string): JsonValue {
-  const isPlain = !MAY_BE_RESPELT.some((pattern) => pattern.test(text));
-  return isPlain ? parseJson(text) : parseTagged(text, true);
-}
-
-/** Whatever JSON.parse would change gets past it as a string that starts with a tag. */
-function parseTagged(text: string, asWritten: boolean): JsonValue {
-  // The tag is short, since a text may need millions of them.
-  let tag = "~:";
-  if (text.includes(`"${tag}`) || /"(?:~\\|\\u007e)/i.test(text)) tag = randomUUID();
-  const tagged = withTags(text, tag, asWritten);
-  const value = toJsonValue(JSON.parse(tagged));
-  return tagged === text ? value : revive(value, tag);
+  const spans = oddSpans(text);
+  return spans.length === 0 ? parseJson(text) : parseKeeping(text, spans);
 }
 
 /** Whether no number may have been rounded, and the value is within the limit on depth. */
@@ -82,84 +63,4 @@ function writeExactly(value: JsonValue): string {
     ([key, item]) => `${JSON.stringify(key)}:${writeExactly(item)}`,
   );
   return `{${members.join(",")}}`;
-}
-
-function withTags(text: string, tag: string, asWritten: boolean): string {
-  const tokens = new RegExp(QUOTE_OR_NUMBER);
-  const parts: string[] = [];
-  let copied = 0;
-  for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
-    const [token] = match;
-    let replacement: string | undefined;
-    if (token === '"') {
-      tokens.lastIndex = endOfString(text, match.index);
-      const key =
-        asWritten && text.charCodeAt(match.index + 1) <= 57
-          ? text.slice(match.index + 1, tokens.lastIndex - 1)
-          : "";
-      if (isIntegerKey(key) && isFollowedByColon(text, tokens.lastIndex))
-        replacement = `"${tag}${key}"`;
-    } else {
-      replacement = exactForm(token, tag, asWritten);
-      // Quoting a number that stands where a key should would turn broken JSON into valid JSON.
-      if (replacement !== undefined && isFollowedByColon(text, tokens.lastIndex)) continue;
-    }
-    if (replacement === undefined) continue;
-    parts.push(text.slice(copied, match.index), replacement);
-    copied = tokens.lastIndex;
-  }
-  return parts.join("") + text.slice(copied);
-}
-
-function exactForm(literal: string, tag: string, asWritten: boolean): string | undefined {
-  if (asWritten) {
-    const isPlain = literal.length < 16 && /^-?(?:[1-9]\d*|[1-9]\d*\.\d*[1-9])$/.test(literal);
-    const isOdd =
-      !isPlain &&
-      NUMBER.test(literal) &&
-      (literal.length > 400 || typeof numberFrom(literal) !== "number");
-    return isOdd ? `"${tag}${literal}"` : undefined;
-  }
-  const value = Number(literal);
-  if (Number.isSafeInteger(value)) return undefined;
-  if (INTEGER.test(literal)) return `"${tag}${literal}"`;
-  // As in jq, a number too large for a double becomes the largest one.
-  const overflows = !Number.isFinite(value) && NUMBER.test(literal);
-  return overflows ? String(Math.sign(value) * Number.MAX_VALUE) : undefined;
-}
-
-function isFollowedByColon(text: string, index: number): boolean {
-  const colon = /\s*:/y;
-  colon.lastIndex = index;
-  return colon.test(text);
-}
-
-function endOfString(text: string, opening: number): number {
-  let quote = text.indexOf('"', opening + 1);
-  while (quote !== -1) {
-    let backslashes = 0;
-    while (text[quote - 1 - backslashes] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return quote + 1;
-    quote = text.indexOf('"', quote + 1);
-  }
-  return text.length;
-}
-
-function revive(value: JsonValue, tag: string): JsonValue {
-  if (typeof value === "string") {
-    return value.startsWith(tag) ? numberFrom(value.slice(tag.length)) : value;
-  }
-  if (Array.isArray(value)) return value.map((item) => revive(item, tag));
-  if (!isJsonObject(value)) return value;
-  let hasTaggedKey = false;
-  for (const key in value) {
-    hasTaggedKey ||= key.startsWith(tag);
-    const item = value[key] ?? null;
-    const revived = revive(item, tag);
-    if (revived !== item) value[key] = revived;
-  }
-  const untagged = (key: string): string => (key.startsWith(tag) ? key.slice(tag.length) : key);
-  return hasTaggedKey
-    ? objectOf(Object.entries(value).map(([key, item]) => [untagged(key), item]))
-    : value;
 }

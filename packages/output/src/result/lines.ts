@@ -16,3 +16,8 @@ export function* linesOf(whole: string, from = START): Generator<Line> {
     offset += Buffer.byteLength(raw) + 1;
   }
 }
+
+/** Old Mac programs, and Excel on a Mac, end lines with a carriage return alone. */
+export function withLineFeeds(text: string): string {
+  return text.includes("\n") ? text : text.replaceAll("\r", "\n");
+}

@@ -64,5 +64,6 @@ export function filterInputOf({ result, asText, found }: Draft, notes: Set<strin
 /** A Python literal, or JSON with prose after it, starts like JSON and is not broken. */
 function damageIn(result: Result, notes: Set<string>): ToolError | undefined {
   const { problem } = result.json();
-  return problem && !result.dataInside(undefined, notes).found ? problem : undefined;
+  const search = problem && result.dataInside(undefined, notes);
+  return !search || search.found ? undefined : (search.problem ?? problem);
 }

@@ -26,7 +26,7 @@ export function filter(draft: Draft, request: Request): Draft {
   if (!program) return draft;
   const attempt = (input: FilterInput): Draft | ToolError => {
     try {
-      const answer = asOneValue(runFilter(input, program, request));
+      const answer = asOneValue(runFilter(input, program, request, true));
       const note = checkFields(program, input.value, answer);
       if (note) notes.add(note);
       return { result: valueResult(answer), showRows: draft.showRows, unfiltered: input.value };
@@ -44,8 +44,9 @@ export function filter(draft: Draft, request: Request): Draft {
   }
   const first = attempt(input);
   if (!(first instanceof ToolError)) {
-    if (input.isText && !params.read_as)
+    if (input.isText && !params.read_as) {
       notes.add("The result is not data, so jq got it as one string.");
+    }
     return first;
   }
 
@@ -53,8 +54,9 @@ export function filter(draft: Draft, request: Request): Draft {
   const tried = draft.found ? describeData(draft.found) : `the ${jsonType(input.value)}`;
   for (const other of otherInputs(draft, request)) {
     // `map(.n)?` gives nothing on any text, which must not hide why it failed on the data.
-    if (other.input.isText && draft.found && !FOR_TEXT.test(program) && program.includes("?"))
+    if (other.input.isText && draft.found && !FOR_TEXT.test(program) && program.includes("?")) {
       continue;
+    }
     const answer = attempt(other.input);
     if (answer instanceof ToolError) {
       if (!other.input.isText) advice.push(`It fails on ${other.name} too (${answer.message}).`);
@@ -65,7 +67,8 @@ export function filter(draft: Draft, request: Request): Draft {
     notes.add(`The filter failed on ${tried}, so it was run on ${other.name}.`);
     return answer;
   }
-  throw new ToolError(first.code, first.message, { suggestion: advice.join(" ") });
+  // What the tool or the reader noted, such as a line that was taken for the header, may be the cause.
+  throw new ToolError(first.code, first.message, { suggestion: [...advice, ...notes].join(" ") });
 }
 
 /** A filter's answer: its one output, or else the list of its outputs. */

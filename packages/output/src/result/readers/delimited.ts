@@ -121,11 +121,12 @@ function forEachRecord(text: string, separator: string, visit: (record: CsvRecor
       cells.forEach((cell, index) => {
         const bare = cell.trim();
         if (isByLines) cells[index] = unquoted(bare);
-        else if (bare !== cell && !isQuotedIn(text.slice(start, meta.cursor), cell))
+        else if (bare !== cell && !isQuotedIn(text.slice(start, meta.cursor), cell)) {
           cells[index] = bare;
+        }
       });
       const isBlank = cells.every((cell) => cell.trim() === "");
-      if (!isBlank)
+      if (!isBlank) {
         visit({
           cells,
           start,
@@ -133,6 +134,7 @@ function forEachRecord(text: string, separator: string, visit: (record: CsvRecor
           isBroken: errors.length > 0,
           isSpaced: text.startsWith(`${cells[0]}${separator} `, start),
         });
+      }
       followsBlank = isBlank;
       start = meta.cursor;
     },

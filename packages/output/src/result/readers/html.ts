@@ -31,8 +31,9 @@ export function readHtml(text: string, isNamed: boolean): Reading {
     const { name, attributes } = element;
     if (name === "title") title ??= lineOf(element);
     if (!isShown(element)) return;
-    if (name === "a" && attributes.href)
+    if (name === "a" && attributes.href) {
       links.push({ text: lineOf(element), href: attributes.href });
+    }
     if (isDataTable(element)) tables.push(readTable(element));
     elementsOf(element).forEach(visit);
   };

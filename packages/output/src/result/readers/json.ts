@@ -7,6 +7,7 @@ import {
   type TextPosition,
   tryParse,
 } from "@mcp-sluice/internal/json";
+import { withLineFeeds } from "../lines.js";
 import { readInBrackets } from "./brackets.js";
 import type { Reading } from "./reader.js";
 
@@ -84,7 +85,7 @@ function withFiniteNumbers(text: string): string {
 
 function readLines(text: string, asLines: boolean): Reading {
   const rows: JsonValue[] = [];
-  const lines = text.includes("\n") ? text : text.replaceAll("\r", "\n");
+  const lines = withLineFeeds(text);
   const isFilled = (line: string): boolean => line.trim() !== "";
   for (let [start, number] = [0, 1]; start < lines.length; number++) {
     const feed = lines.indexOf("\n", start);

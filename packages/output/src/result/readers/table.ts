@@ -183,8 +183,9 @@ function* pipeCells(lines: Line[], rule: string): Generator<GridLine> {
     } else {
       if (row) yield row;
       // In markdown, the cells that a row leaves out at its end are empty.
-      if (rule.includes("|") && width <= MAX_PADDED_WIDTH)
+      if (rule.includes("|") && width <= MAX_PADDED_WIDTH) {
         while (cells.length < width) cells.push("");
+      }
       row = { cells, line: number };
     }
     continued = continues;
@@ -201,12 +202,13 @@ function alignedCells(lines: Line[]): ReturnType<Splitter> {
     return eachSplit(lines, byGaps);
   }
   const wide = lines.find(({ text }) => WIDE_CHARACTER.test(text));
-  if (wide)
+  if (wide) {
     return unreadable(
       "table",
       wide.number,
       "it has wide characters, and some cells are empty or too close to tell apart",
     );
+  }
   const columns = columnsOf(lines);
   // Two names in one column mean that some row has text in the gap between them.
   for (const { start, end } of columns) {

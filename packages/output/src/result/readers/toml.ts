@@ -1,6 +1,6 @@
 import { toJsonValue } from "@mcp-sluice/internal/json";
 import { onFirstUse } from "../../contract/library.js";
-import { linesOf } from "../lines.js";
+import { linesOf, withLineFeeds } from "../lines.js";
 import { type Reading, unreadable } from "./reader.js";
 
 const SAMPLE_LINES = 20;
@@ -10,15 +10,16 @@ const PAIR = /^\s*[\w"'.-]+\s*=\s*(?:["'[{+\d-]|true|false)/;
 
 const library = /* @__PURE__ */ onFirstUse(() => import("smol-toml"));
 
-export function readToml(text: string, isNamed: boolean): Reading {
+export function readToml(given: string, isNamed: boolean): Reading {
+  const text = withLineFeeds(given);
   if (!isNamed && !looksLikeToml(text)) return {};
   const { parse, TomlError } = library();
   try {
     return { value: toJsonValue(parse(text, { integersAsBigInt: "asNeeded" })) };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    // Settings in the INI style, and source code, start as TOML does.
-    if (!isNamed) return {};
+    // Settings in the INI style, and source code, start as TOML does, but have no `[[name]]`.
+    if (!isNamed && !/^\[\[[\w.-]+\]\]/m.test(text)) return {};
     const [reason = ""] = error.message.replace("Invalid TOML document: ", "").split("\n", 1);
     return unreadable("TOML", error.line, reason);
   }

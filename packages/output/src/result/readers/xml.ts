@@ -44,11 +44,13 @@ function valuesOf(elements: Element[], doubts: DoubtedColumn[]): JsonValue[] {
   const attributes = new Map<string, Held<string>>();
   elements.forEach((element, holder) => {
     for (const child of elementsOf(element)) hold(children, child.name, child, holder);
-    for (const [name, cell] of Object.entries(element.attributes))
+    for (const [name, cell] of Object.entries(element.attributes)) {
       hold(attributes, name, cell, holder);
+    }
   });
-  if (children.size + attributes.size === 0)
+  if (children.size + attributes.size === 0) {
     return typed(elements[0]?.name ?? "", elements.map(ownText));
+  }
 
   const members = elements.map((): [string, JsonValue][] => []);
   const add = (key: string, holders: number[], values: JsonValue[]): void => {

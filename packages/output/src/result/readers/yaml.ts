@@ -11,7 +11,7 @@ import {
 } from "@mcp-sluice/internal/json";
 import { onFirstUse } from "../../contract/library.js";
 import { MAX_RESULT_BYTES, MIB } from "../../contract/limits.js";
-import { type Line, linesOf } from "../lines.js";
+import { type Line, linesOf, withLineFeeds } from "../lines.js";
 import { type Reading, unreadable } from "./reader.js";
 
 const MAX_TITLE_LINES = 10;
@@ -29,7 +29,7 @@ const library = /* @__PURE__ */ onFirstUse(() => import("js-yaml"));
 
 /** One document is its value, and several are rows. */
 export function readYaml(given: string, isNamed: boolean): Reading {
-  const text = given.includes("\n") ? given : given.replaceAll("\r", "\n");
+  const text = withLineFeeds(given);
   const start = startOf(text);
   if (start === undefined || !(isNamed || looksLikeYaml(text.slice(start.index)))) return {};
   const end = endOf(text, start.index);
@@ -45,8 +45,9 @@ export function readYaml(given: string, isNamed: boolean): Reading {
   if (
     filled.length === 0 ||
     filled.some((document) => typeof document !== "object" || isSpelt(document))
-  )
+  ) {
     return {};
+  }
   const value = filled.length === 1 ? filled[0] : filled;
   const limit = Math.min(MAX_RESULT_BYTES, Math.max(MIB, text.length * MAX_GROWTH_BY_ALIASES));
   if (expandedSize(value, new Map()) > limit) {
@@ -83,8 +84,9 @@ function schemaOf(yaml: typeof import("js-yaml")): Schema {
       matchByTagPrefix: isOwn,
       create: (tag) => ({ tag, pairs: new Map() }),
       addPair({ pairs }, key, value) {
-        if (typeof key === "object" && key !== null && !isSpelt(key))
+        if (typeof key === "object" && key !== null && !isSpelt(key)) {
           return "a key is not plain text";
+        }
         // Every tag of this schema gives JSON.
         pairs.set(String(key), value as JsonValue);
         return "";

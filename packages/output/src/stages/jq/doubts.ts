@@ -1,12 +1,15 @@
 // jq adds and orders text without complaint, so "10" + "9" is "109". Where a column stayed text
 // although it looks like numbers or dates, those operators are redefined to refuse its cells.
+import { doubtOfText } from "@mcp-sluice/internal/cells";
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { jqKey, type JsonValue } from "@mcp-sluice/internal/json";
+import { isJsonObject, jqKey, type JsonValue } from "@mcp-sluice/internal/json";
 import { serialize } from "../../contract/limits.js";
 import type { DoubtedColumn } from "../../result/readers/reader.js";
 import { fieldsReadBy } from "./fields.js";
 import { outputsOf, type RealJq } from "./real-jq.js";
 
+const COMPUTES = /[<>+*]|[=!]=\s*-?\d|\b(?:add|sort|min|max)(?:_by)?\b/;
+const CONVERTS = /\b(?:tonumber|strptime|fromjson)\b/;
 const REFUSED = /doubted column (\d+)/;
 
 // jq compiles `a < b` to `_less(a; b)` and so on, and a definition of that name replaces it.
@@ -31,10 +34,36 @@ const PRELUDE = [
   ...Object.keys(OPERATORS).map((name) => guarded(name, `_${name}($a; $b)`, checkOf(name))),
 ].join(" ");
 
-export function doubtsMetBy(filter: string, doubts: DoubtedColumn[] = []): DoubtedColumn[] {
-  if (doubts.length === 0) return [];
+/** `doubts` are those of the reader. JSON has none, but may hold amounts and dates as strings. */
+export function doubtsMetBy(
+  filter: string,
+  value: JsonValue,
+  doubts?: DoubtedColumn[],
+): DoubtedColumn[] {
+  if (!COMPUTES.test(filter)) return [];
   const names = new Set(fieldsReadBy(filter).map(({ name }) => name));
-  return doubts.filter(({ name }) => names.has(name));
+  if (doubts) return doubts.filter(({ name }) => names.has(name));
+  // A filter that converts strings knows that it has them, and keeps the shortcut's speed.
+  if (CONVERTS.test(filter)) return [];
+  return [...names].flatMap((name) => doubtOfStrings(name, value) ?? []);
+}
+
+function doubtOfStrings(name: string, value: JsonValue): DoubtedColumn | undefined {
+  const cells: string[] = [];
+  // It stops at the first value that is something else, which is mostly in the first row.
+  const collect = (item: JsonValue): boolean => {
+    if (Array.isArray(item)) return item.every(collect);
+    if (!isJsonObject(item)) return true;
+    if (!Object.hasOwn(item, name)) return Object.values(item).every(collect);
+    const cell = item[name] ?? "";
+    if (typeof cell !== "string" || (cell !== "" && cells.length === 0 && !/\d/.test(cell)))
+      return false;
+    if (cell !== "") cells.push(cell);
+    return cells.length !== 1 || !/^\d{4}-\d\d-\d\d/.test(cell);
+  };
+  if (!collect(value) || cells.length < 2) return undefined;
+  const doubt = doubtOfText(cells);
+  return doubt && { ...doubt, name, cells };
 }
 
 /** Undefined if the filter does not compile, which jq must say of the caller's own text. */

@@ -50,15 +50,17 @@ export function missingField(
     if (
       isOptional ||
       [`${name}:`, `${name} :`, JSON.stringify(name)].some((key) => rest.includes(key))
-    )
+    ) {
       missing.delete(name);
+    }
   }
   const known = new Set<string>();
   crossOff(input, missing, known);
   const [name] = missing;
   // An empty list has no fields, and may well be the whole answer.
-  if (name === undefined || known.size === 0 || mainRows(input)?.rows.length === 0)
+  if (name === undefined || known.size === 0 || mainRows(input)?.rows.length === 0) {
     return undefined;
+  }
 
   return { name, known: [...known] };
 }

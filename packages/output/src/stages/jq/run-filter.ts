@@ -17,14 +17,15 @@ export interface FilterInput extends Pick<Reading, "json" | "doubts"> {
   isText?: true;
 }
 
-/** The list of a filter's outputs. */
+/** The list of a filter's outputs. With `isChecked`, computing on amounts or dates that are text fails. */
 export function runFilter(
   { value, json, doubts }: FilterInput,
   filter: string,
   { meter, jq }: { meter: Meter; jq: RealJq },
+  isChecked = false,
 ): JsonValue[] {
   checkFilterText(filter);
-  const met = doubtsMetBy(filter, doubts);
+  const met = isChecked ? doubtsMetBy(filter, value, doubts) : [];
   const guarded = met.length > 0 && runGuarded(value, filter, met, jq);
   if (guarded) return guarded;
   const planned = plan(filter);
@@ -51,8 +52,9 @@ export function runFilter(
 
 /** jq prints a tiny or huge number with an exponent if it computed it, and as written if it read it. */
 export function printsAlike(value: JsonValue): boolean {
-  if (typeof value !== "number")
+  if (typeof value !== "number") {
     return !isContainer(value) || Object.values(value).every(printsAlike);
+  }
   return (
     Object.is(value, 0) || (Math.abs(value) >= 1e-4 && Math.abs(value) <= Number.MAX_SAFE_INTEGER)
   );

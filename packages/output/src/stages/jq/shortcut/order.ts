@@ -14,8 +14,9 @@ export function compare(a: JsonValue, b: JsonValue, scope: Scope): number {
   charge(scope, 1);
   if (typeof a === "number" && typeof b === "number") return a - b;
   if (typeof a === "string" && typeof b === "string") return compareText(a, b);
-  if (isSpelt(a) || isSpelt(b))
+  if (isSpelt(a) || isSpelt(b)) {
     return compare(isSpelt(a) ? doubleOf(a) : a, isSpelt(b) ? doubleOf(b) : b, scope);
+  }
   if (Array.isArray(a) && Array.isArray(b)) return compareArrays(a, b, scope);
   if (isJsonObject(a) && isJsonObject(b)) return compareObjects(a, b, scope);
   return rankOf(a) - rankOf(b);
