@@ -1,7 +1,7 @@
 // Brings another server's reply within the budget.
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
 import type { FinalReply } from "@mcp-sluice/internal/mcp";
-import { toResult } from "../contract/answer.js";
+import { type Answer, toResult } from "../contract/answer.js";
 import { budgetOf, isWithin } from "../contract/budget.js";
 import { forClient } from "../contract/for-client.js";
 import { LARGE_TEXT } from "../contract/limits.js";
@@ -19,6 +19,8 @@ interface Bounds extends Pick<Question, "wants"> {
   options: CallOptions;
   /** The client gives `structuredContent` to a view and not to the model, so it is kept whole. */
   feedsView: boolean;
+  /** Hears of an answer that takes the place of the text that the server sent. */
+  onAnswer?: (answer: Answer, sent: string) => void;
 }
 
 /** The reply within budget. One that is already, and of which nothing was asked, is returned itself. */
@@ -117,6 +119,7 @@ async function fitResult(
     keepsBytes: !asksForChange(bounds),
   };
   const { marks, apart = [], ...answer } = await answerAfterTool(() => job, params, options);
+  bounds.onAnswer?.(answer, texts.length > 0 ? texts.join("\n") : (structured ?? ""));
   const bounded = toResult(answer);
   // The data stays the first block and the notice the last, where a reader looks for them.
   const [first, ...later] = bounded.content;

@@ -26,6 +26,8 @@ import { splitPartId } from "../result/parts.js";
 import { boundReply } from "./bound-result.js";
 import { extendListing, readToolNameIn } from "./extend-listing.js";
 import type { OutputControlOptions } from "./options.js";
+import { type ShownLog, shownLog } from "./shown.js";
+import { refusalOfWrite } from "./write-back.js";
 
 /**
  * Wraps a server's transport, so that each of its tools takes the output parameters, every result
@@ -80,17 +82,20 @@ export function outputStage(options: OutputControlOptions): ToolStage {
         origin: { server: call.serverName(), tool: name },
         readToolName: readToolNameIn(tools, options),
       };
+      const shown = shownLog(options.store, own.owner);
       // Beside kit tools there is one read_result for two stores, and the id says which is meant.
       if (name === settings.readToolName && (readsOurs || !tool)) {
         const structured = tool?.hasOutputSchema;
-        return replyWith(
-          await answerFromStore(fieldsOf(args), { ...settings, structured }),
-          settings,
-        );
+        const answer = await answerFromStore(fieldsOf(args), { ...settings, structured });
+        shown.addRead(fieldsOf(args), answer);
+        return replyWith(answer, settings);
       }
+      const mayWrite = !tool?.readOnly && !isPassed(name);
+      const refusal = mayWrite && (await refusalOfWrite(args, shown.all(), settings));
+      if (refusal) return replyWith(fitError(refusal, {}, settings), settings);
       return isLeftAlone(name, tool, call.client)
         ? next(call)
-        : callBounded(call, next, tool, settings);
+        : callBounded(call, next, tool, settings, shown);
     },
 
     finishUnknownTask: (reply) => boundReply(reply, { params: {}, options, feedsView: false }),
@@ -102,6 +107,7 @@ async function callBounded(
   next: Next,
   tool: ListedTool | undefined,
   options: CallOptions,
+  shown: ShownLog,
 ): Promise<ToolReply> {
   const { ours, theirs } = splitArguments(fieldsOf(call.args), tool);
   let params: OutputParams;
@@ -112,14 +118,21 @@ async function callBounded(
   }
   const reply = await next(Object.keys(ours).length > 0 ? { ...call, args: theirs } : call);
   const feedsView = call.client.showsApps && tool?.app === "view";
-  const bounds = { params, options, feedsView, wants: wantsOf(theirs) };
+  const source = { tool: call.name, args: theirs };
+  const onAnswer = (answer: Answer, sent: string): void =>
+    shown.addFirst(source, params, answer, sent);
+  const bounds = { params, options, feedsView, wants: wantsOf(theirs), onAnswer };
   switch (reply.kind) {
     case "input_required":
       return reply;
     case "task":
       return { ...reply, finish: (outcome) => boundReply(outcome, bounds) };
-    default:
-      return boundReply(reply, bounds);
+    default: {
+      const bounded = await boundReply(reply, bounds);
+      if (bounded === reply && reply.kind === "result" && !reply.result.isError)
+        shown.forget(source);
+      return bounded;
+    }
   }
 }
 
