@@ -5,6 +5,7 @@ import { maskSecrets } from "@mcp-sluice/internal/text";
 import { ToolTimeoutError } from "@mcp-sluice/reliability";
 import { type FailureKind, failureKind } from "./kinds.js";
 
+const SQLITE_CONSTRAINT = 19;
 const NEVER_RAN = "The call was not run. Try once more, then report it to the user.";
 
 export interface Classification {
@@ -65,6 +66,12 @@ function expectedError(thrown: unknown, signal?: AbortSignal): ToolError | undef
     const message = maskSecrets(errorMessage(thrown));
     return new ToolError("NOT_FOUND", message, { suggestion: "Check the path.", cause: thrown });
   }
+  if ([thrown, fieldsOf(thrown).cause].some(breaksConstraint)) {
+    return new ToolError("CONFLICT", maskSecrets(errorMessage(thrown)), {
+      suggestion: "The values break a rule of the database, such as that one must be unique.",
+      cause: thrown,
+    });
+  }
   if (code === RPC_ERROR.urlElicitationRequired) {
     return new ToolError("INPUT_REQUIRED", errorMessage(thrown), { cause: thrown });
   }
@@ -83,6 +90,24 @@ function expectedError(thrown: unknown, signal?: AbortSignal): ToolError | undef
   return undefined;
 }
 
+/** Whether its author wrote the message for the caller, as opposed to a library for a log. */
+export function isMeantForCaller(thrown: unknown): boolean {
+  const isRefusal = errorCode(thrown) === RPC_ERROR.invalidParams;
+  return thrown instanceof ToolError || isRefusal || fieldsOf(thrown).isError === true;
+}
+
+/** SQLSTATE class 23, or SQLite's code by name or by number, whose low byte is the primary code. */
+function breaksConstraint(thrown: unknown): boolean {
+  const { code, sqlState = code, errcode } = fieldsOf(thrown);
+  if (typeof errcode === "number" && code === "ERR_SQLITE_ERROR") {
+    return (errcode & 0xff) === SQLITE_CONSTRAINT;
+  }
+  return (
+    typeof code === "string" &&
+    (code.startsWith("SQLITE_CONSTRAINT") || /^23[\dA-Z]{3}$/.test(String(sqlState)))
+  );
+}
+
 function isAbort(thrown: unknown): boolean {
   return isRecord(thrown) && thrown.name === "AbortError";
 }
@@ -94,7 +119,7 @@ function isMissingFile(thrown: unknown): boolean {
 }
 
 function advice(inTransit: boolean, readOnly: boolean): string {
-  if (!inTransit) return "The fault is in the tool, not in the arguments. Report it to the user.";
+  if (!inTransit) return "The tool did not expect this. Report it to the user.";
   if (readOnly) return "Try once more, with a smaller request if there is one.";
   return "Outcome unknown: check whether the change was made before you send it again.";
 }

@@ -4,6 +4,8 @@ import type { Limiter } from "@mcp-sluice/reliability";
 import { type Clock, withClock } from "@mcp-sluice/reliability/private";
 import type { Call, FailureHandler } from "./handler-types.js";
 
+export { logFailure } from "./log-failure.js";
+
 interface Guards {
   failures: FailureHandler;
   limiter: Limiter | undefined;

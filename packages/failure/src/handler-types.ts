@@ -15,7 +15,7 @@ export interface FailureOptions {
   mapError?: (thrown: unknown, call: Call) => ToolError | undefined;
   /** Gets each failure as it was thrown. The kit's default logs its stack to stderr. */
   onError?: (thrown: unknown, call: Call) => unknown;
-  /** Keeps the message of a failure from the caller, who is told only its kind. Default: false. */
+  /** Keeps the message of a failure from the caller, who is told only its kind. Default: for a remote call. */
   hideInternalErrors?: boolean;
   /** With false, nothing is recorded and no halt is looked for, as where there is no disk. */
   incidents?: boolean;
@@ -29,6 +29,8 @@ export interface Call {
   step?: string;
   /** The call changes nothing, so a halt lets it through. Default: false. */
   readOnly?: boolean;
+  /** The call came over a network, so its caller is not the person who runs the server. */
+  remote?: boolean;
   /** For the incident and its plan. Secrets are masked. */
   args?: unknown;
   signal?: AbortSignal;

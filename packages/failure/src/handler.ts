@@ -1,6 +1,6 @@
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { logError } from "@mcp-sluice/internal/process";
-import { classify } from "./classify.js";
+import { classify, isMeantForCaller } from "./classify.js";
 import type { Call, FailureHandler, FailureOptions, Incident } from "./handler-types.js";
 import { labelOf, namesOf, newIncident } from "./incident.js";
 import { haltedError } from "./notice.js";
@@ -27,7 +27,7 @@ import { wrapClient, wrapHandler } from "./wrap.js";
  * ```
  */
 export function createFailureHandler(options: FailureOptions = {}): FailureHandler {
-  const { onFailure = "report", incidents: keepsIncidents = true, hideInternalErrors } = options;
+  const { onFailure = "report", incidents: keepsIncidents = true } = options;
   if (onFailure !== "report" && onFailure !== "halt") {
     throw new TypeError(`onFailure must be "report" or "halt", not "${String(onFailure)}".`);
   }
@@ -84,15 +84,16 @@ export function createFailureHandler(options: FailureOptions = {}): FailureHandl
   async function handle(thrown: unknown, call: Call): Promise<ToolError> {
     const known = mapped(thrown, call);
     const { kind, error } = classify(known, call);
+    const hides = options.hideInternalErrors ?? call.remote;
     // The message of a library's 404 or of a missing file names hosts and paths.
-    if (kind === "expected" && hideInternalErrors && !(known instanceof ToolError)) {
+    if (kind === "expected" && hides && !isMeantForCaller(known)) {
       const { code, message: _hidden, ...advice } = error.toJSON();
       return new ToolError(code, "The tool could not do this.", { ...advice, cause: thrown });
     }
     if (kind === "expected") return error;
     await tell(thrown, call);
     const restated = (told: ToolError, more: string): ToolError =>
-      new ToolError(told.code, hideInternalErrors ? `The tool failed (${kind}).` : told.message, {
+      new ToolError(told.code, hides ? `The tool failed (${kind}).` : told.message, {
         suggestion: `${told.suggestion} ${more}`.trim(),
         retryable: told.retryable,
         cause: thrown,

@@ -3,7 +3,7 @@ import {
   type FailureHandler,
   type FailureOptions,
 } from "@mcp-sluice/failure";
-import { checkTimeout } from "@mcp-sluice/failure/private";
+import { checkTimeout, logFailure } from "@mcp-sluice/failure/private";
 import { ownerOf, READ_TOOL_NAME } from "@mcp-sluice/internal/mcp";
 import { createMemoryStore, type DeferredFields, type OutputOptions } from "@mcp-sluice/output";
 import type { LimiterOptions } from "@mcp-sluice/reliability";
@@ -21,7 +21,6 @@ import {
   type ToolHost,
 } from "./host.js";
 import { describeReadTool, describeTool } from "./listing.js";
-import { logFailure } from "./log-failure.js";
 import { hostOf, type LowLevelServer } from "./low-level.js";
 import type { Middleware } from "./middleware.js";
 import { createRunner } from "./run-call.js";

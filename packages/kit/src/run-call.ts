@@ -3,7 +3,7 @@ import type { Call } from "@mcp-sluice/failure";
 import { guardedCall } from "@mcp-sluice/failure/private";
 import { errorCode, ToolError } from "@mcp-sluice/internal/errors";
 import { type Fields, isJsonObject, toJsonValue } from "@mcp-sluice/internal/json";
-import { RPC_ERROR } from "@mcp-sluice/internal/mcp";
+import { isRemote, RPC_ERROR } from "@mcp-sluice/internal/mcp";
 import { checkOutputParams, OUTPUT_PARAMS, type OutputParams } from "@mcp-sluice/output";
 import {
   type Answer,
@@ -137,8 +137,15 @@ function answer(
 /** A call that has not been prepared has changed nothing, so it counts as a read. */
 function callOf({ tool, own, exchange }: Incoming, prepared: Prepared | undefined): Call {
   const { action, effect = "read" } = prepared ?? {};
-  const { signal } = exchange.context;
-  return { tool: tool.name, action, args: own, readOnly: effect === "read", signal };
+  const { signal, host } = exchange.context;
+  return {
+    tool: tool.name,
+    action,
+    args: own,
+    readOnly: effect === "read",
+    remote: isRemote(host),
+    signal,
+  };
 }
 
 /** What the tool asks of the client in place of a result. */

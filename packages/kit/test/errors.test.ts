@@ -45,6 +45,22 @@ test.each([
     throwing(httpError(new Response("", { status: 500 }))),
     { code: "TOOL_FAILURE", retryable: false },
   ],
+  ...[
+    { code: "23505" },
+    { code: "ER_DUP_ENTRY", sqlState: "23000" },
+    { code: "SQLITE_CONSTRAINT_UNIQUE" },
+    { code: "ERR_SQLITE_ERROR", errcode: 2067 },
+    { cause: { code: "23503" } },
+  ].map((fields) => [
+    `the broken constraint ${JSON.stringify(fields)}`,
+    throwing(Object.assign(new Error("No."), fields)),
+    { code: "CONFLICT", incidents: 0 },
+  ]),
+  [
+    "a missing table",
+    throwing(Object.assign(new Error("No."), { code: "42P01" })),
+    { code: "TOOL_FAILURE", incidents: 1 },
+  ],
   ["a missing file", () => readFile("/no/such/file"), { code: "NOT_FOUND", incidents: 0 }],
   [
     "a missing program",

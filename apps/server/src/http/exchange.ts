@@ -77,5 +77,5 @@ export async function exchange({
   if (!parsed.success) {
     throw new Refusal(400, "The body is no JSON-RPC request.", { code: RPC_ERROR.invalidRequest });
   }
-  transport.onmessage?.(parsed.data);
+  transport.onmessage?.(parsed.data, { requestInfo: { headers: request.headers } });
 }

@@ -27,6 +27,12 @@ export function ownerOf(auth: unknown): string | undefined {
   return `token:${createHash("sha256").update(auth.token).digest("hex").slice(0, 32)}`;
 }
 
+/** Whether a message came over HTTP, by what its transport or a handler's context says of it. */
+export function isRemote(extra: unknown): boolean {
+  const { authInfo, requestInfo, request, http } = fieldsOf(extra);
+  return [authInfo, requestInfo, request, http].some((each) => each !== undefined);
+}
+
 /** Hosts such as fastmcp keep what they found to themselves, so the request's header stands in. */
 export function ownerOfRequest(extra: unknown): string | undefined {
   // SDK 1.x passes the headers as a plain object in `requestInfo`, and 2.x passes a fetch `Request`.

@@ -16,7 +16,7 @@ export {
   clientNameIn,
   signalIn,
 } from "./client.js";
-export { type Auth, isAuth, ownerOf } from "./caller.js";
+export { type Auth, isAuth, isRemote, ownerOf } from "./caller.js";
 export { readErrorResult } from "./error-result.js";
 export { interceptConnections, type Link, type Transport } from "./intercept.js";
 export { interceptTools, type ToolLayer, toolInterceptor } from "./intercept-tools.js";

@@ -1,7 +1,7 @@
 import { errorStack } from "@mcp-sluice/internal/errors";
 import { logError } from "@mcp-sluice/internal/process";
 import { maskSecrets } from "@mcp-sluice/internal/text";
-import type { Call } from "@mcp-sluice/failure";
+import type { Call } from "./handler-types.js";
 
 const MAX_CAUSES = 4;
 
