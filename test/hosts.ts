@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createSluice, defineTool, ToolError } from "../packages/kit/src/index.js";
 import { withOutputControl } from "../packages/output/src/index.js";
-import { wrapTransport } from "../packages/proxy/src/index.js";
+import { wrapServer } from "../packages/proxy/src/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
@@ -46,7 +46,10 @@ const TRANSPORTS = {
     return clientSide;
   },
   withOutputControl: wrapped(withOutputControl),
-  wrapTransport: wrapped(wrapTransport),
+  // The script answers as a low-level server does, with an internal error for a crash.
+  wrapServer: wrapped((transport, options) =>
+    wrapServer({ setRequestHandler() {}, connect: (given) => given }, options).connect(transport),
+  ),
   async "sluice proxy"(script, { notify: _notify, ...options }) {
     const file = join(scratchFolder(), "script.json");
     writeFileSync(file, JSON.stringify(script));

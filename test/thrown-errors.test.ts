@@ -10,6 +10,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createFailureHandler } from "../packages/failure/src/index.js";
 import { createSluice, defineTool, ToolError } from "../packages/kit/src/index.js";
+import { wrapServer } from "../packages/proxy/src/index.js";
 import { errorOf, scratchFolder } from "./helpers.js";
 
 const INFO = { name: "test", version: "0" };
@@ -26,6 +27,12 @@ const SERVED_BY = {
     );
     createSluice(options).register(server, tools);
     return server;
+  },
+  wrapServer(server, options) {
+    for (const [name, error] of Object.entries(THROWN)) {
+      server.registerTool(name, {}, () => Promise.reject(error));
+    }
+    return wrapServer(server, options);
   },
 };
 

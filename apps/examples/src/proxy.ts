@@ -1,5 +1,5 @@
-import { wrapTransport } from "@mcp-sluice/proxy";
+import { wrapServer } from "@mcp-sluice/proxy";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { server } from "./app.js";
 
-await server.connect(wrapTransport(new StdioServerTransport(), { timeoutMs: 30_000 }));
+await wrapServer(server, { timeoutMs: 30_000 }).connect(new StdioServerTransport());

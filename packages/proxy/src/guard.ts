@@ -12,11 +12,12 @@ import {
   toolsOf,
   type ToolStage,
 } from "@mcp-sluice/internal/mcp";
-import { matchesAny } from "@mcp-sluice/internal/text";
+import { maskSecrets, matchesAny } from "@mcp-sluice/internal/text";
 import { createLimiter } from "@mcp-sluice/reliability";
 import type { Clock } from "@mcp-sluice/reliability/private";
 import { type JsonSchema, portableSchema, repairArguments } from "@mcp-sluice/schemas/json-schema";
 import type { ProxyOptions } from "./options.js";
+import { encode } from "./wire.js";
 
 export function guardStage(
   options: ProxyOptions,
@@ -35,7 +36,7 @@ export function guardStage(
     }),
 
     async call(given, next) {
-      const { name, signal } = given;
+      const { name, signal, remote } = given;
       const tool = given.knownTools().get(name);
       if (!serves(name, tool)) {
         return {
@@ -50,36 +51,39 @@ export function guardStage(
       // A server does not answer a cancelled call. A write that holds a slot is therefore left to
       // finish after its timeout, or nobody could know when the slot is free.
       const outlivesTimeout = limiter !== undefined && !readOnly;
-      let serversError: ToolReply | undefined;
+      let serversError: Extract<ToolReply, { kind: "error" }> | undefined;
       const work = async (timed: Pick<ToolCall, "signal">, clock?: Clock): Promise<ToolReply> => {
         const reply = await next({
           ...call,
           signal: outlivesTimeout ? signal : timed.signal,
           onProgress: options.resetTimeoutOnProgress && clock ? () => clock.reset() : undefined,
         });
-        if (reply.kind !== "error") return reply;
-        if (reply.failure) throw reply.failure;
-        if (reply.error.code !== RPC_ERROR.internal) return reply;
+        if ("failure" in reply && reply.failure) throw reply.failure;
+        if (reply.kind !== "error" || reply.error.code !== RPC_ERROR.internal) return reply;
         serversError = reply;
         throw new ToolFailure("crash", errorMessage(reply.error));
       };
       try {
         return await guardedCall(
-          { tool: name, args: call.args, readOnly, signal },
+          { tool: name, args: call.args, readOnly, remote, signal },
           { signal },
           work,
           guards,
         );
       } catch (error) {
-        // The server's own error has been recorded, and passes as it came unless it halts.
-        if (serversError && options.onFailure !== "halt" && !options.hideInternalErrors) {
-          return serversError;
-        }
+        // The server's own error has been recorded, and passes as it came if there is nothing to add or hide.
+        const isRestated = options.onFailure === "halt" || (options.hideInternalErrors ?? remote);
+        if (serversError && !isRestated && !hasSecret(serversError.error)) return serversError;
         if (!(error instanceof ToolError)) throw error;
         return { kind: "result", result: error.toResult() };
       }
     },
   };
+}
+
+function hasSecret({ message, data }: Fields): boolean {
+  const text = `${String(message)} ${encode({ data })}`;
+  return maskSecrets(text) !== text;
 }
 
 /** A tool's entry in tools/list, with a schema that every client can read. */

@@ -1,7 +1,9 @@
+import { logFailure } from "@mcp-sluice/failure/private";
 import { type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
 import { interceptConnections, type ToolLayer, toolInterceptor } from "@mcp-sluice/internal/mcp";
+import { canWatchHandlers, watchHandlers } from "./handler-throws.js";
 import type { ProxyOptions } from "./options.js";
-import { proxyLayer } from "./wrap-transport.js";
+import { proxyLayer, refuseOptionsForThrows } from "./wrap-transport.js";
 
 const NO_OPTIONS: ProxyOptions = {};
 
@@ -10,7 +12,8 @@ const layers = new WeakMap<ProxyOptions, ToolLayer>();
 const wrapped = new WeakMap<object, ToolLayer>();
 
 /**
- * `wrapTransport` for hosts that make their own transports. It takes an `McpServer` or a `Server` of
+ * Gives a server all that `sluice proxy` does to tools: bounded results and `read_result`, portable
+ * schemas, argument repair, limits and the failure protocol. It takes an `McpServer` or a `Server` of
  * either SDK, a `FastMCP`, or anything else with a `connect(transport)`, and returns it.
  *
  * @example
@@ -30,16 +33,23 @@ export function wrapServer<Server extends object>(
   server: Server,
   options: ProxyOptions = NO_OPTIONS,
 ): Server {
-  const layer = layers.get(options) ?? proxyLayer(options);
+  const layer =
+    layers.get(options) ?? proxyLayer({ ...options, onError: options.onError ?? logFailure });
   layers.set(options, layer);
   const given = fieldsOf(typeof server === "function" ? Reflect.get(server, "prototype") : server);
+  // A low-level `Server` answers a throw with an internal error, which shows on the transport.
+  if (!canWatchHandlers(given) && !("setRequestHandler" in given)) {
+    const fix = "Define its tools with the kit, or wrap their handlers with failures.wrap.";
+    refuseOptionsForThrows(options, "On this kind of server, wrapServer", fix);
+  }
   if ("addTool" in given && "sessions" in given) wrapFastMcp(given, options);
-  // An `McpServer` holds a `Server`, which some hosts connect directly.
-  else wrap("registerTool" in given ? fieldsOf(given.server) : given, layer);
+  else wrap(given, layer);
   return server;
 }
 
-function wrap(server: Fields, layer: ToolLayer): void {
+function wrap(given: Fields, layer: ToolLayer): void {
+  // An `McpServer` holds a `Server`, which some hosts connect directly.
+  const server = "registerTool" in given ? fieldsOf(given.server) : given;
   if (wrapped.get(server) === layer) return;
   if (wrapped.has(server)) {
     throw new TypeError(
@@ -51,6 +61,7 @@ function wrap(server: Fields, layer: ToolLayer): void {
       "Call wrapServer before the server is connected, or its first calls would pass unseen.",
     );
   }
+  watchHandlers(given);
   interceptConnections(server, (link) => toolInterceptor(link, layer));
   wrapped.set(server, layer);
 }

@@ -10,8 +10,8 @@ import { guardStage } from "./guard.js";
 import type { ProxyOptions } from "./options.js";
 
 /**
- * Wraps a server's transport with all that `sluice proxy` does to tools: bounded results and
- * `read_result`, portable schemas, argument repair, limits and the failure protocol.
+ * `wrapServer` for when only the transport is at hand. It cannot see a handler throw, so the
+ * message of such an error reaches the caller as the SDK sends it.
  *
  * @example
  * ```ts
@@ -22,7 +22,22 @@ import type { ProxyOptions } from "./options.js";
  * ```
  */
 export function wrapTransport<T extends Transport>(transport: T, options: ProxyOptions = {}): T {
+  refuseOptionsForThrows(options, "wrapTransport", "Use wrapServer(server, options).");
   return interceptTools(transport, proxyLayer(options));
+}
+
+/** Where a handler's throw looks like an ordinary error, these would promise what is not done. */
+export function refuseOptionsForThrows(options: ProxyOptions, wrapper: string, fix: string): void {
+  const asked = [
+    options.onFailure === "halt" && 'onFailure "halt"',
+    options.hideInternalErrors && "hideInternalErrors",
+    options.mapError && "mapError",
+  ].find(Boolean);
+  if (asked) {
+    throw new TypeError(
+      `${wrapper} cannot see a handler throw, so it cannot honour ${asked}. ${fix}`,
+    );
+  }
 }
 
 export function proxyLayer(options: ProxyOptions): ToolLayer {

@@ -1,7 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
+import { createMcpHandler, McpServer, Server } from "@modelcontextprotocol/server";
 import { expect, onTestFinished, test } from "vitest";
-import { callsIn, errorOf, texts } from "../../../test/helpers.js";
+import { callsIn, connect, errorOf, scratchFolder, texts } from "../../../test/helpers.js";
 import { wrapServer } from "../src/index.js";
 
 const ADDRESS = "http://127.0.0.1/mcp";
@@ -32,6 +32,18 @@ test.each(["legacy", "auto"])(
     expect(errorOf(await second("read_result", next)).code).toBe("NOT_FOUND");
   },
 );
+
+test("the secret in what a low-level server throws is masked", async () => {
+  const server = new Server({ name: "test", version: "0" }, { capabilities: { tools: {} } });
+  server.setRequestHandler("tools/list", () => ({ tools: [] }));
+  server.setRequestHandler("tools/call", () => {
+    throw new Error("postgres://app:hunter2secret@db/app is down");
+  });
+  const { call } = await connect(wrapServer(server, { root: scratchFolder(), onError: () => {} }));
+  const { message } = errorOf(await call("any"));
+  expect(message).toContain("is down");
+  expect(message).not.toContain("hunter2secret");
+});
 
 test("an unknown method is still a 404 in revision 2026-07-28", async () => {
   const _meta = {

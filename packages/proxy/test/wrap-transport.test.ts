@@ -1,9 +1,18 @@
+import { withOutputControl } from "@mcp-sluice/output";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { McpServer as McpServer2 } from "@modelcontextprotocol/server";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { callsIn, connect, errorOf, scratchFolder, texts } from "../../../test/helpers.js";
-import { wrapTransport } from "../src/index.js";
+import {
+  callsIn,
+  connect,
+  errorOf,
+  openClient,
+  scratchFolder,
+  texts,
+} from "../../../test/helpers.js";
+import { wrapServer, wrapTransport } from "../src/index.js";
 
 const say = (value) => ({ content: [{ type: "text", text: JSON.stringify(value) }] });
 
@@ -25,7 +34,6 @@ describe.each([
       {},
       (context) => new Promise(() => signals.push((context.mcpReq ?? context).signal)),
     );
-    server.registerTool("throws", {}, () => Promise.reject(new Error("It broke.")));
     server.registerTool("admin", {}, () => say("secret"));
     const settings = { root: scratchFolder(), notify: () => {}, ...options };
     return {
@@ -45,22 +53,28 @@ describe.each([
 
   test("an excluded tool cannot be called", async () => {
     const { tools, call } = await serve({ exclude: ["adm?n"] });
-    expect(tools.map(({ name }) => name)).toEqual(["notes", "hang", "throws", "read_result"]);
+    expect(tools.map(({ name }) => name)).toEqual(["notes", "hang", "read_result"]);
     await expect(call("admin")).rejects.toThrow("Unknown tool");
   });
 
-  test("a handler that throws halts nothing, since the SDK makes it an error result", async () => {
-    const { call } = await serve({ onFailure: "halt" });
-    expect((await call("throws")).isError).toBe(true);
-    expect(texts(await call("admin"))).toEqual(['"secret"']);
+  test("a timeout aborts the handler", async () => {
+    const { call, signals } = await serve({ timeoutMs: 50 });
+    expect(errorOf(await call("hang")).message).toContain("timeout");
+    expect(signals[0].aborted).toBe(true);
   });
+});
 
-  test("a timeout aborts the handler, and can halt", async () => {
-    const { call, signals } = await serve({ timeoutMs: 50, onFailure: "halt" });
-    expect(errorOf(await call("hang")).message).toMatch(/^FIX-ASAP[^]*timeout/);
-    expect([signals[0].aborted, errorOf(await call("admin")).code]).toEqual([
-      true,
-      "WORKFLOW_HALTED",
-    ]);
-  });
+test.each([{ onFailure: "halt" }, { hideInternalErrors: true }, { mapError: () => undefined }])(
+  "a wrapper that cannot see a throw refuses %o",
+  (options) => {
+    const [transport] = InMemoryTransport.createLinkedPair();
+    expect(() => wrapTransport(transport, options)).toThrow("Use wrapServer");
+    expect(() => withOutputControl(transport, options)).toThrow("Use wrapServer");
+    expect(() => wrapServer({ connect() {} }, options)).toThrow("cannot see a handler throw");
+  },
+);
+
+test.each([wrapTransport, withOutputControl])("a client's transport is refused", async (wrap) => {
+  const [transport] = InMemoryTransport.createLinkedPair();
+  await expect(openClient(wrap(transport))).rejects.toThrow("a client's transport");
 });

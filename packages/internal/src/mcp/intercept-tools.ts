@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { errorMessage } from "../errors/thrown.js";
 import { type Fields, fieldsOf, isRecord } from "../json/fields.js";
-import { ownerOfRequest } from "./caller.js";
+import { isRemote, ownerOfRequest } from "./caller.js";
 import { type ListedTool, listAllPages, readListedTool, type Tools, toolsOf } from "./catalog.js";
 import { type Client, clientOf, serverNameIn } from "./client.js";
 import { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
@@ -123,6 +123,7 @@ export function toolInterceptor(
       client,
       serverName: () => serverName,
       owner: ownerOfRequest(extra),
+      remote: isRemote(extra),
       signal,
       tools: () => currentTools(exchange),
       knownTools: () => knownTools,
@@ -205,6 +206,11 @@ export function toolInterceptor(
 
     async fromServer(given, sendOptions) {
       const message = fieldsOf(given);
+      if (message.method === "initialize" || message.method === "server/discover") {
+        throw new TypeError(
+          "This is a client's transport, and Sluice wraps a server's. Put `sluice proxy --` before the server's command.",
+        );
+      }
       serverName ??= serverNameIn(fieldsOf(message.result));
       if (server.take({ message, sendOptions })) return;
       if (message.method === "notifications/tools/list_changed") listing = undefined;

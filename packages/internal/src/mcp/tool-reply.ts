@@ -4,8 +4,11 @@ import { resultFor } from "./messages.js";
 
 /** A reply that ends a call. */
 export type FinalReply =
-  /** `notes` are remarks of Sluice's own, which have yet to be put into the result. */
-  | { kind: "result"; result: Fields; notes?: readonly string[] }
+  /**
+   * `notes` are remarks of Sluice's own, which have yet to be put into the result. `failure` is what
+   * the handler threw, if the SDK made this result of that.
+   */
+  | { kind: "result"; result: Fields; notes?: readonly string[]; failure?: Error }
   /** `failure` is set when the server could not answer, and the error stands in for its answer. */
   | { kind: "error"; error: Fields; failure?: Error };
 
@@ -49,7 +52,7 @@ export function readFinalReply(holder: Fields): FinalReply {
   const { failure, notes } = relayFactsOf(holder);
   return isRecord(holder.error)
     ? { kind: "error", error: holder.error, failure }
-    : { kind: "result", result: fieldsOf(holder.result), notes };
+    : { kind: "result", result: fieldsOf(holder.result), notes, failure };
 }
 
 export function writeToolReply(request: Fields, reply: ToolReply): Fields {

@@ -13,6 +13,8 @@ export interface ToolCall {
   serverName: () => string | undefined;
   /** Who made the call, on a server that authenticates. */
   owner: string | undefined;
+  /** The call came over HTTP. */
+  remote: boolean;
   /** Aborting it cancels the call at the server. It aborts when the client cancels. */
   signal: AbortSignal;
   /** Set by a stage that wants to hear of each report of progress. The server is asked for them. */

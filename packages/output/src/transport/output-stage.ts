@@ -29,6 +29,18 @@ import type { OutputControlOptions } from "./options.js";
 import { type ShownLog, shownLog } from "./shown.js";
 import { refusalOfWrite } from "./write-back.js";
 
+// Someone who gives one of these relies on a protection, which must not be missing in silence.
+const WRAP_SERVER_OPTIONS = [
+  "include",
+  "exclude",
+  "timeoutMs",
+  "concurrency",
+  "onFailure",
+  "onError",
+  "mapError",
+  "hideInternalErrors",
+];
+
 /**
  * Wraps a server's transport, so that each of its tools takes the output parameters, every result
  * stays within budget, and `read_result` gets back what was cut. The server itself is untouched.
@@ -45,6 +57,12 @@ export function withOutputControl<T extends Transport>(
   transport: T,
   options: OutputControlOptions = {},
 ): T {
+  const foreign = WRAP_SERVER_OPTIONS.find((name) => fieldsOf(options)[name] !== undefined);
+  if (foreign) {
+    throw new TypeError(
+      `withOutputControl only bounds results, so it cannot honour ${foreign}. Use wrapServer of @mcp-sluice/proxy.`,
+    );
+  }
   return interceptTools(transport, { stages: [outputStage(options)] });
 }
 
@@ -129,8 +147,9 @@ async function callBounded(
       return { ...reply, finish: (outcome) => boundReply(outcome, bounds) };
     default: {
       const bounded = await boundReply(reply, bounds);
-      if (bounded === reply && reply.kind === "result" && !reply.result.isError)
+      if (bounded === reply && reply.kind === "result" && !reply.result.isError) {
         shown.forget(source);
+      }
       return bounded;
     }
   }
