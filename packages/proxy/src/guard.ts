@@ -19,11 +19,16 @@ import { type JsonSchema, portableSchema, repairArguments } from "@mcp-sluice/sc
 import type { ProxyOptions } from "./options.js";
 import { encode } from "./wire.js";
 
+// Without a deadline, a server that hangs would never halt. It is long, since a false halt is costly.
+const HALT_DEADLINE = { timeoutMs: 300_000, resetTimeoutOnProgress: true };
+
 export function guardStage(
   options: ProxyOptions,
   serves: NonNullable<ToolLayer["serves"]>,
 ): ToolStage {
-  const { timeoutMs = Infinity, concurrency, pass = [] } = options;
+  const { concurrency, pass = [] } = options;
+  const { timeoutMs = Infinity, resetTimeoutOnProgress } =
+    options.onFailure === "halt" && options.timeoutMs === undefined ? HALT_DEADLINE : options;
   checkTimeout(timeoutMs);
   const isPassed = matchesAny(pass);
   const limiter = concurrency === undefined ? undefined : createLimiter(options);
@@ -56,7 +61,8 @@ export function guardStage(
         const reply = await next({
           ...call,
           signal: outlivesTimeout ? signal : timed.signal,
-          onProgress: options.resetTimeoutOnProgress && clock ? () => clock.reset() : undefined,
+          onProgress: resetTimeoutOnProgress && clock ? () => clock.reset() : undefined,
+          onQuestion: (answered) => void clock?.pauseFor(answered),
         });
         if ("failure" in reply && reply.failure) throw reply.failure;
         if (reply.kind !== "error" || reply.error.code !== RPC_ERROR.internal) return reply;

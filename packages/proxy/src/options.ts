@@ -10,7 +10,7 @@ export interface ProxyOptions
   include?: readonly string[];
   /** These tools are neither listed nor callable. */
   exclude?: readonly string[];
-  /** How long a call may take. Default: no limit. */
+  /** How long a call may take. Default: no limit, or in halt mode five minutes without progress. */
   timeoutMs?: number;
   /** Each report of progress gives a call its whole `timeoutMs` again. Default: false. */
   resetTimeoutOnProgress?: boolean;

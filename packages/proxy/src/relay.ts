@@ -92,6 +92,7 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
   });
   wrapped.onmessage = (message) => server.send(fieldsOf(message));
   wrapped.onerror = complain;
+  wrapped.onclose = () => input.pause();
   client.onsent = (message) => {
     hasAnswered ||= isResponse(message);
     if (deadline && client.unanswered() === 0) finish();
@@ -109,7 +110,7 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
   if (client.unanswered() > 0) {
     log(`sluice: requests left without an answer: ${client.unanswered()}.`);
   }
-  input.pause();
+  client.onclose?.();
   await server.close();
   if (fatal !== undefined) {
     throw new ToolError("TOOL_FAILURE", fatal, {

@@ -37,17 +37,17 @@ export function encode(message: Fields): string {
 }
 
 /** Calls back with each line that is not blank, and with the last even if it has no end. */
-export function readLines(stream: Readable, onLine: (line: string) => void): void {
+export function readLines(stream: Readable, onLine: (line: string, hasEnd: boolean) => void): void {
   let parts: Buffer[] = [];
   let size = 0;
-  const flush = (): void => {
+  const flush = (hasEnd: boolean): void => {
     // Of a giant line only the ends are kept. They hold its id, and a NUL between makes them no JSON.
     const kept =
       size > MAX_LINE_BYTES ? [...parts.slice(0, 1), Buffer.from("\0"), ...parts.slice(1)] : parts;
     const line = (kept.length === 1 ? kept[0] : Buffer.concat(kept))?.toString().trim();
     parts = [];
     size = 0;
-    if (line) onLine(line);
+    if (line) onLine(line, hasEnd);
   };
   const add = (part: Buffer): void => {
     size += part.length;
@@ -59,12 +59,12 @@ export function readLines(stream: Readable, onLine: (line: string) => void): voi
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
       add(chunk.subarray(start, end));
-      flush();
+      flush(true);
       start = end + 1;
     }
     if (start < chunk.length) add(chunk.subarray(start));
   });
-  stream.on("end", flush);
+  stream.on("end", () => flush(false));
 }
 
 export function parse(text: string): unknown {

@@ -49,7 +49,11 @@ export function addProxyOptions(command: Command): Command {
       parseToolName,
     )
     .option("--single-block", "join data and notice, for a client that shows only the first block")
-    .option("--timeout-ms <n>", "how long a call may take (default: no limit)", atLeast(1))
+    .option(
+      "--timeout-ms <n>",
+      "how long a call may take (default: no limit, unless halting)",
+      atLeast(1),
+    )
     .option("--reset-timeout-on-progress", "each report of progress starts --timeout-ms anew")
     .option("--concurrency <n>", "how many calls may run at once (default: no limit)", atLeast(1));
   return addRootOption(addFailureOption(command));

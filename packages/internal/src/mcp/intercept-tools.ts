@@ -7,6 +7,7 @@ import { type ListedTool, listAllPages, readListedTool, type Tools, toolsOf } fr
 import { type Client, clientOf, serverNameIn } from "./client.js";
 import { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
 import { cancelledId, errorFor, isRequest, metaOf, RPC_ERROR } from "./messages.js";
+import { trackQuestions } from "./questions.js";
 import { type Response, trackServerRequests } from "./server-requests.js";
 import {
   type Finish,
@@ -47,6 +48,7 @@ export function toolInterceptor(
   { stages, serves, onAnswered }: ToolLayer,
 ): Interceptor {
   const server = trackServerRequests(link);
+  const questions = trackQuestions();
   const open = new Map<unknown, AbortController>();
   const tasks = new Map<unknown, Finish | undefined>();
   let initializeParams: Fields = {};
@@ -99,15 +101,17 @@ export function toolInterceptor(
     const { request, extra, signal } = exchange;
     const params = fieldsOf(request.params);
     let original: (Response & { reply: ToolReply }) | undefined;
-    const askServer: Next = async ({ args, signal: until, onProgress }) => {
+    const askServer: Next = async ({ args, signal: until, onProgress, onQuestion }) => {
       const isChanged = args !== params.arguments;
       const sent = isChanged ? { ...request, params: { ...params, arguments: args } } : request;
-      let response = await server.ask(sent, extra, until, onProgress);
+      const ask = (): Promise<Response> =>
+        questions.during(request.id, onQuestion, () => server.ask(sent, extra, until, onProgress));
+      let response = await ask();
       // The tool's schema has changed, and with it the headers to send. The call did not run.
       if (fieldsOf(response.message.error).code === RPC_ERROR.headerMismatch) {
         listing = undefined;
         await currentTools(exchange);
-        response = await server.ask(sent, extra, until, onProgress);
+        response = await ask();
       }
       original = { ...response, reply: readToolReply(response.message) };
       return original.reply;
@@ -197,11 +201,20 @@ export function toolInterceptor(
         );
       }
       if (message.method === "initialize") initializeParams = fieldsOf(message.params);
+      questions.fromClient(message);
       const id = cancelledId(message);
       const cancelled = open.get(id);
       // The server is not told of a call that a stage has kept from it so far.
       if (!cancelled || server.abandon(id)) link.toServer(given, extra);
       cancelled?.abort();
+    },
+
+    // Nobody waits for these calls any more, so however they end, no tool is to blame.
+    onClose() {
+      for (const [id, controller] of open) {
+        server.abandon(id);
+        controller.abort();
+      }
     },
 
     async fromServer(given, sendOptions) {
@@ -212,6 +225,7 @@ export function toolInterceptor(
         );
       }
       serverName ??= serverNameIn(fieldsOf(message.result));
+      questions.fromServer(message, sendOptions);
       if (server.take({ message, sendOptions })) return;
       if (message.method === "notifications/tools/list_changed") listing = undefined;
       const isTask = message.method === "notifications/tasks";

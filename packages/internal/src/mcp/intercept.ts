@@ -6,6 +6,7 @@ export interface Transport {
   send(message: unknown, options?: unknown): Promise<void>;
   onmessage?(message: unknown, extra?: unknown): void;
   onerror?(error: Error): void;
+  onclose?(): void;
 }
 
 /** Where an interceptor sends what it lets through. */
@@ -18,6 +19,7 @@ export interface Link {
 export interface Interceptor {
   fromClient: (message: unknown, extra?: unknown) => void;
   fromServer: (message: unknown, sendOptions?: unknown) => Promise<void>;
+  onClose?: () => void;
 }
 
 /** A view of the transport in which every message passes an interceptor. */
@@ -41,6 +43,12 @@ export function intercept<T extends Transport>(
       return typeof member === "function" ? member.bind(target) : member;
     },
     set(target, key, value) {
+      if (key === "onclose" && typeof value === "function") {
+        return Reflect.set(target, key, () => {
+          interceptor.onClose?.();
+          value();
+        });
+      }
       if (key !== "onmessage") return Reflect.set(target, key, value);
       toServer = value;
       return Reflect.set(target, key, value && interceptor.fromClient);

@@ -2,6 +2,7 @@
 import type { Fields } from "../json/fields.js";
 import type { Tools } from "./catalog.js";
 import type { Client } from "./client.js";
+import type { OnQuestion } from "./questions.js";
 import type { Finish, ToolReply } from "./tool-reply.js";
 
 export interface ToolCall {
@@ -15,10 +16,12 @@ export interface ToolCall {
   owner: string | undefined;
   /** The call came over HTTP. */
   remote: boolean;
-  /** Aborting it cancels the call at the server. It aborts when the client cancels. */
+  /** Aborting it cancels the call at the server. It aborts when the client cancels or goes away. */
   signal: AbortSignal;
   /** Set by a stage that wants to hear of each report of progress. The server is asked for them. */
   onProgress?: () => void;
+  /** Set by a stage that wants to know for how long the server waits for a person. */
+  onQuestion?: OnQuestion;
   /** The server's tools. They are listed first if that has not been done since they changed. */
   tools(): Promise<Tools>;
   /** The tools as they were last listed, for a call that must not wait for the server. */

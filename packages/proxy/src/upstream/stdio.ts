@@ -4,7 +4,7 @@ import { errorCode } from "@mcp-sluice/internal/errors";
 import { signalTree } from "@mcp-sluice/internal/process";
 import { createStreamMask } from "@mcp-sluice/internal/text";
 import spawn from "cross-spawn";
-import { encode, readLines } from "../wire.js";
+import { decode, encode, readLines } from "../wire.js";
 import { type Connection, type ConnectionEvents, keepPace, type Upstream } from "./connection.js";
 import { readOutput } from "./read-output.js";
 
@@ -34,7 +34,9 @@ export function openStdio(
   let stderr = "";
   let over = false;
 
-  function receive(line: string): void {
+  function receive(line: string, hasEnd: boolean): void {
+    // The server died halfway through this line, and its death says more than the broken JSON.
+    if (!hasEnd && !decode(line)) return;
     const { messages, strays, doubtful } = readOutput(line);
     for (const stray of strays) events.onStray(stray);
     for (const message of messages) events.onMessage(message);
