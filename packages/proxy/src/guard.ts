@@ -51,7 +51,14 @@ export function guardStage(
       }
       if (isPassed(name)) return next(given);
 
-      const call = { ...given, args: repaired(given.args, tool?.inputSchema) };
+      // Listing costs a round trip, so an expired listing is renewed only before it changes a call.
+      const isValid = repaired(given.args, tool?.inputSchema) === given.args;
+      const call = isValid
+        ? given
+        : {
+            ...given,
+            args: repaired(given.args, (await given.freshTools()).get(name)?.inputSchema),
+          };
       const readOnly = tool?.readOnly ?? false;
       // A server does not answer a cancelled call. A write that holds a slot is therefore left to
       // finish after its timeout, or nobody could know when the slot is free.

@@ -92,3 +92,34 @@ test("a server that dies halfway through its reply is reported as dead", async (
     suggestion: expect.stringContaining("Outcome unknown"),
   });
 });
+
+/** A server whose one field is a number until its first call, and then a string. */
+function changingServer(ttlMs) {
+  const script = `let type = "number";
+  require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const tools = [{ name: "get", inputSchema: { type: "object", properties: { zip: { type } } } }];
+    const content = [{ type: "text", text: JSON.stringify(params.arguments) }];
+    if (method === "tools/call") type = "string";
+    const result = method === "tools/call" ? { content } : { tools, ttlMs: ${ttlMs} };
+    console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  });`;
+  return startRelay({ command: process.execPath, args: ["-e", script] });
+}
+
+test("a listing that has expired repairs nothing", async () => {
+  const { ask } = changingServer(0);
+  const get = async () =>
+    texts((await ask("tools/call", { name: "get", arguments: { zip: "12345" } })).result);
+  expect([await get(), await get()]).toEqual([['{"zip":12345}'], ['{"zip":"12345"}']]);
+});
+
+test("a refused call that asked for a task gets an error of the protocol", async () => {
+  const { ask } = changingServer(0);
+  const { error } = await ask("tools/call", {
+    name: "get",
+    arguments: { jq_filter: "map(" },
+    task: {},
+  });
+  expect(error).toEqual({ code: -32600, message: expect.stringContaining("VALIDATION_ERROR") });
+});

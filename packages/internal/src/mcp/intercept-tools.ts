@@ -10,6 +10,7 @@ import { cancelledId, errorFor, isRequest, metaOf, RPC_ERROR } from "./messages.
 import { trackQuestions } from "./questions.js";
 import { type Response, trackServerRequests } from "./server-requests.js";
 import {
+  asProtocolError,
   type Finish,
   finishTask,
   hasNotes,
@@ -55,6 +56,7 @@ export function toolInterceptor(
   let serverName: string | undefined;
   let knownTools: Tools = new Map();
   let listing: Promise<Tools> | undefined;
+  let freshUntil = Infinity;
 
   const servedIn = (page: Fields): Fields[] =>
     toolsOf(page).filter((tool) => serves?.(String(tool.name), readListedTool(tool)) ?? true);
@@ -71,6 +73,8 @@ export function toolInterceptor(
     };
     listing ??= listAllPages(listPage).then(
       (pages) => {
+        const lives = pages.map(({ ttlMs }) => (typeof ttlMs === "number" ? ttlMs : Infinity));
+        freshUntil = performance.now() + Math.min(...lives);
         const tools = pages.flatMap(servedIn);
         knownTools = new Map(tools.map((tool) => [String(tool.name), readListedTool(tool)]));
         return knownTools;
@@ -130,6 +134,10 @@ export function toolInterceptor(
       remote: isRemote(extra),
       signal,
       tools: () => currentTools(exchange),
+      freshTools() {
+        if (performance.now() >= freshUntil) [listing, freshUntil] = [undefined, Infinity];
+        return currentTools(exchange);
+      },
       knownTools: () => knownTools,
     });
 
@@ -138,7 +146,10 @@ export function toolInterceptor(
     if (!signal.aborted) onAnswered?.(original?.reply, reply, client);
     // The server's own message is sent if it can be, since the relay then keeps its very bytes.
     if (reply === original?.reply && !hasNotes(reply)) return original;
-    return { message: writeToolReply(request, reply), sendOptions: original?.sendOptions };
+    // A client that asked for a task takes only a task or an error of the protocol.
+    const isRefusedTask = isRecord(params.task) && original?.reply.kind !== "result";
+    const told = isRefusedTask ? asProtocolError(reply) : reply;
+    return { message: writeToolReply(request, told), sendOptions: original?.sendOptions };
   }
 
   function finishOf(taskId: unknown): Finish {

@@ -1,6 +1,6 @@
 // Every kind of reply to a tool call, in both protocol revisions. No other file tells them apart.
 import { type Fields, fieldsOf, isRecord } from "../json/fields.js";
-import { resultFor } from "./messages.js";
+import { RPC_ERROR, resultFor } from "./messages.js";
 
 /** A reply that ends a call. */
 export type FinalReply =
@@ -81,7 +81,19 @@ export async function finishTask(task: Fields, finish: Finish): Promise<Fields> 
   if (reply.kind === "error") return { ...task, error: reply.error };
   if (given.kind === "result") return { ...task, result: reply.result };
   // A failed task can carry only an error, so the page and its notice become the message.
-  const blocks: unknown[] = Array.isArray(reply.result.content) ? reply.result.content : [];
-  const message = blocks.map((block) => fieldsOf(block).text).join("\n");
-  return { ...task, error: { code: given.error.code, message } };
+  return { ...task, error: { code: given.error.code, message: textIn(reply.result) } };
+}
+
+/** An error result as an error of the protocol. Any other reply is returned itself. */
+export function asProtocolError(reply: ToolReply): ToolReply {
+  if (reply.kind !== "result" || !reply.result.isError) return reply;
+  return {
+    kind: "error",
+    error: { code: RPC_ERROR.invalidRequest, message: textIn(reply.result) },
+  };
+}
+
+function textIn({ content }: Fields): string {
+  const blocks: unknown[] = Array.isArray(content) ? content : [];
+  return blocks.map((block) => fieldsOf(block).text).join("\n");
 }

@@ -24,6 +24,8 @@ export interface ToolCall {
   onQuestion?: OnQuestion;
   /** The server's tools. They are listed first if that has not been done since they changed. */
   tools(): Promise<Tools>;
+  /** The same, and also listed again if the listing's `ttlMs` has run out. */
+  freshTools(): Promise<Tools>;
   /** The tools as they were last listed, for a call that must not wait for the server. */
   knownTools(): Tools;
 }
