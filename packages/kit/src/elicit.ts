@@ -7,6 +7,7 @@ import { type AnySchema, type TypeOf, toJsonSchema } from "@mcp-sluice/schemas";
 import { check } from "@mcp-sluice/schemas/private";
 
 const NO_FIELDS = { type: "object", properties: {} };
+const FORM_FORMATS = new Set<unknown>(["email", "uri", "date", "date-time"]);
 
 type Question<Schema> =
   | {
@@ -34,9 +35,7 @@ export function elicitThrough(ask: Ask | undefined): Elicit {
   ): Promise<ElicitAnswer<TypeOf<Schema>>> => {
     if (!ask) throw cannotAsk(question, "Nobody is there to answer.");
     const schema = (question.mode !== "url" && question.requestedSchema) || NO_FIELDS;
-    const { additionalProperties: _closed, ...requestedSchema } = toJsonSchema(schema, {
-      style: "~standard" in schema ? "flat" : "union",
-    });
+    const requestedSchema = formOf(schema);
     const params =
       question.mode === "url" ? question : { ...question, mode: "form", requestedSchema };
     const { action, content } = fieldsOf(await ask(params));
@@ -53,6 +52,18 @@ export function elicitThrough(ask: Ask | undefined): Elicit {
   };
 }
 
+/** A flat listing is for models and has few formats, but a form's are for the client, which checks them. */
+function formOf(schema: AnySchema): Fields {
+  const exact = toJsonSchema(schema, { style: "union" });
+  const { additionalProperties: _closed, ...form } =
+    "~standard" in schema ? toJsonSchema(schema) : exact;
+  const fields = Object.entries(form.properties ?? {}).map(([name, field]) => {
+    const { format, description } = fieldsOf(exact.properties?.[name]);
+    return [name, FORM_FORMATS.has(format) ? { ...fieldsOf(field), format, description } : field];
+  });
+  return { ...form, properties: Object.fromEntries(fields) };
+}
+
 export function cannotAsk({ message }: Fields, reason: string): ToolError {
   return new ToolError(
     "CANNOT_ASK",
@@ -63,13 +74,23 @@ export function cannotAsk({ message }: Fields, reason: string): ToolError {
   );
 }
 
+/** An address often holds a random state, which is new each time that `run` starts again. */
+function identityOf(params: Fields): unknown {
+  const url = String(params.url);
+  return params.mode === "url" && URL.canParse(url)
+    ? [params.message, new URL(url).origin]
+    : params;
+}
+
 /** Answers from what came with the call. A new question goes to `onQuestion`, and ends the run. */
 export function askInRounds(request: Fields, onQuestion: (result: Fields) => void): Ask {
   let count = 0;
   const used: Fields = {};
   return (params) => {
     // An answer counts only for the very question that the person saw.
-    const digest = createHash("sha256").update(JSON.stringify(params)).digest("hex");
+    const digest = createHash("sha256")
+      .update(JSON.stringify(identityOf(params)))
+      .digest("hex");
     const key = `question-${++count}-${digest.slice(0, 16)}`;
     const state = typeof request.requestState === "function" ? request.requestState() : undefined;
     const answer = fieldsOf(request.inputResponses)[key] ?? fieldsOf(tryParse(String(state)))[key];

@@ -38,7 +38,9 @@ export function hideTools(
         const hidden = await hiddenFrom(caller);
         const result = fieldsOf(message.result);
         const tools = toolsOf(result).filter(({ name }) => !hidden.has(name));
-        return link.toClient({ ...message, result: { ...result, tools } }, sendOptions);
+        // This list is one caller's, so no shared cache may hand it to another.
+        const scope = "cacheScope" in result && { cacheScope: "private" };
+        return link.toClient({ ...message, result: { ...result, ...scope, tools } }, sendOptions);
       },
     };
   });

@@ -23,11 +23,11 @@ export const tool = (name, run, more = {}) =>
   defineTool({ name, description: name, effect: "read", run, ...more });
 
 /** `answer` stands for the person. Without it, the client takes no questions. */
-export async function serve(tools, { host = HOSTS[0], answer, ...options } = {}) {
+export async function serve(tools, { host = HOSTS[0], answer, serverOptions, ...options } = {}) {
   const sluice = createSluice({ root: scratchFolder(), onError: () => {}, ...options });
   let handles;
   const make = () => {
-    const server = new SERVERS[host](INFO, { capabilities: { logging: {} } });
+    const server = new SERVERS[host](INFO, { capabilities: { logging: {} }, ...serverOptions });
     handles = sluice.register(server, tools);
     return server;
   };

@@ -63,6 +63,28 @@ describe.each(HOSTS)("on %s", (host) => {
     expect(await names()).toBe("a,read_result");
   });
 
+  test("an address with a random state is opened once, and a form keeps its formats", async () => {
+    const signUp = tool("sign_up", async (_, { elicit }) => {
+      await elicit({
+        mode: "url",
+        message: "Sign in.",
+        url: `https://example.com/?state=${Math.random()}`,
+      });
+      return (await elicit({ message: "Who?", requestedSchema: z.object({ email: z.email() }) }))
+        .content.email;
+    });
+    const answer = vi.fn(({ mode }) => ({
+      action: "accept",
+      ...(mode === "form" && { content: { email: "a@example.com" } }),
+    }));
+    const { call } = await serve([signUp], { host, answer });
+    expect(texts(await call("sign_up"))).toEqual(["a@example.com"]);
+    expect(answer).toHaveBeenCalledTimes(2);
+    expect(answer.mock.lastCall[0].requestedSchema.properties).toEqual({
+      email: { type: "string", format: "email" },
+    });
+  });
+
   test("a tool that is not enabled for a caller is not listed", async () => {
     const forOthers = tool("hidden", () => 1, {
       enabled: ({ clientName }) => clientName !== "test",
@@ -159,4 +181,11 @@ test("tool.call takes a context and a person's answers, and shows the whole repl
   const elicit = () => ({ action: "accept", content: { name: "Ada" } });
   expect(await greet.call({}, { context: "Hello", elicit, onReply })).toBe("Hello Ada");
   expect(onReply.mock.calls[0][0].notes).toEqual(["Polite."]);
+});
+
+test("a list that depends on the caller is never cached in public", async () => {
+  const cacheHints = { "tools/list": { ttlMs: 60_000, cacheScope: "public" } };
+  const tools = [tool("mine", () => 1, { enabled: () => true })];
+  const { client } = await serve(tools, { host: "2026-07-28", serverOptions: { cacheHints } });
+  expect(await client.listTools()).toMatchObject({ ttlMs: 60_000, cacheScope: "private" });
 });
