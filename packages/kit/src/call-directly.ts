@@ -30,6 +30,7 @@ export async function callDirectly(
     ...given,
   };
   const reply = await settle(await run(context), tool, () => context.signal);
+  if (reply.failure) throw reply.failure.thrown;
   onReply?.(reply);
   const { data, partial } = reply;
   const { deferred } = tool;

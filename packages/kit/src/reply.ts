@@ -36,6 +36,11 @@ export interface Reply<Data> extends ReplyOptions {
   data: Data;
 }
 
+export interface Settled extends Reply<unknown> {
+  /** The source of the rows threw this before its end. */
+  failure?: { thrown: unknown };
+}
+
 /** The data in what a `run` function returns. */
 export type DataOf<Result> = RowsOf<Result extends Reply<infer Data> ? Data : Result>;
 type RowsOf<Data> = 0 extends 1 & Data
@@ -82,15 +87,23 @@ function isReply(value: unknown): value is Reply<unknown> {
 /** What `run` returned, as a reply whose rows are read and whose data is checked. */
 export async function settle(
   result: unknown,
-  { output }: Tool,
+  { output, effect }: Tool,
   signalOf: () => AbortSignal,
-): Promise<Reply<unknown>> {
+): Promise<Settled> {
   const given: Reply<unknown> = isReply(result) ? result : { data: result, [REPLY]: true };
   const { data, notes = [], maxRows } = given;
   if (isInputRequired(data)) return given;
   if (isRowSource(data) && !output) {
     const read = await readRows(data, signalOf(), maxRows);
-    return { ...given, data: read.rows, notes: [...notes, ...read.notes, ...lossesIn(read.rows)] };
+    const { failure } = read;
+    // A write that broke off must not look like a success, to its middleware or to its caller.
+    if (failure && effect !== "read") throw failure.thrown;
+    return {
+      ...given,
+      failure,
+      data: read.rows,
+      notes: [...notes, ...read.notes, ...lossesIn(read.rows)],
+    };
   }
   refuseEmptySuccess(data);
   const losses = lossesIn(data);

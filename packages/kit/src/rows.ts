@@ -13,12 +13,15 @@ const BYTES_AN_OBJECT = 64;
 const BYTES_A_VALUE = 16;
 const SHARE_OF_HEAP = 1 / 4;
 
-/** The source is closed if reading stops before its end, and a note says that it did. */
+/**
+ * The source is closed if reading stops before its end, and a note says that it did. If it
+ * fails after some rows, those come back with the `failure`.
+ */
 export async function readRows(
   source: AsyncIterable<unknown>,
   signal: AbortSignal,
   maxRows = MAX_ROWS,
-): Promise<{ rows: unknown[]; notes: string[] }> {
+): Promise<{ rows: unknown[]; notes: string[]; failure?: { thrown: unknown } }> {
   const iterator = source[Symbol.asyncIterator]();
   // A source that is waiting for its next row is told at once, and not when that row comes.
   const close = (): void => void Promise.resolve(iterator.return?.()).catch(() => {});
@@ -48,6 +51,9 @@ export async function readRows(
     }
     signal.throwIfAborted();
     return { rows, notes: [] };
+  } catch (thrown) {
+    if (rows.length === 0 || signal.aborted) throw thrown;
+    return { rows, notes: [], failure: { thrown } };
   } finally {
     signal.removeEventListener("abort", close);
   }

@@ -18,7 +18,7 @@ import type { Clock } from "@mcp-sluice/reliability/private";
 import { check } from "@mcp-sluice/schemas/private";
 import type { Exchange } from "./exchange.js";
 import { throughMiddleware } from "./middleware.js";
-import { isInputRequired, type Reply, settle } from "./reply.js";
+import { isInputRequired, type Reply, type Settled, settle } from "./reply.js";
 import { optionsFor, type Runner, type Runtime } from "./runner.js";
 import { type Handler, handlerOf, type PreparedCall, type RunContext, type Tool } from "./tool.js";
 import { outputListing, refuseReshaping } from "./typed-output.js";
@@ -63,7 +63,7 @@ export function createRunner(tool: Tool, runtime: Runtime): Runner {
     let prepared: Prepared | undefined;
     try {
       prepared = await prepare(incoming);
-      const reply = await execute(incoming, prepared);
+      const reply = await withFailureNoted(incoming, prepared, await execute(incoming, prepared));
       const question = questionIn(reply, exchange);
       if (question) return { question };
       const { attachments, meta } = reply;
@@ -94,17 +94,16 @@ async function prepare(incoming: Incoming): Promise<Prepared> {
 }
 
 /** Runs the tool inside the middleware, under the halt, the limiter and the timeout. */
-function execute(incoming: Incoming, prepared: Prepared): Promise<Reply<unknown>> {
+function execute(incoming: Incoming, prepared: Prepared): Promise<Settled> {
   const { tool, runtime, exchange, owner } = incoming;
   const { failures, middleware } = runtime;
   const { action, effect, args, run } = prepared;
-  const work = async (timed: RunContext, clock?: Clock): Promise<Reply<unknown>> => {
+  const work = async (timed: RunContext, clock?: Clock): Promise<Settled> => {
     exchange.clock = clock;
-    const settled = (result: unknown): Promise<Reply<unknown>> =>
-      settle(result, tool, () => timed.signal);
+    const settled = (result: unknown): Promise<Settled> => settle(result, tool, () => timed.signal);
     if (middleware.length === 0) return settled(await run(timed));
     // Rows are read inside the middleware, which sees plain data and may replace it.
-    let inner: Reply<unknown> | undefined;
+    let inner: Settled | undefined;
     const what = { tool: tool.name, action, effect, args };
     const result = await throughMiddleware(middleware, what, exchange.caller, timed, async () => {
       inner = await settled(await run(timed));
@@ -117,6 +116,21 @@ function execute(incoming: Incoming, prepared: Prepared): Promise<Reply<unknown>
     limiter: tool.waits ? undefined : runtime.limiterFor(owner),
     timeoutMs: tool.timeoutMs ?? runtime.timeoutMs,
   });
+}
+
+/** Rows whose source broke off are kept, and the failure is handled like any other. */
+async function withFailureNoted(
+  incoming: Incoming,
+  prepared: Prepared,
+  reply: Settled,
+): Promise<Reply<unknown>> {
+  if (!reply.failure) return reply;
+  const error = await incoming.runtime.failures.handle(
+    reply.failure.thrown,
+    callOf(incoming, prepared),
+  );
+  const note = `Incomplete: the source failed before its end, so counts and filters cover only the rows before that. ${error.code}: ${error.message} ${error.suggestion}`;
+  return { ...reply, notes: [note.trim(), ...(reply.notes ?? [])] };
 }
 
 function answer(

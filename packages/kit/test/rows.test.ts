@@ -68,3 +68,19 @@ test("endless rows of many small objects stop before they fill the heap", () => 
   const args = ["--max-old-space-size=200", "--input-type=module", "--eval", program];
   expect(execFileSync(process.execPath, args, { encoding: "utf8" })).toMatch(/^Reading stopped/);
 });
+
+test("the rows before a source fails are kept, and marked in every answer", async () => {
+  async function* rows() {
+    yield* cursor(5000).rows();
+    throw new Error("Page 40 is down.");
+  }
+  const list = tool("list", rows);
+  const { call, sluice } = await serve([list, tool("move", rows, { effect: "write" })]);
+  const first = await call("list");
+  const count = await call("read_result", { id: callsIn(first).at(-1).id, jq_filter: "length" });
+  expect(texts(count)[0]).toBe("5000");
+  for (const result of [first, count]) expect(texts(result).at(-1)).toMatch(/Incomplete.*Page 40/);
+  expect((await sluice.failures.status()).incidents).toHaveLength(1);
+  expect(errorOf(await call("move")).code).toBe("TOOL_FAILURE");
+  await expect(list.call()).rejects.toThrow("Page 40");
+});
