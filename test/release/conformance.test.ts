@@ -51,17 +51,19 @@ test.each(Object.entries(GENERAL))(
   },
 );
 
-test("the stateless scenario misses only the two checks that need a tool of its own", async () => {
+test("the stateless scenario misses only the four checks that need a tool of its own", async () => {
   const { url } = await startHttp();
   const flags = ["--url", url, "--spec-version", "2026-07-28", "--scenario", "server-stateless"];
   const { stdout } = spawnSync(node, [suite, "server", ...flags], {
     cwd: folder,
     encoding: "utf8",
   });
-  expect(stdout).toContain("Passed: 23/25");
+  expect(stdout).toContain("Passed: 21/25");
   expect(stdout.match(/sep-2575-[\w-]+(?=.*FAILURE)/g)).toEqual([
     "sep-2575-server-rejects-undeclared-capability",
     "sep-2575-missing-capability-http-400",
+    "sep-2575-http-server-no-independent-requests-on-stream",
+    "sep-2575-server-no-log-without-loglevel",
   ]);
 });
 

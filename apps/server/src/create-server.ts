@@ -3,6 +3,7 @@ import type { SluiceOptions, Tool, ToolHost, TypedSluice } from "@mcp-sluice/kit
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import manifest from "../package.json" with { type: "json" };
 import { serveNewerRevision } from "./layers/newer-revision.js";
+import { refuseUnknownTools } from "./layers/unknown-tools.js";
 import { routingHost } from "./right-project.js";
 import { openResultStore } from "./state.js";
 import { instructionsFor } from "./instructions.js";
@@ -90,6 +91,7 @@ export async function serverMaker(toolsets: readonly ToolsetName[]): Promise<New
 
   return async (role, setUp) => {
     const server = new sdk.McpServer(serverInfo, { instructions, jsonSchemaValidator });
+    refuseUnknownTools(server);
     await setUp(server);
     for (const { name, config, get } of prompts) server.registerPrompt(name, config, get);
     if (toolsets.includes("review")) await denyOtherRole(server, role);

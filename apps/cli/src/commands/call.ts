@@ -37,11 +37,17 @@ async function call(
 ): Promise<void> {
   const args = words.reduce(addArgument, {});
   const { client, tools } = await connectLocally(flags);
-  const result = await client.callTool({ name, arguments: args }, undefined, {
-    timeout: NO_TIMEOUT_MS,
-    onprogress: ({ progress, total, message }) =>
-      printNotice(`[${progress}${total ? `/${total}` : ""}] ${message ?? name}`),
-  });
+  const result = await client
+    .callTool({ name, arguments: args }, undefined, {
+      timeout: NO_TIMEOUT_MS,
+      onprogress: ({ progress, total, message }) =>
+        printNotice(`[${progress}${total ? `/${total}` : ""}] ${message ?? name}`),
+    })
+    .catch((error: unknown) => {
+      // The server refuses a tool that it does not know, and then the list is the best help.
+      findTool(tools, name);
+      throw error;
+    });
 
   const content: unknown[] = Array.isArray(result.content) ? result.content : [];
   const blocks = content
@@ -49,7 +55,7 @@ async function call(
     .map((block) => block.text)
     .filter((text) => typeof text === "string");
   const error = result.isError ? errorIn(blocks[0] ?? "") : undefined;
-  // The server may know what replaced a tool that it does not list. If not, the list is the best help.
+  // The server may know what replaced a tool that it does not list.
   if (error?.suggestion && !tools.some((tool) => tool.name === name)) {
     throw usageError(error.message, error.suggestion);
   }
