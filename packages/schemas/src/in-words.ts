@@ -2,7 +2,7 @@
 import { fieldsOf } from "@mcp-sluice/internal/json";
 import { joinSentences } from "./describe-field.js";
 import { conditionsOf, type JsonSchema, type SchemaLike, typeOf } from "./json-schema.js";
-import { hasUnportableEnum, hasUnportableFormat } from "./keywords.js";
+import { hasUnportableEnum, hasUnportableFormat, hasUnportablePattern } from "./keywords.js";
 
 export function described(schema: JsonSchema, texts: string[]): JsonSchema {
   const distinct = [...new Set(texts)];
@@ -18,7 +18,7 @@ export function nameOf(option: JsonSchema): string {
   return typeOf(option) ?? "any value";
 }
 
-/** The Gemini API refuses these keywords, so they become remarks. */
+/** Some model API refuses each of these keywords, so they become remarks. */
 export function portableKeywords(schema: JsonSchema, remarks: string[]): JsonSchema {
   const { exclusiveMinimum: above, exclusiveMaximum: below, ...flat } = schema;
   const step = schema.type === "integer" ? 1 : 0;
@@ -29,6 +29,10 @@ export function portableKeywords(schema: JsonSchema, remarks: string[]): JsonSch
   if (hasUnportableFormat(flat)) {
     remarks.push(`Format: ${String(flat.format)}`);
     delete flat.format;
+  }
+  if (hasUnportablePattern(flat)) {
+    remarks.push(`Matches /${String(flat.pattern)}/`);
+    delete flat.pattern;
   }
   if (hasUnportableEnum(flat)) {
     remarks.push(`One of: ${flat.enum?.map((value) => JSON.stringify(value)).join(", ")}`);

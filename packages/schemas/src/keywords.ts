@@ -89,7 +89,21 @@ export function hasUnportableFormat({ type, format }: Fields): boolean {
   return type === "string" && format !== undefined && format !== "date-time" && format !== "enum";
 }
 
-/** It takes an enum only of strings. */
+/** It takes an enum only of strings, and none of them empty. */
 export function hasUnportableEnum({ enum: values }: Fields): boolean {
-  return Array.isArray(values) && !values.every(isString);
+  return Array.isArray(values) && !values.every((value) => isString(value) && value !== "");
+}
+
+/** Model APIs compile a pattern with engines that lack lookarounds, backreferences and the like. */
+export function hasUnportablePattern({ pattern }: Fields): boolean {
+  if (typeof pattern !== "string") return false;
+  // Escapes and classes are matched whole, so that nothing inside one is taken for a group.
+  const tokens = pattern.match(/\\.|\[(?:\\[^pP]|[^\\\]])*\]|\(\?[^:]/gs) ?? [];
+  if (tokens.some((token) => /^(?:\(|\\[1-9kpPAZz])/.test(token))) return true;
+  try {
+    RegExp(pattern);
+    return false;
+  } catch {
+    return true;
+  }
 }

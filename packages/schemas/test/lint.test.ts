@@ -34,6 +34,32 @@ test.each([
   expect(rules([listed])).toEqual([rule]);
 });
 
+test.each([
+  ["gemini-keyword", { type: "string", enum: ["read", ""] }],
+  ...["^(?!\\.)\\w+$", "(?<=a)b", "(a)\\1", "^[\\p{L}]+$", "(?i)a", "(?P<a>b)", "a("].map(
+    (pattern) => ["unportable-pattern", { type: "string", pattern }],
+  ),
+  ["undeclared-required", { type: "array", items: { type: "object", required: ["name"] } }],
+  ["undeclared-required", { ...object({ a: { type: "string" } }), required: ["a", "b"] }],
+  ["wrong-type", { ...object({ a: { type: "string" } }), type: "string" }],
+  ["wrong-type", { properties: { a: { type: "string" } } }],
+  ["wrong-type", { items: { type: "string" } }],
+  ["wrong-type", { enum: ["a", "b"] }],
+])("%s is found and mended in %j", (rule, field) => {
+  const listed = withField(field);
+  expect(rules([listed])).toEqual([rule]);
+  expect(rules([tool({ inputSchema: portableSchema(listed.inputSchema) })])).toEqual([]);
+});
+
+test("a plain pattern is listed as it is, and any other in words", () => {
+  const listed = (pattern) =>
+    portableSchema(object({ x: { type: "string", pattern } })).properties.x;
+  for (const pattern of ["^(?:a|b)\\d+$", "\\(?!", "[(?=]", "\\\\1"]) {
+    expect(listed(pattern)).toEqual({ type: "string", pattern });
+  }
+  expect(listed("^(?!a)")).toEqual({ type: "string", description: "Matches /^(?!a)/" });
+});
+
 test("rules about the whole list", () => {
   const many = (length) => Array.from({ length }, (_, n) => tool({ name: `tool_${n}` }));
   expect([rules(many(128)), rules(many(129)), rules([tool(), tool()])]).toEqual([

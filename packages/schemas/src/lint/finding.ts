@@ -46,7 +46,23 @@ const RULES = {
   "gemini-keyword": {
     severity: "warning",
     breaks: "The Gemini API rejects it.",
-    fix: "Use one type, inclusive bounds, and enums of strings. Put const, a format or other values in words.",
+    fix: "Use one type, inclusive bounds, and enums of strings that are not empty. Put const, a format or other values in words.",
+  },
+  "unportable-pattern": {
+    severity: "error",
+    breaks: "The OpenAI API rejects a pattern that its engine cannot compile.",
+    fix: "Leave out lookarounds, backreferences, named groups, flags and \\p, or put the rule in words.",
+  },
+  "undeclared-required": {
+    severity: "error",
+    breaks: "The Gemini API rejects it.",
+    fix: "Declare the field in properties, or take it out of required.",
+  },
+  "wrong-type": {
+    severity: "error",
+    breaks:
+      "The Gemini API rejects properties on anything but an object, and items on anything but an array.",
+    fix: "Give the type that the other keywords describe, or remove them.",
   },
   "invalid-keyword": {
     severity: "error",

@@ -1,9 +1,15 @@
 import { type Fields, fieldsOf, isRecord, MAX_DEPTH } from "@mcp-sluice/internal/json";
 import { PORTABLE_NAME } from "../aliases.js";
-import { hasUnportableEnum, hasUnportableFormat, invalidKeywords } from "../keywords.js";
+import {
+  hasUnportableEnum,
+  hasUnportableFormat,
+  hasUnportablePattern,
+  invalidKeywords,
+} from "../keywords.js";
 import { type Finding, finding } from "./finding.js";
 
 const UNIONS = ["oneOf", "anyOf"];
+const TYPE_OF_KEYWORD = { properties: "object", items: "array" };
 const NAMED_SCHEMAS = ["properties", "$defs", "definitions", "patternProperties"];
 const NESTED_SCHEMAS = [...UNIONS, "allOf", "items", "prefixItems", "additionalProperties"];
 
@@ -25,8 +31,13 @@ export function* lintSchema(schema: Fields, path: string, depth = 0): Generator<
     yield finding("gemini-keyword", `It has the format ${String(schema.format)}.`, path);
   }
   if (hasUnportableEnum(schema)) {
-    yield finding("gemini-keyword", "Its enum is not all strings.", path);
+    yield finding("gemini-keyword", "Its enum has a value that is empty or no string.", path);
   }
+  if (hasUnportablePattern(schema)) {
+    yield finding("unportable-pattern", "Its pattern is not plain, or not valid.", path);
+  }
+  // An alternative takes its type and its fields from the schema that holds it.
+  if (!/\.(?:one|any|all)Of\[\d+\]$/.test(path)) yield* lintShape(schema, path);
   for (const keyword of invalidKeywords(schema)) {
     yield finding(
       "invalid-keyword",
@@ -52,6 +63,29 @@ export function* lintSchema(schema: Fields, path: string, depth = 0): Generator<
   }
   for (const [step, child] of childrenOf(schema)) {
     if (isRecord(child)) yield* lintSchema(child, `${path}.${step}`, depth + 1);
+  }
+}
+
+function* lintShape(schema: Fields, path: string): Generator<Finding> {
+  if ([...UNIONS, "allOf", "$ref"].some((keyword) => keyword in schema)) return;
+  const { type, required, properties, description } = schema;
+  // A flat listing gives a field of several types none, and names them in words.
+  const namesTypes = type === undefined && String(description).includes("One of: ");
+  for (const [keyword, wanted] of Object.entries(TYPE_OF_KEYWORD)) {
+    if (schema[keyword] === undefined || namesTypes || [type].flat().includes(wanted)) continue;
+    const actual = type === undefined ? "no type" : `the type ${JSON.stringify(type)}`;
+    yield finding("wrong-type", `It has ${keyword}, but ${actual}.`, path);
+  }
+  if (type === undefined && Array.isArray(schema.enum)) {
+    yield finding("wrong-type", "It has an enum, but no type.", path);
+  }
+  for (const name of Array.isArray(required) ? required : []) {
+    if (Object.hasOwn(fieldsOf(properties), name)) continue;
+    yield finding(
+      "undeclared-required",
+      `It requires ${JSON.stringify(name)}, which it does not declare.`,
+      path,
+    );
   }
 }
 
