@@ -12,7 +12,7 @@ import {
 const NEWLINE = 0x0a;
 
 // V8's longest string is just under 512 MiB.
-const MAX_LINE_BYTES = 500 * 1024 * 1024;
+export const MAX_MESSAGE_BYTES = 500 * 1024 * 1024;
 
 const originals = new WeakMap<Fields, string>();
 
@@ -43,7 +43,9 @@ export function readLines(stream: Readable, onLine: (line: string, hasEnd: boole
   const flush = (hasEnd: boolean): void => {
     // Of a giant line only the ends are kept. They hold its id, and a NUL between makes them no JSON.
     const kept =
-      size > MAX_LINE_BYTES ? [...parts.slice(0, 1), Buffer.from("\0"), ...parts.slice(1)] : parts;
+      size > MAX_MESSAGE_BYTES
+        ? [...parts.slice(0, 1), Buffer.from("\0"), ...parts.slice(1)]
+        : parts;
     const line = (kept.length === 1 ? kept[0] : Buffer.concat(kept))?.toString().trim();
     parts = [];
     size = 0;
@@ -51,7 +53,7 @@ export function readLines(stream: Readable, onLine: (line: string, hasEnd: boole
   };
   const add = (part: Buffer): void => {
     size += part.length;
-    if (size > MAX_LINE_BYTES) parts = parts.slice(0, 1);
+    if (size > MAX_MESSAGE_BYTES) parts = parts.slice(0, 1);
     parts.push(part);
   };
 

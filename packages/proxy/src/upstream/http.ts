@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { ToolFailure } from "@mcp-sluice/failure";
 import { errorCode, errorMessage, NEVER_CONNECTED } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
-import { cancelledId, isRequest, isResponse, toolsOf } from "@mcp-sluice/internal/mcp";
+import { cancelledId, isRequest, isResponse, revisionOf, toolsOf } from "@mcp-sluice/internal/mcp";
 import { encode } from "../wire.js";
 import {
   type Connection,
@@ -12,15 +12,14 @@ import {
   failedReply,
   type Upstream,
 } from "./connection.js";
+import { type HttpRequest, httpClient } from "./http-client.js";
 import { routingHeaders } from "./http-headers.js";
 import { replyForStatus } from "./http-status.js";
 import {
   FIRST_RETRY_MS,
-  type HttpRequest,
   isEventStream,
   keepListening,
   readEvents,
-  request,
   type StreamPosition,
 } from "./http-stream.js";
 import { readOutput, waitingId } from "./read-output.js";
@@ -40,17 +39,19 @@ export function openHttp(
   events: ConnectionEvents,
 ): Connection {
   const url = new URL(upstream.url);
+  const request = httpClient(url, upstream.headers);
   /** The headers that the handshake settled. A new session gets a new object. */
   let session: Record<string, string> = {};
   const schemas = new Map<unknown, unknown>();
   /** Requests with no answer yet. Aborting one closes its stream. */
   const unanswered = new Map<unknown, AbortController>();
+  let isNewerRevision = false;
   let listening = new AbortController();
   // Nothing may overtake the end of the handshake.
   let handshake: Promise<unknown> = Promise.resolve();
 
   const call = (options: HttpRequest, sentIn = session): Promise<IncomingMessage> =>
-    request(url, { ...options, headers: { ...upstream.headers, ...sentIn, ...options.headers } });
+    request({ ...options, headers: { ...sentIn, ...options.headers } });
 
   function deliver(message: Fields): void {
     if (isResponse(message) && !unanswered.delete(waitingId(unanswered, message.id))) return;
@@ -102,13 +103,16 @@ export function openHttp(
     if (!mayHaveEnded || !(isSure || (await refusesPing(sentIn, signal)))) {
       return deliver(replyForStatus(message, response, body));
     }
-    // Each request in flight learns this by itself, and only the first brings news.
-    if (sentIn === session) {
-      session = {};
-      listening.abort();
-      events.onSessionEnded();
-    }
+    endSession(sentIn);
     if (unanswered.delete(message.id)) events.onNotRun(message);
+  }
+
+  /** Each request in flight learns of the end by itself, and only the first brings news. */
+  function endSession(ended: typeof session): void {
+    if (ended !== session) return;
+    session = {};
+    listening.abort();
+    events.onSessionEnded();
   }
 
   async function readStream(
@@ -146,10 +150,14 @@ export function openHttp(
   }
 
   function listen(signal: AbortSignal): Promise<void> {
+    const own = session;
     return keepListening({
       signal,
       open: (position) => resume(position, signal),
       read: (response, position) => readEvents(response, position, events.whenRead, receive),
+      async onNotFound() {
+        if (SESSION_ID in own && (await refusesPing(own, signal))) endSession(own);
+      },
       log: events.onLog,
     });
   }
@@ -173,6 +181,8 @@ export function openHttp(
       // In the newer revision, closing a request's stream is what cancels it.
       unanswered.get(cancelledId(message))?.abort();
       unanswered.delete(cancelledId(message));
+      if (isRequest(message)) isNewerRevision = revisionOf(message) !== undefined;
+      if (isNewerRevision && cancelledId(message) !== undefined) return;
 
       const sent = handshake
         .then(() => post(message, controller.signal))
