@@ -1,4 +1,5 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { AGENTS } from "../src/hooks/agents.js";
 import { agentHook } from "../src/hooks/index.js";
 import { project } from "./project.js";
 
@@ -163,4 +164,33 @@ test("what a person types behind an editor's note unlocks", async () => {
     prompt: "<ide_opened_file>a.ts</ide_opened_file>\nRepair it.",
   });
   expect(await use(repo, "Read", {})).toEqual({});
+});
+
+test("Codex's patch is judged by its paths, and a subagent's prompt lifts no stop", async () => {
+  const repo = project();
+  const codex = (hook_event_name, fields) =>
+    agentHook("codex", { hook_event_name, ...fields }, repo);
+  async function patch(header) {
+    const command = `*** Begin Patch\n*** ${header}\n+git push\n+sluice review approve 1\n*** End Patch`;
+    return decision(
+      await codex("PreToolUse", { tool_name: "apply_patch", tool_input: { command } }),
+    );
+  }
+  expect(await patch("Add File: README.md")).toBeUndefined();
+  await repo.halt();
+  await codex("UserPromptSubmit", { prompt: "Go on.", agent_id: "child" });
+  expect(await patch("Add File: README.md")).toBe("deny");
+  await codex("UserPromptSubmit", { prompt: "Repair it." });
+  expect(await patch("Add File: README.md")).toBeUndefined();
+  expect(await patch("Update File: .codex/hooks.json")).toBe("deny");
+  expect(await patch("Update File: a\n*** Move to: .git/hooks/pre-commit")).toBe("deny");
+});
+
+test("on Windows, the hooks of Codex and Gemini CLI are written for PowerShell", () => {
+  const platform = vi.spyOn(process, "platform", "get").mockReturnValue("win32");
+  const entries = [AGENTS.codex, AGENTS.gemini].map((agent) =>
+    agent.entry(["C:\\O'Neil Apps\\node.exe", "hook"]),
+  );
+  platform.mockRestore();
+  for (const { command } of entries) expect(command).toBe("& 'C:\\O''Neil Apps\\node.exe' hook");
 });

@@ -57,7 +57,8 @@ export async function agentHook(
   const promptMark = (halt: Halt): string => sideFile(halt, `prompted-${session}`);
 
   if (moment === "prompt") {
-    if (!isTyped(text("source"), text("prompt"))) return withContext(summary);
+    // The prompt of a subagent, which alone has an `agent_id`, was written by another agent.
+    if (text("agent_id") || !isTyped(text("source"), text("prompt"))) return withContext(summary);
     await Promise.allSettled(halts.map((halt) => writeFile(promptMark(halt), "1\n")));
     return withContext(
       `${summary}\nYou may read and edit to repair the tool. Do not commit or run that command.`,

@@ -22,7 +22,14 @@ export interface Agent {
   canStop: boolean;
 }
 
-const asShellLine = (words: string[]): Fields => ({ command: shellLine(words) });
+// On Windows, Codex and Gemini CLI give a hook to PowerShell, where a quoted program needs `&`.
+const asShellLine = (words: string[]): Fields => ({
+  command:
+    process.platform === "win32" ? `& ${words.map(powerShellWord).join(" ")}` : shellLine(words),
+});
+
+const powerShellWord = (word: string): string =>
+  /^\w+$/.test(word) ? word : `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`;
 
 const permissionDenial = (permissionDecisionReason: string): Fields => ({
   hookSpecificOutput: {

@@ -31,6 +31,9 @@ const HALTS_AND_GIT_HOOKS =
   /\.git\/(?:sluice|hooks)\b|\.sluice\/state|sluice\/halts|prepare-commit-msg|hookspath/;
 const AGENT_HOOKS = /\.(?:claude|gemini)\/settings|\.codex\/(?:hooks|config)|disableallhooks/;
 const GUARDED = new RegExp(`${HALTS_AND_GIT_HOOKS.source}|${AGENT_HOOKS.source}`, "i");
+// Codex sends a patch as this tool's `command`, though it is the text of files and runs nothing.
+const PATCH_TOOL = "apply_patch";
+const PATCHED_FILE = /^[ \t]*\*\*\* (?:\w+ File|Move to): .*/gm;
 const READING_TOOLS = new Set(["Read", "Grep", "Glob", "LS", "read_file", "grep_search", "glob"]);
 const COMMITTING_TOOLS = [
   /\w*git_(?:commit|push|merge|pull|rebase|revert|cherry_pick)/,
@@ -44,8 +47,8 @@ const COMMITTING_TOOL = new RegExp(
 );
 
 /** Whether this use of a tool would review in a person's name. That is denied at all times. */
-export function actsAsPerson(input: unknown): boolean {
-  if (!isRecord(input) || typeof input.command !== "string") return false;
+export function actsAsPerson(tool: string, input: unknown): boolean {
+  if (tool === PATCH_TOOL || !isRecord(input) || typeof input.command !== "string") return false;
   return simpleCommands(input.command).some((words) => {
     const operands = words.filter((word) => !word.startsWith("-"));
     return operands.some(
@@ -62,9 +65,12 @@ export function actsAsPerson(input: unknown): boolean {
 export function forbiddenUse(tool: string, input: unknown): string | undefined {
   const { command, file_path, notebook_path, path } = isRecord(input) ? input : {};
   if (COMMITTING_TOOL.test(tool)) return "It would commit.";
-  if (typeof command === "string") return forbiddenCommand(command);
+  if (typeof command === "string" && tool !== PATCH_TOOL) return forbiddenCommand(command);
   if (READING_TOOLS.has(tool)) return undefined;
-  const paths = [file_path, notebook_path, path].filter((value) => typeof value === "string");
+  const patched = typeof command === "string" ? (command.match(PATCHED_FILE) ?? []) : [];
+  const paths = [file_path, notebook_path, path, ...patched].filter(
+    (value) => typeof value === "string",
+  );
   return paths.some(isGuarded) ? "It touches the halt or its hooks." : undefined;
 }
 

@@ -28,7 +28,8 @@ export function eventToAnswer(
   // An event that cannot be read is treated as a tool use.
   const moment = name === "" ? "before tool" : AGENTS[agent].events[name]?.moment;
   const halts = findHalts(locate({ root }));
-  const isAsPerson = moment === "before tool" && actsAsPerson(fields.tool_input);
+  const isAsPerson =
+    moment === "before tool" && actsAsPerson(textIn(fields, "tool_name"), fields.tool_input);
   const needsAnswer = moment === "tool failed" || halts.length > 0 || isAsPerson;
   return needsAnswer ? { fields, root, moment, halts, isAsPerson } : undefined;
 }
