@@ -75,9 +75,18 @@ export function openStorage({ url, stateDir }: StorageOptions = {}): Storage {
 }
 
 function checkUrl(url: string): void {
-  if (/^postgres(ql)?:\/\//i.test(url)) return;
+  if (/^postgres(ql)?:\/\//i.test(url)) return refuseChannelBinding(url);
   // The URL is not repeated, since it may hold a password.
   throw new ToolError("CONFIG_ERROR", "The database URL does not start with postgres://.", {
     suggestion: "Write postgres://user:password@host:5432/database, or give none to use SQLite.",
+  });
+}
+
+/** pg would connect without it, and the user would rely on a check that is not made. */
+function refuseChannelBinding(url: string): void {
+  const [, setting = process.env.PGCHANNELBINDING] = /[?&]channel_binding=(\w+)/.exec(url) ?? [];
+  if (setting !== "require") return;
+  throw new ToolError("CONFIG_ERROR", "Sluice cannot enforce channel_binding=require.", {
+    suggestion: "Remove it, and set sslmode=verify-full, which proves the server's identity too.",
   });
 }

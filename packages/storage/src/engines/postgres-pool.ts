@@ -12,6 +12,7 @@ export const FROZEN = "SLUICE_FROZEN";
 
 const SSL_MODE = /([?&])sslmode=([\w-]+)/;
 const SYSTEM_AUTHORITIES = /([?&])sslrootcert=system(?:&|$)/;
+const ON_THIS_MACHINE = /^(?:\/.*|localhost|127\.0\.0\.1|\[?::1\]?)$/;
 const UNVERIFIED = "uselibpqcompat=true&sslmode=require";
 
 // What libpq settles for in each mode, best first. `require` still checks against an `sslrootcert`.
@@ -50,11 +51,22 @@ export async function openPool(given: string): Promise<pg.Pool> {
 function asPgReadsIt(url: string): string {
   const usesSystem = SYSTEM_AUTHORITIES.test(url);
   const plain = url.replace(SYSTEM_AUTHORITIES, "$1").replace(/[?&]$/, "");
+  // With a certificate's file and no mode, pg already insists on verified TLS.
+  const isSettled = process.env.PGSSLMODE
+    ? /[?&]ssl(?:mode)?=/
+    : /[?&]ssl(?:mode|rootcert|cert|key)?=/;
+  if (!usesSystem && isSettled.test(plain)) return plain;
   // Anyone can get a certificate from those authorities, so only the host's name proves anything.
-  const mode = usesSystem ? "verify-full" : process.env.PGSSLMODE;
-  if (!mode || (!usesSystem && /[?&]ssl(?:mode)?=/.test(plain))) return plain;
+  const mode = usesSystem ? "verify-full" : process.env.PGSSLMODE || defaultMode(plain);
+  if (!mode) return plain;
   if (SSL_MODE.test(plain)) return plain.replace(SSL_MODE, `$1sslmode=${mode}`);
   return `${plain}${plain.includes("?") ? "&" : "?"}sslmode=${mode}`;
+}
+
+/** libpq prefers TLS. On this machine it protects nothing, and would only bring a warning. */
+function defaultMode(url: string): string | undefined {
+  const { host } = new pg.Client({ connectionString: url });
+  return ON_THIS_MACHINE.test(host) ? undefined : "prefer";
 }
 
 export function isTlsProblem(error: unknown): boolean {
