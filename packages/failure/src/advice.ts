@@ -21,3 +21,7 @@ export function resolveCommand(incidents: Pick<Incident, "id" | "root">[]): stri
   const where = first ? ["--root", first.root] : [];
   return `${sluiceCommand()} failures resolve ${shellLine([which, ...where])}`;
 }
+
+export function showCommand({ id, root }: Pick<Incident, "id" | "root">): string {
+  return `${sluiceCommand()} failures show ${shellLine([id, "--root", root])}`;
+}

@@ -1,5 +1,6 @@
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
 import { logError } from "@mcp-sluice/internal/process";
+import { showCommand } from "./advice.js";
 import { classify, isMeantForCaller } from "./classify.js";
 import type { Call, FailureHandler, FailureOptions, Incident } from "./handler-types.js";
 import { labelOf, namesOf, newIncident } from "./incident.js";
@@ -103,7 +104,11 @@ export function createFailureHandler(options: FailureOptions = {}): FailureHandl
     const failure = newIncident(thrown, kind, call, root);
     if (onFailure === "halt") return restated(await escalate(failure, thrown, project), "");
     const record = await count(failure, project).then(
-      ({ id }) => `Recorded as incident ${id}.`,
+      ({ id }) => {
+        // A client chooses the folder that a server starts in, so its author cannot guess the project.
+        if (hides) logError(`for the details, run: ${showCommand({ id, root })}`);
+        return `Recorded as incident ${id}.`;
+      },
       // The reason names a folder of this machine, which is for the log and not for the caller.
       (problem: unknown) => {
         logError(`an incident could not be recorded: ${errorMessage(problem)}`);

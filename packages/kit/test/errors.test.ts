@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { realpathSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -162,4 +163,15 @@ test("middleware surrounds the reading of rows, and may replace the data", async
 test("a hidden message stays hidden when the error is ordinary", async () => {
   const outcome = await outcomeOf(() => readFile("/no/such/file"), { hideInternalErrors: true });
   expect(outcome).toMatchObject({ code: "NOT_FOUND", message: "The tool could not do this." });
+});
+
+test("the log says how to see the incident of a hidden failure", async () => {
+  const logged = captureLog();
+  const root = scratchFolder();
+  const { suggestion } = await outcomeOf(throwing(new Error("No.")), {
+    root,
+    hideInternalErrors: true,
+  });
+  const [, id] = /incident (\S+)\.$/.exec(suggestion);
+  expect(logged()).toContain(`failures show ${id} --root ${realpathSync(root)}`);
 });
