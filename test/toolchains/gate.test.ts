@@ -25,7 +25,6 @@ const PYPROJECT = `[tool.ruff]
 fix = true
 [tool.mypy]
 files = ["src"]
-[tool.pyright]
 [tool.pytest.ini_options]
 pythonpath = ["src"]
 `;

@@ -124,7 +124,7 @@ test("long output is masked, bounded and can be paged", async () => {
   expect(await data(CHECKS, { checks: ["tests"], jq_filter })).toEqual([false, true, true]);
 });
 
-test("a Node project's scripts are detected, and skipped when their tool is missing", async () => {
+test("a Node project's scripts are detected, and fail when their tool is missing", async () => {
   const scripts = {
     lint: "no-such-linter .",
     test: 'echo "Error: no test specified" && exit 1',
@@ -139,7 +139,7 @@ test("a Node project's scripts are detected, and skipped when their tool is miss
   expect((await data(CHECKS, { checks: ["type_check", "quality", "tests"] })).checks).toMatchObject(
     [
       { status: "failed", output: "wrong type" },
-      { status: "skipped", hint: expect.stringContaining("no-such-linter is not installed") },
+      { status: "failed", hint: expect.stringContaining("no-such-linter is not installed") },
       { status: "skipped", hint: expect.stringContaining("No command") },
     ],
   );
@@ -160,7 +160,7 @@ test("Python, Go and Rust projects in one root each get their command", async ()
   expect(checks.map((row) => [row.status, row.command ?? row.hint.split(".")[0]])).toEqual([
     ["passed", "ruff format ."],
     ["failed", "go fmt ./..."],
-    ["skipped", "cargo fmt is not installed"],
+    ["failed", "This check is required"],
     ["passed", "ruff check --no-fix ."],
     ["passed", "go vet ./..."],
     ["passed", "cargo clippy --workspace"],

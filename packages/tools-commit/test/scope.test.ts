@@ -90,7 +90,10 @@ test("a broken check stops the one beside it", async () => {
 });
 
 test("a required check cannot be skipped, and a commit with no check says so first", async () => {
-  const project = repository({ "package.json": { scripts: { test: "no-such-runner" } } });
+  const project = repository({
+    "package.json": { scripts: { test: "no-such-runner" } },
+    ...config({ tests: { required: false } }),
+  });
   project.stage({ "a.txt": "" });
   expect(JSON.stringify(await commit(project))).toMatch(
     /^{"warnings":\["Nothing was checked.*no-such-runner is not installed/,
@@ -106,7 +109,7 @@ test("a required check cannot be skipped, and a commit with no check says so fir
     });
   }
   const optional = { command: ["no-such-program"], required: false };
-  project.stage(config({ tests: [optional, ["true"], { command: ["false"], cwd: "typo" }] }));
+  project.stage(config({ tests: [optional, ["true"], { ...optional, cwd: "typo" }] }));
   const { warnings, steps } = await commit(project);
   expect(warnings).toEqual([
     expect.stringContaining("no-such-program is not installed"),

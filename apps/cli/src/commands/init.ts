@@ -53,8 +53,9 @@ function describe({ found }: Proposal): string {
   if (found.length === 0) {
     return 'No check was detected. Add your commands under "commit.checks" in sluice.config.json.';
   }
-  const lines = found.map(({ step, label, leftOut }) => {
-    const remark = leftOut ? `  (left out: ${leftOut})` : "";
+  const lines = found.map(({ step, label, leftOut, missing }) => {
+    const lack = missing ? `  (${missing} is not installed)` : "";
+    const remark = leftOut ? `  (left out: ${leftOut})` : lack;
     return `  ${step.padEnd(11)}${label}${remark}`;
   });
   return ["Detected now, and again at each commit:", ...lines].join("\n");

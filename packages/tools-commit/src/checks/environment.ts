@@ -31,6 +31,12 @@ export async function isInstalled(root: string, cwd: string, program: string): P
   return (await which(name, { path: searchPath(root, root, cwd), nothrow: true })) !== null;
 }
 
+/** Whether Node would find the package from `cwd`. */
+export async function hasPackage(root: string, cwd: string, name: string): Promise<boolean> {
+  const places = withAncestors(join(root, cwd)).map((level) => join(level, "node_modules", name));
+  return (await Promise.all(places.map(exists))).includes(true);
+}
+
 /** The project's own tools come first, as they do under `npm run` or in an active virtualenv. */
 function searchPath(root: string, folder: string, cwd: string): string {
   const scripts = process.platform === "win32" ? "Scripts" : "bin";

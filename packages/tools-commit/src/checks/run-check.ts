@@ -34,7 +34,10 @@ export interface Job {
   /** Several, if its files do not fit on one command line. They share the timeout. */
   lines: string[][];
   timeoutMs: number;
+  /** Whether it fails if it cannot run. */
   isRequired: boolean;
+  /** Whether it fails if it finds nothing to check. */
+  needsWork: boolean;
 }
 
 interface Place {
@@ -97,7 +100,7 @@ export async function runJob(job: Job, { root, folder, signal }: Place): Promise
     throw new ToolFailure(error.kind, `${error.message}\n${excerpt(readOutput(), 500)}`.trimEnd());
   }
 
-  if (code === check.nothingToDo) return unchecked(row, "It found no tests.", job.isRequired);
+  if (code === check.nothingToDo) return unchecked(row, "It found no tests.", job.needsWork);
   return {
     ...row,
     status: code === 0 ? "passed" : "failed",

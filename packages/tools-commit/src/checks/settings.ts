@@ -20,8 +20,15 @@ export interface Check {
   /** Relative to `cwd`. With none, it is for all that is in `cwd`. */
   glob?: string[];
   timeoutMs?: number;
-  /** The programs without which a detected command is skipped. A configured one has none. */
+  /** The programs that are looked for before it starts. If another is missing, it is broken. */
   needs: string[];
+  /**
+   * Globs for the changes that may not be committed if it cannot run. By default that is every
+   * change. For any other, it is left out with a warning.
+   */
+  vitalFor?: string[];
+  /** The npm packages without which its project counts as not installed. */
+  packages?: string[];
   /** A command that must succeed too, where a launcher is installed without its tool. */
   probe?: string[];
   /** The exit code by which it says that there was nothing to check. */
@@ -34,8 +41,8 @@ export interface StepSettings {
   /** The detected commands that do not run, each as `labelOf` words it. */
   except: string[];
   listed: Check[];
-  /** A detected command that is missing fails the step. */
-  required: boolean;
+  /** With true, having nothing to run fails the step too. With false, a missing command is skipped. */
+  required?: boolean;
   timeoutMs: number;
 }
 
@@ -77,7 +84,7 @@ function isStep(name: unknown): name is CheckName {
 }
 
 function stepAt(value: unknown, key: string, timeoutMs: number): StepSettings {
-  const step = { detect: false, except: [], listed: [], required: false, timeoutMs };
+  const step = { detect: false, except: [], listed: [], timeoutMs };
   if (value === undefined || value === false) return { ...step, detect: value === undefined };
   if (Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "object")) {
     return { ...step, listed: value.map((item, index) => checkAt(item, `${key}[${index}]`)) };
@@ -90,7 +97,8 @@ function stepAt(value: unknown, key: string, timeoutMs: number): StepSettings {
     ...step,
     detect: true,
     except: labelsAt(settings.except ?? [], `${key}.except`),
-    required: flag(settings.required ?? false, `${key}.required`),
+    required:
+      settings.required === undefined ? undefined : flag(settings.required, `${key}.required`),
     timeoutMs: duration(settings.timeoutMs ?? timeoutMs, `${key}.timeoutMs`),
   };
 }
@@ -108,7 +116,7 @@ function checkAt(value: unknown, key: string): Check {
       timeoutMs === undefined || timeoutMs === null
         ? undefined
         : duration(timeoutMs, `${key}.timeoutMs`),
-    needs: flag(required, `${key}.required`) ? [] : [program],
+    ...(flag(required, `${key}.required`) ? { needs: [] } : { needs: [program], vitalFor: [] }),
   };
 }
 

@@ -11,6 +11,9 @@ const KINDS: Kind[] = [node, python, go, rust];
 // A manifest in one of these is someone else's, or a test's input.
 const NOT_OWN =
   /(?:^|\/)(?:\.[^/]+|node_modules|venv|vendor|third_party|testdata|(?:__)?fixtures(?:__)?|templates?)\//;
+// People seldom install these with the rest of the project.
+const SIDE_PROJECT =
+  /(?:^|\/)(?:examples?|samples?|demos?|playgrounds?|bench(?:es|marks?)?)(?:\/|$)/;
 const SETTINGS_FILES = "*.{json,yaml,yml,toml,lock,work}";
 
 /** All paths are relative to the root. */
@@ -42,10 +45,10 @@ export async function detectChecks({ paths, read }: Files): Promise<Detected> {
   for (const kind of KINDS) {
     const found = kind.find(foldersOf(kind, paths).map(projectIn));
     for (const project of found) {
-      const scope = { cwd: project.folder, glob: globsOf(project, found) };
+      const scope = { cwd: project.folder, ...scopeOf(project, found) };
       for (const step of CHECKS) {
         const commands = project.commands[step] ?? [];
-        detected[step].push(...commands.flatMap((one) => (one ? { ...one, ...scope } : [])));
+        detected[step].push(...commands.flatMap((one) => (one ? { ...scope, ...one } : [])));
       }
     }
   }
@@ -77,8 +80,8 @@ function nameOf(path: string): string {
 }
 
 /** A project in a subfolder is for its own files, those that it uses, and the settings above it. */
-function globsOf({ folder, uses }: Found, all: Found[]): string[] | undefined {
-  if (folder === "") return undefined;
+function scopeOf({ folder, uses }: Found, all: Found[]): Pick<Check, "glob" | "vitalFor"> {
+  if (folder === "") return {};
   const used = new Set(uses);
   for (const other of used) {
     for (const next of all.find((found) => found.folder === other)?.uses ?? []) used.add(next);
@@ -88,5 +91,6 @@ function globsOf({ folder, uses }: Found, all: Found[]): string[] | undefined {
     .filter((path) => path.startsWith(".."))
     .map((path) => `${path.replace(/[*?()[\]{}!+@|]/g, "\\$&")}/**`);
   const above = folder.split("/").map((_, depth) => "../".repeat(depth + 1) + SETTINGS_FILES);
-  return ["**", ...outside, ...above];
+  const code = ["**", ...outside];
+  return { glob: [...code, ...above], vitalFor: SIDE_PROJECT.test(folder) ? [] : code };
 }

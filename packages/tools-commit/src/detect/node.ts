@@ -81,12 +81,17 @@ function describe(own: Package, packages: Package[]): Found {
 function commandOf(own: Package, check: CheckName): Command | false {
   const script = scriptOf(own, check);
   if (!script) {
-    return check === "type_check" && own.has(/^tsconfig\.json$/) && command("tsc", "--noEmit");
+    const isTyped = check === "type_check" && own.has(/^tsconfig\.json$/);
+    return isTyped && { ...command("tsc", "--noEmit"), packages: packagesOf(own) };
   }
   if (own.has(/^\.pnp\.c?js$/)) return command("yarn", "run", script.name);
   const program = /^([\w.-]+)(?:\s|$)/.exec(script.text)?.[1];
   const needs = program && !SHELL_WORDS.test(program) ? ["npm", program] : ["npm"];
-  return { words: ["npm", "run", "--silent", script.name], needs };
+  return { words: ["npm", "run", "--silent", script.name], needs, packages: packagesOf(own) };
+}
+
+function packagesOf(own: Package): string[] {
+  return ["dependencies", "devDependencies"].flatMap((field) => Object.keys(recordAt(own, field)));
 }
 
 function scriptOf(own: Package, check: CheckName): { name: string; text: string } | undefined {

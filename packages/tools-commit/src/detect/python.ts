@@ -40,7 +40,9 @@ function describe({ folder, holds, has, read }: Project, all: Project[]): Found 
 
   const isOutermost = !all.some((other) => isInside(folder, other.folder));
   const hasTests = isOutermost && holds(PYTHON_TEST_FILE);
-  const runsPytest = folder === "" || uses("pytest") || hasTests;
+  const wantsPytest = uses("pytest") || hasTests;
+  // With no sign of tests, pytest may still find some, but nobody has to install it for that.
+  const pytest = { ...command("pytest"), nothingToDo: 5, ...(!wantsPytest && { vitalFor: [] }) };
   const ruff = uses("ruff");
   return {
     folder,
@@ -53,7 +55,7 @@ function describe({ folder, holds, has, read }: Project, all: Project[]): Found 
         uses("mypy") && command("mypy", ...mypyPaths),
       ],
       quality: [ruff && command("ruff", "check", "--no-fix", ".")],
-      tests: [runsPytest && { ...command("pytest"), nothingToDo: 5 }],
+      tests: [(wantsPytest || folder === "") && pytest],
     },
   };
 }

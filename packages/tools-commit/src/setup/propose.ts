@@ -2,7 +2,7 @@
 // written down, since a written step no longer follows new projects, tests or dependencies.
 import { join } from "node:path";
 import { isRecord, tryParse } from "@mcp-sluice/internal/json";
-import { missingProgram } from "../checks/plan.js";
+import { missingPackage, missingProgram } from "../checks/plan.js";
 import { workingView } from "../checks/project-view.js";
 import { CHECKS, type Check, type CheckName, labelOf } from "../checks/settings.js";
 import { type Config, readConfig } from "../config.js";
@@ -16,7 +16,7 @@ import { findManagers, trackedHooks } from "./managers.js";
 export interface Proposal {
   /** For each step, the detected commands that a hook manager runs. */
   except: Partial<Record<CheckName, string[]>>;
-  found: { step: CheckName; label: string; leftOut?: string }[];
+  found: { step: CheckName; label: string; leftOut?: string; missing?: string }[];
   /** The hook managers that the project has. */
   managers: string[];
   /** Those of the git hooks that Sluice would edit which the team has committed. */
@@ -51,24 +51,22 @@ export async function proposeSettings(givenRoot: string): Promise<Proposal> {
       const manager = managerOf({ command: check.words.join(" "), scripts }, managers, rootScripts);
       const isManaged = manager !== undefined && config.checks[step].detect;
       if (isManaged) proposal.except[step] = [...(proposal.except[step] ?? []), label];
-      const leftOut = isManaged ? `${manager} runs it` : await obstacleTo(check, step, config);
-      proposal.found.push({ step, label, leftOut });
+      const leftOut = isManaged ? `${manager} runs it` : settingAgainst(check, step, config);
+      const missing = leftOut
+        ? undefined
+        : ((await missingProgram(root, check)) ?? (await missingPackage(root, check)));
+      proposal.found.push({ step, label, leftOut, missing });
       if (isMonorepo && !leftOut && !check.glob) proposal.wholeSteps.add(step);
     }
   }
   return proposal;
 }
 
-async function obstacleTo(
-  check: Check,
-  step: CheckName,
-  config: Config,
-): Promise<string | undefined> {
+function settingAgainst(check: Check, step: CheckName, config: Config): string | undefined {
   const { detect, except } = config.checks[step];
   if (!detect) return `your "commit.checks.${step}" replaces detection`;
   if (except.includes(labelOf(check))) return `it is in "commit.checks.${step}.except"`;
-  const missing = await missingProgram(config.root, check);
-  return missing && `${missing} is not installed`;
+  return undefined;
 }
 
 async function scriptsIn(folder: string): Promise<Scripts> {
