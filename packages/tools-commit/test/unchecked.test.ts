@@ -1,6 +1,9 @@
 // The gate never passes what it did not check.
-import { expect, test } from "vitest";
+import { delimiter } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { runCommitProcedure } from "../src/index.js";
+import { checkWorkingTree } from "../src/private.js";
 import { config, repository } from "./repository.js";
 
 const commit = ({ root }, options = {}) =>
@@ -51,4 +54,67 @@ test("an example that is installed is checked", async () => {
   const project = repository();
   project.stage({ "examples/shop/package.json": { scripts: { test: "exit 1" } } });
   await expect(commit(project)).rejects.toThrow('Step "4 tests" failed');
+});
+
+function useRealTsc() {
+  const bin = fileURLToPath(new URL("../../../node_modules/.bin", import.meta.url));
+  vi.stubEnv("PATH", `${bin}${delimiter}${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
+const SMALL = { lib: ["es5"], types: [], skipLibCheck: true };
+
+test.each([{}, { typecheck: "tsc --noEmit" }])(
+  "a type error behind project references is caught, with the scripts %j",
+  async (scripts) => {
+    useRealTsc();
+    const project = repository();
+    project.stage({
+      "package.json": { scripts },
+      "tsconfig.json": '{ "files": [], // None.\n "references": [{ "path": "./app.json" },] }',
+      "app.json": { compilerOptions: { ...SMALL, noEmit: true }, include: ["src"] },
+      "src/a.ts": "export const a: number = 1;",
+    });
+    await commit(project);
+    project.stage({ "src/a.ts": 'export const a: number = "1";' });
+    await expect(commit(project)).rejects.toThrow("TS2322");
+  },
+);
+
+test("a workspace's references are built in a copy, and a member outside them is checked", async () => {
+  useRealTsc();
+  const member = (name, code, references = []) => ({
+    [`${name}/package.json`]: { name },
+    [`${name}/tsconfig.json`]: { compilerOptions: { ...SMALL, composite: true }, references },
+    [`${name}/index.ts`]: code,
+  });
+  const project = repository();
+  project.stage({
+    "package.json": {},
+    "pnpm-workspace.yaml": "packages: ['*']",
+    "tsconfig.json": { files: [], references: [{ path: "lib" }, { path: "app" }] },
+    ...member("lib", "export const a = 1;"),
+    ...member("app", 'import { a } from "../lib/index.js"; export const b: number = a;', [
+      { path: "../lib" },
+    ]),
+    ...member("other", "export const c: number = 1;"),
+  });
+  await commit(project);
+  const { steps } = await checkWorkingTree({ root: project.root });
+  expect(steps).toContainEqual({ step: "2 type check", status: "passed", detail: "" });
+  expect(project.git("status", "--short")).toBe("");
+
+  project.stage({ "lib/index.ts": 'export const a = "1";' });
+  await expect(commit(project)).rejects.toThrow(/app.index.ts.*TS2322/);
+  project.git("reset", "--hard");
+  project.stage({ "other/index.ts": 'export const c: number = "1";' });
+  await expect(commit(project)).rejects.toThrow("TS2322");
+});
+
+test("a script that fixes the format is preferred to one that only checks it", async () => {
+  const scripts = { format: "exit 1", "format:fix": "echo tidy > a.txt" };
+  const project = repository({ "package.json": { scripts } });
+  project.stage({ "a.txt": "messy" });
+  await commit(project);
+  expect(project.read("a.txt")).toBe("tidy\n");
 });

@@ -40,8 +40,8 @@ export async function runChecks(
   for (const [index, check] of wanted.entries()) {
     const work = async (): Promise<StepReport> =>
       staged
-        ? runStep(check, config, await staged.view(), signal, (run) =>
-            onStaged(check, staged.repository, run),
+        ? runStep(check, config, await staged.view(), signal, (run, builds) =>
+            onStaged(check, staged.repository, run, builds),
           )
         : runStep(check, config, workingView(config.root), signal, (run) =>
             inPlace(config.root, run),
@@ -62,8 +62,8 @@ export async function verifyWorkingTree(
   config: Config,
   signal: AbortSignal,
 ): Promise<ChecksReport> {
-  const place = (run: Runner): Promise<StepReport> =>
-    isFixer(check) ? onTrial(check, config.root, run) : inPlace(config.root, run);
+  const place = (run: Runner, builds: boolean): Promise<StepReport> =>
+    isFixer(check) || builds ? onTrial(check, config.root, run) : inPlace(config.root, run);
   return combine([await runStep(check, config, workingView(config.root), signal, place)]);
 }
 
@@ -72,14 +72,15 @@ async function runStep(
   config: Config,
   view: ProjectView,
   signal: AbortSignal,
-  place: (run: Runner) => Promise<StepReport>,
+  place: (run: Runner, builds: boolean) => Promise<StepReport>,
 ): Promise<StepReport> {
   const { root } = config;
   const { jobs, notRun, warnings } = await planCheck(check, config, view);
   if (jobs.length === 0) return { checks: notRun, warnings };
-  // Two fixers might write one file.
-  const atOnce = isFixer(check) ? 1 : MAX_AT_ONCE;
-  const ran = await place((folder) => runJobs(jobs, atOnce, { root, folder, signal }));
+  // Two fixers or builds might write one file.
+  const builds = jobs.some((job) => job.check.builds);
+  const atOnce = isFixer(check) || builds ? 1 : MAX_AT_ONCE;
+  const ran = await place((folder) => runJobs(jobs, atOnce, { root, folder, signal }), builds);
   return { ...ran, checks: [...ran.checks, ...notRun], warnings: [...warnings, ...ran.warnings] };
 }
 
@@ -91,10 +92,11 @@ async function onStaged(
   check: CheckName,
   repository: Repository,
   run: Runner,
+  builds: boolean,
 ): Promise<StepReport> {
   const { result, tree, changed, warnings } = isFixer(check)
     ? await fixStaged(repository, run, (ran) => statusOf(ran) === "passed")
-    : await readStaged(repository, run);
+    : await readStaged(repository, run, { inCopy: builds });
   if (changed.length === 0) return { tree, checks: result, warnings };
   if (isFixer(check)) {
     return {

@@ -1,6 +1,9 @@
+import { posix } from "node:path";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { isRecord, readJson } from "@mcp-sluice/internal/json";
+import { parse as parseJsonc } from "jsonc-parser";
 import { CHECKS, type CheckName } from "../checks/settings.js";
+import { at } from "../config-values.js";
 import { ifRefused } from "../files.js";
 import {
   type Command,
@@ -14,12 +17,14 @@ import {
 
 const SCRIPTS: Record<CheckName, string[]> = {
   fix_errors: ["lint:fix", "fix"],
-  format: ["format", "fmt"],
+  format: ["format:fix", "format:write", "fmt:fix", "format", "fmt"],
   type_check: ["typecheck", "type-check", "check-types"],
   quality: ["lint"],
   tests: ["test"],
 };
 const SHELL_WORDS = /^(?:cd|echo|exit|export|set|source|exec|eval|command|if|for|while|case|\.)$/;
+const PLAIN_TSC =
+  /^tsc(?: +(?:--noEmit|--pretty|(?:-p|--project) +(?:\.\/?|(?:\.\/)?tsconfig\.json)))*$/;
 const EVERY_MEMBER = /^(?:--workspaces|-ws|--ws|-r|--recursive)$/;
 const RUNNER_WORDS = /^(?:npm|pnpm|run|--if-present|--parallel|--silent)$/;
 
@@ -31,7 +36,7 @@ interface Package extends Project {
 
 export const node: Kind = {
   manifest: /^package\.json$/,
-  reads: ["package.json"],
+  reads: ["package.json", "tsconfig.json"],
   find(projects) {
     const packages = projects.map(readPackage);
     return packages.map((own) => describe(own, packages));
@@ -66,7 +71,7 @@ function describe(own: Package, packages: Package[]): Found {
   const commands: Found["commands"] = {};
   for (const check of CHECKS) {
     // A workspace's own command stands for its members', unless all it does is to start them.
-    const isCovered = workspaces.some((above) => commandOf(above, check) && !fansOut(above, check));
+    const isCovered = workspaces.some((above) => covers(above, folder, check));
     const isLeftToMembers = members.length > 0 && fansOut(own, check);
     if (!isCovered && !isLeftToMembers) commands[check] = [commandOf(own, check)];
   }
@@ -78,8 +83,30 @@ function describe(own: Package, packages: Package[]): Found {
   return { folder, commands, uses };
 }
 
+function covers(workspace: Package, member: string, check: CheckName): boolean {
+  const found = commandOf(workspace, check);
+  if (!found || fansOut(workspace, check)) return false;
+  if (!found.builds) return true;
+  return referencesOf(workspace).some((path) => `${path}/`.startsWith(`${member}/`));
+}
+
+/** The projects that its tsconfig.json refers to, relative to the root. */
+function referencesOf({ folder, read }: Package): string[] {
+  const text = read("tsconfig.json");
+  const references = text.includes('"references"') && at(parseJsonc(text), "references");
+  if (!Array.isArray(references)) return [];
+  return references.map((reference) => posix.join(folder, String(at(reference, "path"))));
+}
+
 function commandOf(own: Package, check: CheckName): Command | false {
   const script = scriptOf(own, check);
+  const isPlainTsc = check === "type_check" && (!script || PLAIN_TSC.test(script.text));
+  if (isPlainTsc && referencesOf(own).length > 0) {
+    // Only a build follows references. Without --force it would trust the files' times.
+    const runner = own.has(/^\.pnp\.c?js$/) ? command("yarn", "tsc") : command("tsc");
+    const words = [...runner.words, "--build", "--force"];
+    return { ...runner, words, builds: true, packages: packagesOf(own) };
+  }
   if (!script) {
     const isTyped = check === "type_check" && own.has(/^tsconfig\.json$/);
     return isTyped && { ...command("tsc", "--noEmit"), packages: packagesOf(own) };

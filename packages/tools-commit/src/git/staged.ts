@@ -31,12 +31,14 @@ interface StagedRun<Result> {
 export async function readStaged<Result>(
   repository: Repository,
   work: Work<Result>,
+  { inCopy = false } = {},
 ): Promise<StagedRun<Result>> {
   const { top, prefix } = repository;
   const tree = await stagedTree(repository);
-  const { result, changed } = (await holdsJustStaged(repository))
-    ? { result: await work(resolve(top, prefix)), changed: await modifiedPaths(top) }
-    : await readTree(repository, tree, work);
+  const { result, changed } =
+    !inCopy && (await holdsJustStaged(repository))
+      ? { result: await work(resolve(top, prefix)), changed: await modifiedPaths(top) }
+      : await readTree(repository, tree, work);
   await expectTree(repository, tree);
   return { result, tree, changed, warnings: [] };
 }
