@@ -102,7 +102,7 @@ test("a halt holds for other processes and for git, until it is resolved", async
   run(project, "hook", "install");
   expect(run(project, "commit", "-m", "Add a").status).toBe(3);
 
-  project.write(config({ tests: ["true"] }, {}, { memoryBank: {} }));
+  project.stage(config({ tests: ["true"] }, {}, { memoryBank: {} }));
   const refused = run(project, "commit", "-m", "Add a");
   expect(refused.status).toBe(3);
   expect(refused.stderr).toMatch(/^sluice: WORKFLOW_HALTED/);
@@ -115,7 +115,7 @@ test("a halt holds for other processes and for git, until it is resolved", async
 
   run(project, "failures", "resolve", "--all");
   expect((await call("run_commit_procedure", { message: "Add a" })).isError).toBeFalsy();
-  expect(project.git("show", "--name-only", "--format=")).toBe("a.txt\n");
+  expect(project.git("show", "--name-only", "--format=")).toBe("a.txt\nsluice.config.json\n");
   expect(project.read(ROADMAP)).toMatch(/- \[x\] FIX-ASAP.*plans\/archive\//);
 });
 

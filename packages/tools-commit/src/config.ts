@@ -3,6 +3,7 @@ import {
   configError,
   configSection,
   memoryBankPaths,
+  type ProjectConfig,
   readProjectConfig,
 } from "@mcp-sluice/internal/project";
 import { type CheckName, readChecks, type StepSettings } from "./checks/settings.js";
@@ -30,13 +31,18 @@ export interface Config {
   /** What a broken tool does outside the procedure, which always halts. */
   onFailure: "report" | "halt";
   requireApproval: boolean;
+  /** Says why the checks are not those that the working tree's settings ask for. */
+  remark?: string;
   /** The paths are relative to the root, and not yet confined to it. */
   bank: { configured: boolean; folder: string; roadmap: string };
 }
 
 export async function readConfig(givenRoot: string): Promise<Config> {
   const root = await realRoot(givenRoot);
-  const config = await readProjectConfig(root);
+  return configOf(root, await readProjectConfig(root));
+}
+
+export function configOf(root: string, config: ProjectConfig): Config {
   const commit = configSection(config, "commit", KEYS);
   const timeoutMs = duration(commit.timeoutMs ?? DEFAULT_TIMEOUT_MS, "commit.timeoutMs");
   const { markdownLint = true, requireApproval = false, onFailure = "report" } = commit;

@@ -118,3 +118,49 @@ test("a script that fixes the format is preferred to one that only checks it", a
   await commit(project);
   expect(project.read("a.txt")).toBe("tidy\n");
 });
+
+const utf16 = (value) => Buffer.from(`\uFEFF${JSON.stringify(value)}`, "utf16le");
+
+test.each([
+  ["an edit", JSON.stringify({ commit: { checks: { tests: false } } })],
+  ["emptying the file", ""],
+])("%s turns no check off until it is staged", async (_, text) => {
+  const project = repository({
+    "sluice.config.json": utf16({ commit: { checks: { tests: ["false"] } } }),
+  });
+  project.stage({ "a.txt": "" });
+  project.write({ "sluice.config.json": text });
+  await expect(commit(project)).rejects.toThrow(/4 tests.*until they are staged/);
+  await commit(project, { all: true });
+  expect(project.commits()).toBe(2);
+});
+
+test("a broken check says that its repair is not staged", async () => {
+  const project = repository(config({ tests: ["no-such-program"] }));
+  project.stage({ "a.txt": "" });
+  project.write(config({ tests: ["true"] }));
+  await expect(commit(project)).rejects.toThrow(/was not found[^]*until they are staged/);
+});
+
+test("untracked settings add checks, and take one away only if git ignores them", async () => {
+  const project = repository({ "package.json": { scripts: { test: "exit 1" } } });
+  project.stage({ "a.txt": "" });
+  project.write(config({ tests: false, quality: ["false"] }));
+  await expect(commit(project)).rejects.toThrow('Step "3 quality" failed');
+  project.write(config({ tests: false }));
+  await expect(commit(project)).rejects.toThrow(/4 tests.*until it is staged/);
+  project.stage({ ".gitignore": "sluice.config.json" });
+  await commit(project);
+  expect(project.commits()).toBe(2);
+});
+
+test("requireApproval holds in committed settings that are in UTF-16", async () => {
+  const project = repository({
+    "sluice.config.json": utf16({ commit: { requireApproval: true } }),
+  });
+  project.stage(config({}));
+  const stagedApproval = async () => ({ approved: false, reason: "No." });
+  await expect(commit(project, { stagedApproval })).rejects.toMatchObject({
+    code: "APPROVAL_REQUIRED",
+  });
+});

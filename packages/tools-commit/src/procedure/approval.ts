@@ -1,9 +1,11 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
+import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import { tryParse } from "@mcp-sluice/internal/json";
+import { runGit } from "@mcp-sluice/internal/process";
 import type { Config } from "../config.js";
 import { at } from "../config-values.js";
 import { ifRefused } from "../files.js";
-import { git, type Repository } from "../git/git.js";
+import type { Repository } from "../git/git.js";
 import { expectTree, stagedPaths } from "../git/status.js";
 import { PROCEDURE, type Run, type Step } from "./step.js";
 
@@ -18,10 +20,9 @@ export async function needsApproval(config: Config, { top, prefix }: Repository)
     .map((_, depth, folders) => [...folders.slice(0, depth), "sluice.config.json"].join("/"));
   const names = files.flatMap((file) => [`HEAD:${file}`, `:0:${file}`]);
   const texts = await Promise.all(
-    names.map((name) => git(top, ["cat-file", "blob", name]).catch(ifRefused)),
+    names.map((name) => runGit(top, ["cat-file", "blob", name]).then(decodeForDisplay, ifRefused)),
   );
-  // Trimming also removes a byte order mark.
-  return texts.some((text = "") => at(tryParse(text.trim()), "commit", "requireApproval") === true);
+  return texts.some((text = "") => at(tryParse(text), "commit", "requireApproval") === true);
 }
 
 /**

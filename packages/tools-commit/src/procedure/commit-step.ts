@@ -1,7 +1,7 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { nameSome } from "../files.js";
 import { gitList, type Repository } from "../git/git.js";
-import { commitOf, modifiedPaths, stagedPaths, stagedTree } from "../git/status.js";
+import { commitOf, stagedPaths, stagedTree } from "../git/status.js";
 import { collectOutput } from "../process/output.js";
 import { runProcess } from "../process/run-process.js";
 import { rememberPass } from "./run-steps.js";
@@ -70,11 +70,7 @@ export function commitStep(run: Run, name: string): Step {
 /** An ordinary `git commit`, so that the user's hooks, signing and merge state all apply. */
 async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
   const { repository, head, tree } = run;
-  const [headNow, editedSettings] = await Promise.all([
-    commitOf(repository, "HEAD"),
-    modifiedPaths(repository.top, { among: [`${repository.prefix}sluice.config.json`] }),
-  ]);
-  if (headNow !== head) {
+  if ((await commitOf(repository, "HEAD")) !== head) {
     throw new ToolError("HEAD_MOVED", "HEAD moved while the checks ran.", {
       suggestion: "Nothing was committed. Look at `git log`, then run it again.",
     });
@@ -89,12 +85,7 @@ async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
   if (amend) command.push("--amend");
   await rememberPass(run);
   const output = collectOutput();
-  const remarks: string[] = [];
-  if (editedSettings.length > 0) {
-    remarks.push(
-      "The checks came from sluice.config.json with changes that are not in this commit.",
-    );
-  }
+  let detail = "";
   const code = await runProcess(command, {
     ...output,
     cwd: repository.top,
@@ -107,10 +98,10 @@ async function commit(run: Run, signal: AbortSignal): Promise<Outcome> {
   }).catch(async (error: unknown) => {
     // Cancelled or timed out in a post-commit hook, when the commit is made already.
     if ((await commitOf(repository, "HEAD")) === head) throw error;
-    remarks.push("The commit was made, but git was stopped in a later hook.");
+    detail = "The commit was made, but git was stopped in a later hook.";
     return 0;
   });
-  if (code === 0) return { status: "passed", detail: remarks.join("\n") };
+  if (code === 0) return { status: "passed", detail };
 
   if ((await stagedTree(repository)) === tree) {
     if (!amend) await refuseIfUndone(run, "Stage a change that the fixers keep.");

@@ -22,7 +22,7 @@ export async function checkBeforeCommit(options: CommitOptions): Promise<string[
   await runSteps(run, approval.first, failures);
   const { tree } = run;
   // A pass is that of the commands alone.
-  const pass = await recentPass(repository, config, run);
+  const pass = await recentPass(repository, run.config, run);
   if (pass) await runSteps(run, [markdownStep(run)], failures);
   if (pass && run.tree === tree) return pass.warnings;
 

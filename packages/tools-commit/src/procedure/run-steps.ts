@@ -1,4 +1,4 @@
-import type { FailureHandler } from "@mcp-sluice/failure";
+import { type FailureHandler, ToolFailure } from "@mcp-sluice/failure";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { withTimeout } from "@mcp-sluice/reliability";
 import { recordPass } from "../checks/passes.js";
@@ -7,6 +7,7 @@ import { countProjects } from "../detect/detect.js";
 import type { Repository } from "../git/git.js";
 import { commitOf, entriesOf, expectTree, stagedTree } from "../git/status.js";
 import { withHeartbeat } from "../heartbeat.js";
+import { stagedConfig } from "../staged-config.js";
 import { needsApproval } from "./approval.js";
 import type { Outcome, Run, Step } from "./step.js";
 import { localTools } from "./tools.js";
@@ -14,9 +15,10 @@ import type { CommitOptions, StepResult } from "./types.js";
 
 export async function startRun(
   options: CommitOptions,
-  config: Config,
+  working: Config,
   repository: Repository,
 ): Promise<Run> {
+  const config = await stagedConfig(working, repository);
   const [head, tree, isApprovalNeeded] = await Promise.all([
     commitOf(repository, "HEAD"),
     stagedTree(repository),
@@ -34,7 +36,7 @@ export async function startRun(
     needsApproval: isApprovalNeeded,
     projects: countProjects((await entriesOf(repository, tree)).map(({ path }) => path)),
     checked: new Set(),
-    warnings: new Set(),
+    warnings: new Set(config.remark ? [config.remark] : []),
   };
 }
 
@@ -55,7 +57,7 @@ export async function runSteps(
     const result = { step: step.name, ...outcome };
     results.push(result);
     onStep?.(result);
-    if (outcome.status === "failed") throw checkFailed(result);
+    if (outcome.status === "failed") throw checkFailed(result, run.config);
   }
   return results;
 }
@@ -80,13 +82,19 @@ function runStep(run: Run, step: Step, failures: FailureHandler): Promise<Outcom
   const work = withTimeout(step.work, run.config.stepTimeoutMs + extraMs, tool);
   return failures.run({ tool, action, step: name, args, signal }, async () => {
     await expectTree(run.repository, run.tree);
-    return work(signal);
+    return work(signal).catch((error: unknown) => {
+      // The person may have repaired the command already, and not staged that.
+      const { remark } = run.config;
+      if (!remark || !(error instanceof ToolFailure)) throw error;
+      throw new ToolFailure(error.kind, `${error.message}\n${remark}`);
+    });
   });
 }
 
 /** It holds all of the output. A server bounds it, and keeps the rest for `read_result`. */
-function checkFailed({ step, detail }: StepResult): ToolError {
-  const message = `Step "${step}" failed, so nothing was committed.\n${detail}`;
+function checkFailed({ step, detail }: StepResult, { remark }: Config): ToolError {
+  const summary = [`Step "${step}" failed, so nothing was committed.`, remark].filter(Boolean);
+  const message = `${summary.join(" ")}\n${detail}`;
   return new ToolError("CHECK_FAILED", message, {
     suggestion: "Fix it, stage the fix, and run the procedure again.",
   });

@@ -5,6 +5,7 @@ import { stagedProject } from "../checks/project-view.js";
 import { CHECKS } from "../checks/settings.js";
 import { readConfig } from "../config.js";
 import { openRepository } from "../git/git.js";
+import { stagedConfig } from "../staged-config.js";
 import type { Guard } from "./halting.js";
 import { stagedParam } from "./shared.js";
 
@@ -28,10 +29,14 @@ export function executePreCommitChecks(root: string, guard: Guard): Tool {
     run: guard(CALL, async ({ checks, staged }, context) => {
       const { runChecks } = await import("../checks/run-checks.js");
       const config = await readConfig(root);
-      const project = staged
-        ? stagedProject(config.root, await openRepository(config.root))
-        : undefined;
-      return runChecks(config, { checks, staged: project }, context);
+      if (!staged) return runChecks(config, { checks }, context);
+      const repository = await openRepository(config.root);
+      const project = stagedProject(config.root, repository);
+      return runChecks(
+        await stagedConfig(config, repository),
+        { checks, staged: project },
+        context,
+      );
     }),
   });
 }
