@@ -1,5 +1,6 @@
 // The gate never passes what it did not check.
-import { delimiter } from "node:path";
+import { chmodSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCommitProcedure } from "../src/index.js";
@@ -163,4 +164,17 @@ test("requireApproval holds in committed settings that are in UTF-16", async () 
   await expect(commit(project, { stagedApproval })).rejects.toMatchObject({
     code: "APPROVAL_REQUIRED",
   });
+});
+
+test.each([
+  [{ "package.json": { scripts: { lint: "eslint ." } } }, 2, "TOOL_FAILURE"],
+  [config({ quality: ["node_modules/.bin/eslint", "."] }), 2, "TOOL_FAILURE"],
+  [{ "package.json": { scripts: { lint: "eslint ." } } }, 1, "CHECK_FAILED"],
+  [{ "package.json": { scripts: { lint: "eslint . && exit 2" } } }, 0, "CHECK_FAILED"],
+])("with %j, ESLint's exit code %i is a %s", async (files, exit, code) => {
+  const project = repository({ ...files, ".gitignore": "node_modules/" });
+  project.write({ "node_modules/.bin/eslint": `#!/bin/sh\nexit ${exit}\n` });
+  chmodSync(join(project.root, "node_modules/.bin/eslint"), 0o755);
+  project.stage({ "a.js": "" });
+  await expect(commit(project)).rejects.toMatchObject({ code });
 });

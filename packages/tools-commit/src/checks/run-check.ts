@@ -6,6 +6,7 @@ import { isFolder } from "../files.js";
 import { collectOutput, excerpt } from "../process/output.js";
 import { runProcess } from "../process/run-process.js";
 import { checkEnvironment } from "./environment.js";
+import { isOwnFailure } from "./own-failure.js";
 import type { Check, CheckName } from "./settings.js";
 
 const CANNOT_START = new Set<unknown>(["ENOENT", "EACCES", "ENOEXEC"]);
@@ -85,6 +86,9 @@ export async function runJob(job: Job, { root, folder, signal }: Place): Promise
       const exit = await runProcess(line, { ...options, timeoutMs: left });
       if (RUNS_OTHERS.test(program) && KILLED_IN_SHELL.has(exit)) {
         throw new ToolFailure("crash", `${row.command} was killed by signal ${exit - 128}.`);
+      }
+      if (isOwnFailure(check, exit)) {
+        throw new ToolFailure("crash", `${row.command} broke, and said so with exit code ${exit}.`);
       }
       code ||= exit;
     }

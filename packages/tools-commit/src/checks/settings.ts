@@ -31,6 +31,8 @@ export interface Check {
   packages?: string[];
   /** A command that must succeed too, where a launcher is installed without its tool. */
   probe?: string[];
+  /** The text of the package script that it runs, if it runs no other. */
+  script?: string;
   /** It leaves a build's output behind, so it runs in a copy wherever no file may change. */
   builds?: boolean;
   /** The exit code by which it says that there was nothing to check. */

@@ -111,10 +111,16 @@ function commandOf(own: Package, check: CheckName): Command | false {
     const isTyped = check === "type_check" && own.has(/^tsconfig\.json$/);
     return isTyped && { ...command("tsc", "--noEmit"), packages: packagesOf(own) };
   }
-  if (own.has(/^\.pnp\.c?js$/)) return command("yarn", "run", script.name);
+  const text = runsAlone(own, script.name) ? script.text : undefined;
+  if (own.has(/^\.pnp\.c?js$/)) return { ...command("yarn", "run", script.name), script: text };
   const program = /^([\w.-]+)(?:\s|$)/.exec(script.text)?.[1];
   const needs = program && !SHELL_WORDS.test(program) ? ["npm", program] : ["npm"];
-  return { words: ["npm", "run", "--silent", script.name], needs, packages: packagesOf(own) };
+  return {
+    words: ["npm", "run", "--silent", script.name],
+    needs,
+    script: text,
+    packages: packagesOf(own),
+  };
 }
 
 function packagesOf(own: Package): string[] {
@@ -132,14 +138,18 @@ function scriptOf(own: Package, check: CheckName): { name: string; text: string 
 /** Whether the script is just `npm run <itself> --workspaces` or `pnpm -r <itself>`. */
 function fansOut(own: Package, check: CheckName): boolean {
   const script = scriptOf(own, check);
-  const scripts = recordAt(own, "scripts");
-  if (!script || `pre${script.name}` in scripts || `post${script.name}` in scripts) return false;
+  if (!script || !runsAlone(own, script.name)) return false;
   const words = script.text.split(/\s+/).filter((word) => !RUNNER_WORDS.test(word));
   return (
     words.length === 2 &&
     words.includes(script.name) &&
     words.some((word) => EVERY_MEMBER.test(word))
   );
+}
+
+function runsAlone(own: Package, name: string): boolean {
+  const scripts = recordAt(own, "scripts");
+  return !(`pre${name}` in scripts || `post${name}` in scripts);
 }
 
 function isWorkspace({ manifest, has }: Package): boolean {
