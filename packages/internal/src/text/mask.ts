@@ -1,5 +1,7 @@
 // Each pattern takes linear time: a repeat is bounded, or it ends the match, or it can start only
 // once in a run of its characters. `x{20}x*` stands for `x{20,}`, on which V8 runs out of stack.
+import { NO_PLACEHOLDER, placesIn } from "./mask-places.js";
+
 export const MASK = "[REDACTED]";
 
 // Credentials that announce themselves with a prefix.
@@ -10,6 +12,9 @@ const TOKEN_FORMS = [
   /(?:gh[pousr]|github_pat)_\w{20}\w*/,
   /(?:npm|hf|gsk)_[A-Za-z\d]{30}[A-Za-z\d]*/,
   /(?:glpat-|GOCSPX-|pypi-AgE|AIza)[\w-]{20}[\w-]*/,
+  /(?:do[opr]_v1_|shp(?:at|ca|pa|ss)_|lin_api_|xai-|pplx-|r8_|sbp_|ntn_)[A-Za-z\d]{30}[A-Za-z\d]*/,
+  /(?:dckr_pat_|glrt-|glsa_|hvs\.|sntry[su]_|ATATT3|AGE-SECRET-KEY-1)[\w=-]{20}[\w=-]*/,
+  /SG\.[\w-]{22}\.[\w-]{20}[\w-]*/,
   /(?:AKIA|ASIA)[A-Z\d]{16}\b/,
   /ya29\.[\w.-]{20}[\w.-]*/,
   /(?:xox[abeprs]|xapp)-[\w-]{10}[\w-]*/,
@@ -27,25 +32,6 @@ const BODY_FOLLOWS = /(?=[\s\S]{0,200}?[A-Za-z\d+/]{60}|(?:[\r\n]|\\[nr]){1,4}[A
   .source;
 const TO_KEY_END = /[\s\S]*?(?:-----END [A-Z ]{0,60}-----|$)/.source;
 const PRIVATE_KEY = new RegExp(KEY_START + BODY_FOLLOWS + TO_KEY_END, "g");
-
-// `$TOKEN`, `${token}`, `<token>` and `{{ token }}` stand in for a value, but `$up3r` is one.
-const NO_PLACEHOLDER =
-  /(?![<{[]|\$(?:[{($]|(?:[A-Za-z]{1,80}\d{0,3}|\d|\w{0,40}_\w{0,40})(?![\w!#%^*$])))/.source;
-
-// Credentials known by what stands before them, which the first group keeps.
-// A password may hold a slash, but digits and a slash are a port and a path.
-const URL_PASSWORD = new RegExp(
-  String.raw`(://[^\s:/@[]{0,200}:)${NO_PLACEHOLDER}(?:[^\s/]{1,200}|(?!\d{0,5}/)[^\s@"']{1,200}(?<!/))(?=@)`,
-  "g",
-);
-const CURL_PASSWORD = new RegExp(
-  String.raw`(\bcurl\s[^|;]{0,400}?(?<=\s)(?:-u ?|--user[ =])\\?["']?[^\s:"']{1,200}:)${NO_PLACEHOLDER}[^\s"'\\]+`,
-  "g",
-);
-const AUTHORIZATION =
-  /(authorization\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?(?:bearer|basic|token) )[\w.~+/=-]{8}[\w.~+/=-]*/gi;
-const BEARER =
-  /(\bBearer |\b[Aa]uthorization\\?["']?: \\?["']?)(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16}[\w.~+/=-]*/g;
 
 // These are a count of a model's tokens, and the word at which a parser stopped.
 const NO_COUNT =
@@ -84,13 +70,8 @@ const WORD_PASSWORD = new RegExp(
 
 /** Replaces keys, tokens and passwords with `[REDACTED]`. It knows common forms, not all. */
 export function maskSecrets(text: string): string {
-  const masked = text
-    .replace(PRIVATE_KEY, MASK)
-    .replace(KNOWN_TOKEN, `$1${MASK}`)
-    .replace(URL_PASSWORD, `$1${MASK}`)
-    .replace(CURL_PASSWORD, `$1${MASK}`)
-    .replace(AUTHORIZATION, `$1${MASK}`)
-    .replace(BEARER, `$1${MASK}`);
+  const known = text.replace(PRIVATE_KEY, MASK).replace(KNOWN_TOKEN, `$1${MASK}`);
+  const masked = placesIn(known).reduce((rest, place) => rest.replace(place, `$1${MASK}`), known);
   if (!SECRET_NAME.test(masked)) return masked.replace(VARIABLE, `$1$2${MASK}`);
   return masked
     .replace(QUOTED_VALUE, `$1${MASK}`)
