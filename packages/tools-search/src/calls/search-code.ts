@@ -1,5 +1,6 @@
 import { type Reply, reply, type RunContext } from "@mcp-sluice/kit";
 import type { Project } from "../project.js";
+import { maskLines } from "../rank/mask-lines.js";
 import { type Row, snippets, wholeChunks } from "../rank/results.js";
 import type { SearchInput } from "../search-tools.js";
 import { type Scope, scopeOf } from "../tree/scope.js";
@@ -35,7 +36,9 @@ export async function searchCode(
     isCurrent = await wait(index.refresh());
     found = await find();
   }
-  const { hits, query, worth, hasChanged } = found;
+  const { query, worth, hasChanged } = found;
+  // This comes before the cut, after which a secret could no longer be recognised.
+  const hits = found.hits.map((hit) => ({ ...hit, lines: maskLines(hit.lines) }));
   const results = input.full ? wholeChunks(hits, query) : snippets(hits, query, worth);
 
   const notes = notesOn(project, isCurrent, scope);
