@@ -31,6 +31,22 @@ async function teamAt(root, dialect = "sqlite") {
 
 const pathsOf = ({ files }) => files.map((file) => file.path);
 
+test("an untracked secret stays out of a review until it is staged", async () => {
+  const repo = newRepository({ "a.txt": "a\n" });
+  repo.write({ ".env": "A=hunter\n", "b [1]/.env.local": "A=hunter\n" });
+  const { submit, update, read, storage } = await teamAt(repo.root);
+  await expect(submit("working")).rejects.toThrow(/holds no change.*left out.*\.env/);
+
+  repo.write({ "a.txt": "b\n", ".env.example": "A=\n" });
+  await submit("working");
+  expect(pathsOf(await read())).toEqual([".env.example", "a.txt"]);
+  expect(JSON.stringify(await exportReviews(storage))).not.toContain("hunter");
+
+  repo.git("add", ".env");
+  await update("working");
+  expect(pathsOf(await read())).toEqual([".env", ".env.example", "a.txt"]);
+});
+
 test("every kind of file is listed with its counts, and can be read alone", async () => {
   const odd = 'a b/"é"\ttab\nline.txt';
   const repo = newRepository({

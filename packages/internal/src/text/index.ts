@@ -19,4 +19,5 @@ export {
 } from "./pattern.js";
 export { type Counted, countTerms, rarity, saturate, termsOf, weighTerms } from "./rank.js";
 export { nearestName, suggestName } from "./suggest.js";
+export { isSecretFile, isSecretFolder, isSecretPath } from "./secret-files.js";
 export { createStreamMask, isSecretField } from "./mask-data.js";

@@ -27,7 +27,7 @@ type Entry = Omit<ChangedFile, "length"> & { sections: number };
 export function readChange(repository: Repository, gitDiff: string): Promise<ReadChange> {
   return withTrees(repository, gitDiff, async (trees) => {
     const fingerprint = await fingerprintOf(trees);
-    if (!fingerprint) throw emptyChange(gitDiff);
+    if (!fingerprint) throw emptyChange(gitDiff, secretNotes(trees));
     const entries = await entriesOf(trees);
     const patches = splitByFile(await diffTrees(trees, ["-M", "--patch"]), entries);
     const omitted = tooLarge(patches);
@@ -46,6 +46,7 @@ export function readChange(repository: Repository, gitDiff: string): Promise<Rea
       notes: [
         ...(folder ? [`Only changes under ${folder}, the server's root, were read.`] : []),
         ...omissionNotes(files),
+        ...secretNotes(trees),
       ],
     };
   });
@@ -55,6 +56,13 @@ export function omissionNotes(files: Pick<ChangedFile, "path" | "omitted">[]): s
   const paths = files.filter((file) => file.omitted).map((file) => file.path);
   if (paths.length === 0) return [];
   return [`These files changed too, but their lines are too many to show: ${listed(paths)}.`];
+}
+
+function secretNotes({ secrets = [] }: Trees): string[] {
+  if (secrets.length === 0) return [];
+  return [
+    `These untracked files may hold secrets, and were left out: ${listed(secrets)}. To include one, stage it.`,
+  ];
 }
 
 /** Git prints a raw record for each file, and then their counts in the same order. */
@@ -126,10 +134,11 @@ function headerOf(patch: string): string {
   return patch.slice(0, patch.indexOf("\n--- ") + 1 || undefined);
 }
 
-function emptyChange(gitDiff: string): ToolError {
+function emptyChange(gitDiff: string, notes: string[]): ToolError {
   const suggestion =
     gitDiff === "staged"
       ? 'Stage the files with git add, or give gitDiff "working".'
       : 'For work that is already committed, give a range such as "main...HEAD".';
-  return new ToolError("VALIDATION_ERROR", `gitDiff "${gitDiff}" holds no change.`, { suggestion });
+  const message = [`gitDiff "${gitDiff}" holds no change.`, ...notes].join(" ");
+  return new ToolError("VALIDATION_ERROR", message, { suggestion });
 }

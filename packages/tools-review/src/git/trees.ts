@@ -4,6 +4,7 @@ import { cp, mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { ifMissing } from "@mcp-sluice/internal/errors";
+import { isSecretPath } from "@mcp-sluice/internal/text";
 import { ToolError } from "@mcp-sluice/kit";
 import { git, gitLine, gitLookup, type Repository } from "./run.js";
 
@@ -17,6 +18,8 @@ export interface Trees {
   /** Null before a repository's first commit. */
   baseCommit: string | null;
   branch: string | null;
+  /** The untracked files that were left out, since their names say that they hold secrets. */
+  secrets?: string[];
 }
 
 export async function withTrees<Result>(
@@ -45,18 +48,32 @@ export async function withTrees<Result>(
     const index = await gitPath(repository, "index");
     await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true }).catch(ifMissing);
     const copy = { ...repository, env };
-    if (gitDiff === "working") await git(copy, ["add", "--all", "--", "."]);
+    const secrets = gitDiff === "working" ? await addAllButSecrets(copy) : [];
     const baseCommit = await findCommit(repository, "HEAD");
     return await use({
       repository: copy,
       from: baseCommit ?? (await gitLine(copy, ["hash-object", "-t", "tree", "--stdin"])),
       to: await gitLine(copy, ["write-tree"]),
       baseCommit,
+      secrets,
       branch: await gitLookup(repository, ["symbolic-ref", "--quiet", "--short", "HEAD"]),
     });
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+/** A review is stored for good, so a secret must not enter it just by lying in the folder. */
+async function addAllButSecrets(copy: Repository): Promise<string[]> {
+  const untracked = await git(copy, ["ls-files", "-z", "--others", "--exclude-standard"]);
+  const secrets = untracked.toString().split("\0").filter(isSecretPath);
+  const paths = [".", ...secrets.map((path) => `:(exclude,literal)${path}`)];
+  await git(
+    copy,
+    ["add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul"],
+    paths.join("\0"),
+  );
+  return secrets;
 }
 
 /** Compares the trees under `path`. Plumbing reads none of the user's diff settings. */

@@ -1,7 +1,8 @@
+import { isSecretFolder } from "@mcp-sluice/internal/text";
 import type { Project } from "../project.js";
 import { isWithin } from "../tree/paths.js";
 import type { Scope } from "../tree/scope.js";
-import { isSecretFolder, skipByName } from "../tree/skip.js";
+import { skipByName } from "../tree/skip.js";
 
 /** What a caller should know of the index, whichever tool it called. */
 export function notesOn(

@@ -1,8 +1,9 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gitFolders } from "@mcp-sluice/internal/fs";
+import { isSecretFolder } from "@mcp-sluice/internal/text";
 import { isIgnored, type Rules, rulesInside, textOf, withPatterns } from "./ignore-rules.js";
-import { isSecretFolder, type SkipReason, skipByName } from "./skip.js";
+import { type SkipReason, skipByName } from "./skip.js";
 import { type Stamp, stampToKeep, statsOf } from "./stamp.js";
 
 const VERSION_CONTROL = new Set([".git", ".hg", ".svn", ".jj"]);

@@ -1,3 +1,4 @@
+import { isSecretFile } from "@mcp-sluice/internal/text";
 import { kindOf } from "../text/languages.js";
 
 export type SkipReason =
@@ -17,16 +18,6 @@ const MAX_SOURCE_BYTES = 4 * 2 ** 20;
 const MAX_DATA_BYTES = 512 * 2 ** 10;
 const LONG_LINE = 1000;
 
-const SECRET_FOLDER = /^\.(?:ssh|aws|gnupg|kube|azure)$/i;
-const SECRET_FILES = [
-  /^\.env(?:rc)?(?:[._-].*)?$|\.env$|^\.dev\.vars/i,
-  /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfvars\.json|tfstate|tfstate\.backup)$/i,
-  /^id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]*)?$/i,
-  /^[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|vault-token)$/i,
-  /^\.?(?:secrets?|credentials?)(?:\.\w+)?\.(?:json|ya?ml|toml|ini|xml|txt|properties)$/i,
-  /^\.?(?:secrets?|credentials)$|^(?:client_secret|service[_-]?account)[\w.-]*\.json$/i,
-];
-const TEMPLATE = /\.(?:example|sample|template)$/i;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----/;
 
 const BINARY = [
@@ -36,12 +27,8 @@ const BINARY = [
 const MINIFIED = /[.-]min\.(?:[cm]?js|css)$|\.(?:[cm]?[jt]s|css)\.map$/i;
 const LOCKFILE = /\.lock$|[.-]lock\.(?:json|ya?ml)$|^(?:npm-shrinkwrap\.json|go\.sum)$/i;
 
-export function isSecretFolder(name: string): boolean {
-  return SECRET_FOLDER.test(name);
-}
-
 export function skipByName(name: string): SkipReason | undefined {
-  if (!TEMPLATE.test(name) && SECRET_FILES.some((form) => form.test(name))) return "secret";
+  if (isSecretFile(name)) return "secret";
   if (BINARY.some((pattern) => pattern.test(name))) return "binary";
   if (MINIFIED.test(name)) return "minified";
   return LOCKFILE.test(name) ? "lockfile" : undefined;
