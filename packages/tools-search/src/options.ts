@@ -12,7 +12,7 @@ export interface EmbeddingOptions {
 export interface QdrantOptions {
   url: string;
   apiKey?: string;
-  /** How the collection's name starts. Default: `sluice-` and the name of the root. */
+  /** How the collection's name starts. Default: `sluice-`, the name of the root, and a hash of its origin. */
   collection?: string;
 }
 

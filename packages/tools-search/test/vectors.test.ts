@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "../../../test/helpers.js";
 import { searchTools } from "../src/index.js";
 import { fakeEmbeddings, fakeQdrant } from "./fakes.js";
-import { project, serve, write } from "./serve.js";
+import { git, project, serve, write } from "./serve.js";
 
 const FILES = { "a/one.js": "start(car)", "b/two.js": "walk(dog)", "b/three.js": "await rain" };
 
@@ -76,6 +76,23 @@ test("two machines share a Qdrant collection, and force drops what is no longer 
   await second.index({ force: true });
   expect([...qdrant.collections.values()].map(({ points }) => points.size)).toEqual([3]);
   expect([...qdrant.keys]).toEqual(["q-key"]);
+});
+
+test.each([
+  ["new collections", undefined, [1, 1]],
+  ["a collection that has the folder's name alone", "sluice-app", [2]],
+])("with %s, force in one project named app spares another", async (_, collection, sizes) => {
+  const [endpoint, qdrant] = [await fakeEmbeddings(), await fakeQdrant()];
+  const open = (word, origin, more = {}) => {
+    const root = `${project({ "app/a.js": `export const ${word} = 1;` })}/app`;
+    git(root, "init");
+    git(root, "remote", "add", "origin", origin);
+    return serve(root, { embedding: endpoint.options, qdrant: { url: qdrant.url, ...more } });
+  };
+  await (await open("shop", "https://example.com/a/app", { collection })).index();
+  await (await open("blog", "https://example.com/b/app")).index({ force: true });
+  await (await open("shop", "git@example.com:a/app.git")).index();
+  expect([...qdrant.collections.values()].map(({ points }) => points.size)).toEqual(sizes);
 });
 
 test("when Qdrant is down search is lexical, and it recovers even if Qdrant lost its data", async () => {

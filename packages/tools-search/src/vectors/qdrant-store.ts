@@ -1,6 +1,7 @@
 import { httpStatus } from "@mcp-sluice/internal/errors";
 import type { QdrantOptions } from "../options.js";
 import { foldersAbove } from "../tree/paths.js";
+import type { CollectionName } from "./collection-name.js";
 import { type Collection, collectionAt } from "./qdrant-client.js";
 import type { Neighbour, VectorStore } from "./vector-store.js";
 
@@ -10,7 +11,7 @@ const MAX_PAGES = 5;
 /** A point's id is its chunk's key, and its payload lists the file's path and the folders above. */
 export async function openQdrantStore(
   options: QdrantOptions,
-  name: string,
+  { name, isOwn }: CollectionName,
   dimensions: number,
 ): Promise<VectorStore> {
   const collection = collectionAt(options, name);
@@ -58,6 +59,7 @@ export async function openQdrantStore(
     },
 
     async keepOnly(keys) {
+      if (!isOwn) return;
       const filter = { must_not: [{ has_id: [...keys].map(idOf) }] };
       await collection.delete({ filter });
       stored.clear();

@@ -1,5 +1,3 @@
-import { createHash } from "node:crypto";
-import { basename } from "node:path";
 import { errorCode, errorMessage } from "@mcp-sluice/internal/errors";
 import { createBreaker } from "@mcp-sluice/reliability";
 import type { EmbeddingOptions, QdrantOptions } from "../options.js";
@@ -8,6 +6,7 @@ import type { Progress } from "../store/code-index.js";
 import type { Database } from "../store/database.js";
 import { chunkReader } from "../store/indexed-file.js";
 import type { Scope } from "../tree/scope.js";
+import { collectionFor } from "./collection-name.js";
 import { openEmbeddedStore } from "./embedded-store.js";
 import { embedDocuments, embedQuery } from "./embedder.js";
 import { EmbeddingError, isTimeout, reasonOf } from "./errors.js";
@@ -143,9 +142,8 @@ export class SemanticIndex {
     // A prefix changes every vector, so those made with another one must not be used.
     const space = `${model}:${dimensions}${documentPrefix ? `:${documentPrefix}` : ""}`;
     if (!this.qdrant) return openEmbeddedStore(this.database, space, dimensions);
-    const name = this.qdrant.collection ?? `sluice-${basename(this.root).replace(/[^\w-]/g, "_")}`;
-    const suffix = createHash("sha256").update(space).digest("hex").slice(0, 8);
-    return openQdrantStore(this.qdrant, `${name}-v1-${suffix}`, dimensions);
+    const collection = await collectionFor(this.qdrant, this.root, space);
+    return openQdrantStore(this.qdrant, collection, dimensions);
   }
 
   private chunksOf(corpus: Corpus): Map<string, string> {
