@@ -20,7 +20,7 @@ async function withSheet() {
   return { ...served, fill };
 }
 
-test("a read and a sort name a header under a title or an empty row", async () => {
+test("every action uses a header under a title or an empty row", async () => {
   const { send, fill } = await withSheet();
   for (const [rows, row] of [
     [[["Sales report 2026"], [], ...TABLE], 3],
@@ -30,38 +30,49 @@ test("a read and a sort name a header under a title or an empty row", async () =
     [[["Sales", "May"], [], ["Region", "Units", 1, 2], ["North", 3, 4, 5]], 3],
   ]) {
     fill(rows);
-    const range = `'Sales'!A${Number(row)}:F`;
     const label = JSON.stringify(rows);
-    for (const [name, args, output] of [
-      ["values.read", { header: true }, { jq_filter: "map(.Units) | add" }],
+    const note = expect.stringContaining(`Row ${Number(row)} of Sales was taken as the header`);
+    const sum = { jq_filter: "map(.Units) | add" };
+    expect
+      .soft(texts(await send("values.read", { header: true }, sum)), label)
+      .toEqual(["3", note]);
+    for (const [name, args] of [
       ["values.batch_read", { ranges: ["Sales"], header: true }],
       ["analysis.column_analysis"],
       ["analysis.summary"],
     ]) {
-      const note = texts(await send(name, args, output)).at(-1);
-      expect.soft(note, JSON.stringify([name, rows])).toContain(`use the range ${range}10.`);
+      expect
+        .soft(texts(await send(name, args)), label)
+        .toEqual([expect.stringContaining("Units"), note]);
     }
-    const sum = { jq_filter: "map(.Units) | add" };
-    expect
-      .soft(texts(await send("values.read", { range, header: true }, sum)), label)
-      .toEqual(["3"]);
 
-    const [plan, note] = texts(await send("filter_sort.sort_range", { ...SORT, range: "Sales" }));
-    expect.soft(plan, label).toMatch(/startRowIndex"?: ?1\b/);
-    expect.soft(note, label).toContain(`the range to use is ${range}.`);
-    expect.soft(texts(await send("filter_sort.sort_range", { ...SORT, range }))).toHaveLength(1);
+    const range = "Sales!A1:D9";
+    const values = [{ column: "B", summarize: "sum" }];
+    for (const [name, args, first] of [
+      ["filter_sort.sort_range", { ...SORT, range }, row],
+      ["filter_sort.set_basic_filter", { range }, Number(row) - 1],
+      ["filter_sort.create_filter_view", { range, title: "All" }, Number(row) - 1],
+      ["charts.create", { range, type: "line" }, Number(row) - 1],
+      ["pivot.create", { source: range, anchor: "F1", rows: ["A"], values }, Number(row) - 1],
+    ]) {
+      const [plan] = texts(await send(name, Object.assign({ dry_run: true }, args)));
+      expect.soft(plan, label).toMatch(new RegExp(`startRowIndex"?: ?${Number(first)}\\b`));
+    }
   }
 });
 
-test("the rows in that advice are the sheet's, and its range keeps the caller's edges", async () => {
-  const { send, fill } = await withSheet();
+test("a range that starts lower or further right keeps its edges", async () => {
+  const { send, data, fill } = await withSheet();
   fill([[], [], ["", "Sales"], ...TABLE.map((row) => ["", ...row])]);
   const range = "B3:C6";
-  expect(texts(await send("values.read", { range, header: true }))[1]).toMatch(
-    /Row 3 was .* row 4, use the range 'Sales'!B4:C6/,
-  );
-  const sort = { ...SORT, range, sort_by: ["B"] };
-  expect(texts(await send("filter_sort.sort_range", sort))[1]).toContain("'Sales'!B4:C6.");
+  expect(texts(await send("values.read", { range, header: true }))[1]).toContain("Row 4 of Sales");
+  const { would_send } = await data("filter_sort.sort_range", { ...SORT, range, sort_by: ["B"] });
+  expect(would_send.body.requests[0].sortRange.range).toMatchObject({
+    startRowIndex: 4,
+    endRowIndex: 6,
+    startColumnIndex: 1,
+    endColumnIndex: 3,
+  });
 });
 
 test("an ordinary header, with gaps or without, gets no note and is sorted under", async () => {

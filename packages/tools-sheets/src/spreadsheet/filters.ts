@@ -5,6 +5,7 @@ import { column, text } from "../fields.js";
 import { columnName, formatRange } from "./a1.js";
 import { type Area, columnIn } from "./area.js";
 import { cellCondition, conditionReply, operands, toCondition } from "./conditions.js";
+import { tableIn } from "./header.js";
 import { gridRange } from "./layout.js";
 import type { Spreadsheet } from "./spreadsheet.js";
 
@@ -62,11 +63,11 @@ export async function buildFilter(
     columnIndex: columns[index],
     filterCriteria: { condition: await toCondition(book, filter) },
   }));
-  return {
-    range: area.grid,
+  const criteria = {
     filterSpecs: specs && (await Promise.all(specs)),
     sortSpecs: wanted.sort_by && sortSpecs(area, wanted.sort_by),
   };
+  return { range: (await tableIn(book, area)).grid, ...criteria };
 }
 
 export function describeFilter(sheetTitle: string, filter: z.output<typeof filterReply>): object {

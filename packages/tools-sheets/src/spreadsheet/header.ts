@@ -1,34 +1,36 @@
-// People put a title or empty rows above a table's header. That can only be guessed at, so every
-// action keeps to the first row, as it was asked to, and a note says what it saw.
-import { type Bounds, formatRange, parseQualified } from "./a1.js";
-import type { Area } from "./area.js";
+// People put a title or empty rows above a table's header. Whatever needs the header starts at the
+// real one, and a note says so.
+import { formatRange } from "./a1.js";
+import { type Area, areaOf } from "./area.js";
+import { isGrid } from "./layout.js";
 import type { Spreadsheet } from "./spreadsheet.js";
 import { type Block, type Cell, orNull, readBlock } from "./values.js";
 
 const ROWS_LOOKED_AT = 50;
 
-export function noteLowerHeader(book: Spreadsheet, block: Block): void {
-  const row = lowerHeader(block);
-  if (row === undefined) return;
-  const range = fromRow(block.title, parseQualified(block.range)?.bounds ?? {}, row);
+/** The block from its header on. */
+export function fromHeader(book: Spreadsheet, block: Block): Block {
+  const top = lowerHeader(block);
+  if (top === undefined) return block;
   book.note(
-    `Row ${block.top + 1} was taken as the header, but looks like a title or is empty. If the header is row ${row + 1}, use the range ${range}.`,
+    `Row ${top + 1} of ${block.title} was taken as the header. The rows above it look like a title or are empty, and were left out.`,
   );
+  return { ...block, top, values: block.values.slice(top - block.top) };
 }
 
-export async function noteSortedHeader(book: Spreadsheet, area: Area): Promise<void> {
-  const { sheet, corner, height, width } = area;
-  const top = corner.rowIndex;
-  const bounds = { ...area.grid, startRowIndex: top, endColumnIndex: corner.columnIndex + width };
-  const endRowIndex = top + Math.min(height, ROWS_LOOKED_AT);
-  const row = lowerHeader(
-    await readBlock(book, formatRange(sheet.title, { ...bounds, endRowIndex })),
-  );
-  if (row === undefined) return;
-  book.note(
-    `Only row ${top + 1} stays in place, but it looks like a title or is empty. This sort takes row ${row + 1} as data. ` +
-      `If that is the header, it belongs above the sorted rows, and the range to use is ${fromRow(sheet.title, bounds, row)}.`,
-  );
+/** The area from its header on, which takes a look at its first rows. */
+export async function tableIn(book: Spreadsheet, area: Area): Promise<Area> {
+  const { sheet, corner, grid, height, width } = area;
+  if (!isGrid(sheet) || height < 2) return area;
+  const start = formatRange(sheet.title, {
+    startRowIndex: corner.rowIndex,
+    endRowIndex: corner.rowIndex + Math.min(height, ROWS_LOOKED_AT),
+    startColumnIndex: corner.columnIndex,
+    endColumnIndex: corner.columnIndex + width,
+  });
+  const block = await readBlock(book, start);
+  const { top } = fromHeader(book, block);
+  return top === block.top ? area : areaOf(sheet, { ...grid, startRowIndex: top });
 }
 
 /**
@@ -49,8 +51,4 @@ function lowerHeader({ values, top }: Block): number | undefined {
 /** Text, or a year. */
 function isHeading(cell: Cell): boolean {
   return typeof cell === "string" || /^(?:19|20)\d\d$/.test(String(cell));
-}
-
-function fromRow(title: string, bounds: Bounds, startRowIndex: number): string {
-  return formatRange(title, { ...bounds, startRowIndex });
 }

@@ -9,7 +9,7 @@ import { findProblems } from "../analysis/quality.js";
 import { correlations, statistics } from "../analysis/statistics.js";
 import { range } from "../fields.js";
 import type { Session } from "../google/session.js";
-import { noteLowerHeader } from "../spreadsheet/header.js";
+import { fromHeader } from "../spreadsheet/header.js";
 import { fieldNames, readBlock, readEverywhere, widthOf } from "../spreadsheet/values.js";
 
 const tableFields = {
@@ -21,8 +21,8 @@ export function analysisTool({ read }: Actions): Tool {
   const overTable = (analyse: (table: Table, note: Session["note"]) => unknown): Action =>
     read(tableFields, async (input, book) => {
       const block = await readBlock(book, input.range);
-      if (input.header) noteLowerHeader(book, block);
-      return analyse(toTable(block, input.header), book.note);
+      const table = input.header ? fromHeader(book, block) : block;
+      return analyse(toTable(table, input.header), book.note);
     });
 
   return defineTool({
@@ -35,12 +35,11 @@ export function analysisTool({ read }: Actions): Tool {
     actions: {
       summary: read({}, async (_input, book) => {
         const blocks = await readEverywhere(book, undefined);
-        for (const block of blocks) noteLowerHeader(book, block);
         return blocks.map((block) => ({
           sheet: block.title,
           used_rows: block.values.length,
           used_columns: widthOf(block.values),
-          fields: fieldNames(block),
+          fields: fieldNames(fromHeader(book, block)),
         }));
       }),
 

@@ -6,6 +6,7 @@ import { invalid } from "../errors.js";
 import { count, text } from "../fields.js";
 import { chartType, sourcesIn, sourcesOf, typeOf, withData } from "../spreadsheet/chart-spec.js";
 import { describeChart, findChart, listCharts, placeChart } from "../spreadsheet/charts.js";
+import { tableIn } from "../spreadsheet/header.js";
 import { nothingToChange } from "../spreadsheet/patch.js";
 
 const chart_id = z.int();
@@ -36,7 +37,7 @@ export const chartsTool = ({ read, write, destroy }: Actions): Tool =>
       create: write(
         { range, type: chartType, title, anchor: anchor.optional() },
         async (input, book) => {
-          const area = await book.area(input.range);
+          const area = await tableIn(book, await book.area(input.range));
           const spec = withData({ title: input.title }, input.type, sourcesIn(area));
           const columnIndex = Math.min(
             area.corner.columnIndex + area.width,
@@ -64,7 +65,7 @@ export const chartsTool = ({ read, write, destroy }: Actions): Tool =>
           const sources =
             input.range === undefined
               ? sourcesOf(before)
-              : sourcesIn(await book.area(input.range, sheetId));
+              : sourcesIn(await tableIn(book, await book.area(input.range, sheetId)));
           const drawn = isRedrawn
             ? withData(before, input.type ?? typeOf(before), sources)
             : before;

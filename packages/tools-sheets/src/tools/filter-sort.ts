@@ -13,10 +13,10 @@ import {
   sortBy,
   sortSpecs,
 } from "../spreadsheet/filters.js";
-import { noteSortedHeader } from "../spreadsheet/header.js";
+import { tableIn } from "../spreadsheet/header.js";
 
 const filterFields = { range, filters, sort_by: sortBy.optional() };
-const header = z.boolean().describe("Keep the first row in place");
+const header = z.boolean().describe("Keep the header row in place");
 const added = z.object({ filter: z.object({ filterViewId: z.number() }) });
 
 export const filterSortTool = ({ read, write, destroy }: Actions): Tool =>
@@ -32,9 +32,8 @@ export const filterSortTool = ({ read, write, destroy }: Actions): Tool =>
         const area = await book.area(input.range);
         book.checkCells(cellsIn(area));
         const specs = sortSpecs(area, input.sort_by);
-        if (input.header) await noteSortedHeader(book, area);
         const rows = input.header
-          ? { ...area.grid, startRowIndex: area.corner.rowIndex + 1 }
+          ? { ...area.grid, startRowIndex: (await tableIn(book, area)).corner.rowIndex + 1 }
           : area.grid;
         return book.change({ sortRange: { range: rows, sortSpecs: specs } });
       }),

@@ -6,6 +6,7 @@ import { invalid, notFound } from "../errors.js";
 import { range, text } from "../fields.js";
 import { type Area, contains, oneCell } from "../spreadsheet/area.js";
 import { readCells, setCell } from "../spreadsheet/cells.js";
+import { tableIn } from "../spreadsheet/header.js";
 import { describeRange } from "../spreadsheet/layout.js";
 import { nothingToChange } from "../spreadsheet/patch.js";
 import {
@@ -74,7 +75,7 @@ export const pivotTool = ({ read, write, destroy }: Actions): Tool =>
       }),
 
       create: write({ anchor, source: range, ...pivotFields }, async (input, book) => {
-        const source = await book.area(input.source);
+        const source = await tableIn(book, await book.area(input.source));
         const area = oneCell(await book.area(input.anchor, source.sheet.id));
         const table = buildPivot(source, input);
         if ((await readCells(book, area.a1, anyContent)).length > 0) {
@@ -94,10 +95,11 @@ export const pivotTool = ({ read, write, destroy }: Actions): Tool =>
           if (!table.source) {
             throw invalid("This pivot table reads a data source.", "Change it in Google Sheets.");
           }
-          const source = await book.area(
+          const given = await book.area(
             input.source ?? describeRange(await book.layout(), table.source),
             table.source.sheetId,
           );
+          const source = input.source ? await tableIn(book, given) : given;
           return placePivot(book, area, source, buildPivot(source, input, table));
         },
       ),

@@ -5,7 +5,7 @@ import { type Actions, TOOL_DEFAULTS } from "../actions.js";
 import { flag, range, text } from "../fields.js";
 import { spreadsheets } from "../google/request.js";
 import { cellsIn } from "../spreadsheet/area.js";
-import { noteLowerHeader } from "../spreadsheet/header.js";
+import { fromHeader } from "../spreadsheet/header.js";
 import { checkReplacement, findCells } from "../spreadsheet/search.js";
 import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
 import { type Block, cell, readBlock, readBlocks, toRecords } from "../spreadsheet/values.js";
@@ -23,9 +23,7 @@ const search = { range: range.optional(), find: text.min(1), match_case: flag, w
 const total = z.number().default(0);
 
 function rowsOf(book: Spreadsheet, block: Block, header: boolean | undefined): unknown[] {
-  if (!header) return block.values;
-  noteLowerHeader(book, block);
-  return toRecords(block);
+  return header ? toRecords(fromHeader(book, block)) : block.values;
 }
 
 export const valuesTool = ({ read, write, destroy }: Actions): Tool =>

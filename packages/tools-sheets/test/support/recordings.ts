@@ -36,13 +36,20 @@ export function replay(google, scenario, at) {
   };
   const answersLayout = recorded.method === "GET" && (reply.status || reply.body.properties);
   const isLookUp = ({ query }) => query.fields === LAYOUT_FIELDS && !answersLayout;
+  // The recorded program set its filters without first looking for the header.
+  const seeksHeader = ({ method, path }) =>
+    Boolean(recorded.body?.requests?.[0].setBasicFilter) &&
+    method === "GET" &&
+    path.includes("/values/");
   google.requests.length = 0;
-  google.override = (request) =>
-    isLookUp(request) ? { body: layoutAfter(exchanges.slice(0, at)) } : reply;
+  google.override = (request) => {
+    if (seeksHeader(request)) return { body: { range: request.path.split("/values/")[1] } };
+    return isLookUp(request) ? { body: layoutAfter(exchanges.slice(0, at)) } : reply;
+  };
   return {
     recorded,
     id: /(?:spreadsheets|files)\/([^/:]+)/.exec(recorded.path)?.[1],
-    sent: () => google.requests.filter((request) => !isLookUp(request)),
+    sent: () => google.requests.filter((request) => !isLookUp(request) && !seeksHeader(request)),
   };
 }
 
