@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { texts } from "../../../test/helpers.js";
+import { errorOf, texts } from "../../../test/helpers.js";
 import { serve } from "./support/serve.js";
 import { SPREADSHEET } from "./support/workbook.js";
 
@@ -30,6 +30,7 @@ test("a number is written with the decimal mark of the spreadsheet's locale", as
 test.each([
   ["text_eq", '=NOW()&"x"'],
   ["text_starts_with", "+44"],
+  ["text_eq", "007"],
   ["date_after", "past_week"],
   ["custom_formula", '="=a"'],
 ])("%s %s is listed as it was given", async (condition, value) => {
@@ -43,17 +44,19 @@ test.each([
   ]);
 });
 
-test("a note names text that Google may read as something else", async () => {
-  const { send } = await serve();
-  for (const [condition, values, words] of [
-    ["one_of_list", ["a", "007"], /"007" may not stay text.*one_of_range/],
-    ["text_eq", ["1/2"], /"1\/2" may not stay text.*custom_formula/],
-    ["one_of_list", ["a", "7", 0.5]],
-    ["text_contains", ["+44"]],
+test("text that Google would read as something else is quoted, or refused in a list", async () => {
+  const served = await serve();
+  for (const text of ["007", "1/2", "May 5", "5 jan 2026", "3 PM", "true"]) {
+    const { booleanRule } = await ruleFor(served, "text_eq", [text]);
+    expect(booleanRule.condition.values).toEqual([{ userEnteredValue: `="${text}"` }]);
+    const rule = { range: "A1", condition: "one_of_list", values: ["a", text] };
+    expect(errorOf(await served.send("rules.add_data_validation", rule)).message).toContain(text);
+  }
+  for (const [condition, values] of [
+    ["one_of_list", ["May", "Mayor 5", "7", 0.5]],
     ["date_after", ["2026-01-02"]],
   ]) {
     const rule = { range: "A1", condition, values };
-    const [answer, note] = texts(await send("rules.add_data_validation", rule));
-    expect.soft([answer, note]).toEqual(['{"done":true}', words && expect.stringMatching(words)]);
+    expect(texts(await served.send("rules.add_data_validation", rule))).toEqual(['{"done":true}']);
   }
 });

@@ -61,6 +61,7 @@ test("text becomes a formula only when that is asked for", async () => {
     ["values.replace", { find: "South", replacement: "007" }, "'Sales'!A3 into a number"],
     ["values.replace", { find: "South", replacement: "1/2" }],
     ["values.replace", { find: "South", replacement: "1E5" }],
+    ["values.replace", { find: "South", replacement: "May 5" }],
     ["values.replace", { find: "South", replacement: "true" }],
     [
       "rules.add_data_validation",
@@ -271,4 +272,18 @@ test("an export link to another host, or a web page for a file, leaves no file",
   google.override = () => ({ body: "<html>", headers: { "content-type": "text/html" } });
   expect((await error("versions.export_version", { path: "a.csv" })).code).toBe("TOOL_FAILURE");
   expect([elsewhere.requests, readdirSync(root)]).toEqual([[], []]);
+});
+
+test.each([
+  [
+    "a.csv",
+    '=1+1,"=a,""b""",-5,-$4.50,-,"x,\n=y"\r\n@é,+1+a',
+    `'=1+1,"'=a,""b""",-5,-$4.50,-,"x,\n=y"\r\n'@é,'+1+a`,
+  ],
+  ["a.tsv", "a,=b\t=1+1", "a,=b\t'=1+1"],
+])("text in %s cannot run as a formula", async (path, body, saved) => {
+  const { google, root, data } = await serve();
+  google.override = () => ({ body, headers: { "content-type": "text/csv" } });
+  await data("versions.export_version", { path });
+  expect(readFileSync(join(root, path), "utf8")).toBe(saved);
 });

@@ -16,8 +16,13 @@ const TYPES = new Map([
   [".tsv", "text/tab-separated-values"],
 ]);
 
-const PLAIN_TEXT_NOTE =
-  "This format holds the first sheet only, and a spreadsheet program may run its text as formulas. Use .xlsx to keep text as text.";
+// A field that starts with such a sign, unless it is an amount or the sign alone.
+const FORMULA = /^"?(?:[=@]|[+-](?![\d\s.,%\p{Sc}]*(?:e[+-]?\d+)?"?$))/iu;
+// Google quotes a field of CSV that needs it, and never one of TSV.
+const FIELDS = new Map([
+  ["text/csv", /"[^"]*(?:""[^"]*)*"|[^,\r\n]+/g],
+  ["text/tab-separated-values", /[^\t\r\n]+/g],
+]);
 
 const links = z.object({ exportLinks: z.record(z.string(), z.string()).default({}) });
 
@@ -46,13 +51,30 @@ export async function exportToFile(
       : await revisionRequest(book, revision, mimeType);
   if (book.dryRun) return { dry_run: true, would_write: target };
 
-  const { bytes, contentType } = await book.download(request);
+  const { bytes: sent, contentType } = await book.download(request);
   if (contentType.startsWith("text/html")) {
     throw new ToolFailure("bad_response", "Google sent a web page in place of the export.");
   }
+  const field = FIELDS.get(mimeType);
+  if (field) book.note("This format holds the first sheet only.");
+  const bytes = field ? withoutFormulas(book, sent, field) : sent;
   await writeNewFile(target, bytes).catch(refuse);
-  if (mimeType.startsWith("text/")) book.note(PLAIN_TEXT_NOTE);
   return { path: target, bytes: bytes.length };
+}
+
+/** An export holds values only, so what looks like a formula is text, which a spreadsheet would run. */
+function withoutFormulas(book: Spreadsheet, bytes: Buffer, field: RegExp): Buffer {
+  let count = 0;
+  const text = bytes.toString().replace(field, (cell) => {
+    if (!FORMULA.test(cell)) return cell;
+    count++;
+    return cell.replace(/^"?/, "$&'");
+  });
+  if (count === 0) return bytes;
+  book.note(
+    `An apostrophe was put before text that a spreadsheet program would run as a formula (cells: ${count}). Use .xlsx to keep it as it is.`,
+  );
+  return Buffer.from(text);
 }
 
 /** `files.export` knows only the present, so an old revision comes through its own link. */

@@ -21,7 +21,7 @@ const COMMON = [
 ] as const;
 
 const RELATIVE_DATE = /^(?:today|tomorrow|yesterday|past_(?:week|month|year))$/i;
-const QUOTED_TEXT = /^="(\s*[=+](?:[^"]|"")*)"$/;
+const QUOTED_TEXT = /^="((?:[^"]|"")*)"$/;
 
 export const cellCondition = z.enum([
   ...COMMON,
@@ -91,30 +91,20 @@ export async function toCondition(
     );
   }
   const { locale } = (await book.layout()).properties;
-  noteParsedText(book, type, values);
   return {
     type: type.toUpperCase(),
     values: values.map((value) => toOperand(type, value, locale)),
   };
 }
 
-/** Only a formula stops Google from parsing an operand, and a list takes none, so this warns. */
-function noteParsedText(book: Spreadsheet, type: Condition, values: (string | number)[]): void {
-  if (type !== "one_of_list" && !type.startsWith("text_")) return;
-  // A plain number, such as "7", reads the same once it is parsed.
-  const changed = values.find(
-    (value) =>
-      typeof value === "string" &&
-      value !== String(Number(value)) &&
-      mayNotStayText(value) &&
-      asTyped(type, value) === value,
-  );
-  if (changed === undefined) return;
-  const fix =
-    type === "one_of_list" ? "write the items to cells and use one_of_range" : "use custom_formula";
-  book.note(
-    `Google reads a condition's values as if they were typed, so ${JSON.stringify(changed)} may not stay text. If it must, ${fix}.`,
-  );
+/** A plain number, such as "7", reads the same once it is parsed. */
+function wouldChange(text: string): boolean {
+  return text !== String(Number(text)) && mayNotStayText(text);
+}
+
+/** Only a formula stops Google from parsing an operand, and a list takes none. */
+function needsQuotes(text: string): boolean {
+  return /^\s*[=+]/.test(text) || wouldChange(text);
 }
 
 function toOperand(type: Condition, value: string | number, locale: string | undefined): object {
@@ -131,7 +121,8 @@ function isRelativeDate(type: Condition, value: string | number): boolean {
 /** Undoes the quoting in `asTyped`, so that a listed rule can be given back as it is. */
 function asGiven(type: string, value: string): string {
   const quoted = type.startsWith("TEXT_") ? QUOTED_TEXT.exec(value)?.[1] : undefined;
-  return quoted?.replaceAll('""', '"') ?? value;
+  const text = quoted?.replaceAll('""', '"');
+  return text !== undefined && needsQuotes(text) ? text : value;
 }
 
 /** Google parses an operand as if it were typed, and has no raw mode for one. */
@@ -139,8 +130,14 @@ function asTyped(type: Condition, value: string): string {
   if (type === "custom_formula" || type === "one_of_range") {
     return value.startsWith("=") ? value : `=${value}`;
   }
-  if (type.startsWith("text_") && /^\s*[=+]/.test(value)) {
+  if (type.startsWith("text_") && needsQuotes(value)) {
     return `="${value.replaceAll('"', '""')}"`;
+  }
+  if (type === "one_of_list" && !startsFormula(value) && wouldChange(value)) {
+    throw invalid(
+      `Google would read ${JSON.stringify(value)} as a number, a date or a boolean, and not as text.`,
+      "Write the items to cells, and use one_of_range.",
+    );
   }
   if (!startsFormula(value)) return value;
   throw invalid(

@@ -9,9 +9,18 @@ export function codeOf(formula: string): string {
   return formula.replace(/"[^"]*"|'[^']*'/g, "");
 }
 
+// The words that can stand in a date or a time, as in `May 5`, `Mon 5 Jan` and `3 pm`.
+const MONTHS =
+  "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
+const WEEKDAYS = "(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?";
+const IN_A_VALUE = new RegExp(
+  String.raw`(?<!\p{L})(?:${MONTHS}|${WEEKDAYS}|[ap]m)(?!\p{L})|(?<=\d)[et](?=[+-]?\d)`,
+  "giu",
+);
+
 /** It may be read as a number, a date or a boolean, or lose a leading apostrophe. */
 export function mayNotStayText(text: string): boolean {
-  const isFigures = /\d/.test(text) && !/\p{L}/u.test(text.replace(/(?<=\d)e(?=[+-]?\d)/i, ""));
+  const isFigures = /\d/.test(text) && !/\p{L}/u.test(text.replace(IN_A_VALUE, ""));
   return isFigures || /^(?:'|\s*(?:true|false)\s*$)/i.test(text);
 }
 
