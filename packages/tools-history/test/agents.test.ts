@@ -80,6 +80,42 @@ describe("Codex", () => {
     expect(await history.rows("query_tools_advanced", { where: "command = make" })).toHaveLength(1);
   });
 
+  // These follow a recording of Codex 0.177, apart from the event of older versions.
+  test("outside code mode, failed patches, refusals and MCP errors are errors", async () => {
+    const patch = { input: "*** Begin Patch\n*** Update File: a.ts\n*** End Patch" };
+    const mcp = (id, end) => {
+      const [made, output] = call(
+        id,
+        "mcp__s__rows",
+        {},
+        "Wall time: 0.1 seconds\nOutput:\nNo row",
+      );
+      return [made, end, output];
+    };
+    const completed = (id, status) =>
+      event("item_completed", { item: { type: "McpToolCall", id, status } });
+    const history = await codex({
+      "a.jsonl": [
+        header("a"),
+        ...call("ok1", "apply_patch", patch, "Exit code: 0\nOutput:\nSuccess. Updated a.ts"),
+        ...call("ok2", "exec_command", {}, "Process running with session ID 1\nOutput:\n"),
+        ...call("ok3", "update_plan", {}, "Plan updated"),
+        ...mcp("ok4", completed("ok4", "completed")),
+        ...call("bad1", "apply_patch", patch, "apply_patch verification failed: Failed to find"),
+        ...call("bad2", "exec_command", {}, "exec_command failed: CreateProcess { message: 1 }"),
+        ...call("bad3", "exec_command", {}, "Command blocked by PreToolUse hook: no"),
+        ...call("bad4", "nosuch", {}, "unsupported call: nosuch"),
+        ...mcp("bad5", completed("bad5", "failed")),
+        ...mcp("bad6", event("mcp_tool_call_end", { call_id: "bad6", result: { Err: "Gone" } })),
+      ],
+    });
+    const rows = await history.calls();
+    expect(rows).toHaveLength(10);
+    for (const { ToolUseID, Status } of rows) {
+      expect.soft(Status, ToolUseID).toBe(ToolUseID.startsWith("ok") ? "success" : "error");
+    }
+  });
+
   test("a script is a call only if it made none, or failed although none of them did", async () => {
     const mcp = (id, status) => ({ type: "McpToolCall", id, server: "s", tool: id, status });
     const history = await codex({
@@ -234,6 +270,24 @@ describe("Gemini CLI", () => {
       "run_shell_command make (error)",
     ]);
     expect(await history.rows("list_sessions")).toMatchObject([{ title: "The build" }]);
+  });
+
+  // These follow a recording of Gemini CLI 0.72.
+  test.each([
+    ["Command was automatically cancelled because it exceeded the timeout of 5.0 minutes", "error"],
+    ["Output: a\nSignal: 9\nProcess Group PGID: 5976", "error"],
+    ["Output: Signal: 9\nProcess Group PGID: 5978", "success"],
+    ["Output: a\nExit Code: 0\nSignal: (none)\nProcess Group PGID: 5978", "success"],
+  ])("a command that ends with %j has the status %s", async (text, Status) => {
+    const output = `<untrusted_context>\n${text}\n</untrusted_context>`;
+    const geminiHome = folderOf({
+      ".gemini/tmp/app/.project_root": "/w/app",
+      ".gemini/tmp/app/chats/session-1.jsonl": [
+        message("1", "gemini", "", shell("success", output)),
+      ],
+    });
+    const history = await serve({ root: "/w/app", agent: "gemini-cli", geminiHome });
+    expect(await history.calls()).toMatchObject([{ Status }]);
   });
 
   test("an old document in a hash folder and its resumed copy are one session", async () => {

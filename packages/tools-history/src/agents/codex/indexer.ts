@@ -9,6 +9,7 @@ import type { AddRecord } from "../agent.js";
 import { addResult, addUse, endScript, type Script } from "./calls.js";
 import {
   callIn,
+  failedCallIn,
   gestureIn,
   isOutput,
   outcomeOf,
@@ -27,6 +28,8 @@ interface State {
   /** The running totals at the last count. */
   totals?: Tokens;
   script?: Script | undefined;
+  /** The calls that an event has reported as failed, which it does before their output. */
+  failed: Set<string>;
 }
 
 interface Place {
@@ -41,11 +44,13 @@ const HANDLERS = new Map<unknown, (state: State, payload: Fields, place: Place) 
   ["task_started", addContext],
   ["message", addMessage],
   ["item_completed", addCompletedItem],
+  ["mcp_tool_call_end", addEnd],
+  ["patch_apply_end", addEnd],
   ["token_count", addCount],
 ]);
 
 export function createIndexer(index: FileIndex): AddRecord {
-  const state: State = { index, hasHeader: false };
+  const state: State = { index, hasHeader: false, failed: new Set() };
   index.ownId = basename(index.path).replace(/^rollout-(?:[\d-]{10}T[\d-]{9})?|\.jsonl.*$/g, "");
   return (record, span) => {
     const payload = payloadOf(record);
@@ -116,18 +121,26 @@ function addCallPart(state: State, item: Fields, place: Place): void {
     }
   }
   if (!isOutput(item)) return;
-  const outcome = outcomeOf(item);
-  const result = addResult(String(item.call_id), outcome, addTurn(state, "user", place));
+  const id = String(item.call_id);
+  const outcome = outcomeOf(item, state.index.uses.get(id)?.name);
+  if (state.failed.delete(id)) outcome.isError = true;
+  const result = addResult(id, outcome, addTurn(state, "user", place));
   if (state.script?.use.id !== result.id) return;
   endScript(state.script, result);
   // A script that has only yielded goes on making calls.
   if (!outcome.text.startsWith("Script running")) state.script = undefined;
 }
 
+function addEnd(state: State, event: Fields): void {
+  const id = failedCallIn(event);
+  if (id !== undefined) state.failed.add(id);
+}
+
 function addCompletedItem(state: State, event: Fields, place: Place): void {
   const { index, script } = state;
   const item = fieldsOf(event.item);
   if (item.type === "Plan") addTurn(state, "assistant", place).wrote = "plan";
+  addEnd(state, event);
   // Outside a script, an item repeats a call that the model made itself.
   const call = script && scriptedCallIn(item);
   if (!script || !call || index.uses.has(call.id)) return;

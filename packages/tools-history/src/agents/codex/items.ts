@@ -19,6 +19,11 @@ const INJECTED = [
   "</image>",
 ];
 const EXIT_LINE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
+// Whatever these tools start is answered with a header, so an answer without one is a refusal.
+const RUNNERS = new Set(["exec_command", "write_stdin", "shell", "shell_command", "apply_patch"]);
+// No record says that another tool's call never ran. Only Codex's own words do.
+const NOT_RUN =
+  /^(?:unsupported call: |failed to parse function arguments: |[\w ]+ blocked by PreToolUse hook|[\w ]*rejected by user\b)/;
 const FAILED = new Set<unknown>(["failed", "declined"]);
 
 export interface CodexCall {
@@ -70,7 +75,7 @@ export function isOutput({ type, call_id }: Fields): boolean {
 }
 
 /** Only Codex's own header can give an exit code. What follows `Output:` is the command's. */
-export function outcomeOf({ output }: Fields): Outcome {
+export function outcomeOf({ output }: Fields, tool = ""): Outcome {
   const text = textOfParts(isRecord(output) ? output.content : output);
   const wrapped = text.startsWith("{") ? fieldsOf(tryParse(text)) : {};
   const { exit_code } = fieldsOf(wrapped.metadata);
@@ -79,7 +84,17 @@ export function outcomeOf({ output }: Fields): Outcome {
   const divider = /^Output:$\n?/m.exec(text);
   const code = divider && EXIT_LINE.exec(text.slice(0, divider.index))?.[1];
   if (code) return exited(Number(code), text.slice(divider.index + divider[0].length));
-  return { text, isError: text.startsWith("Script failed") };
+  const isRefused = RUNNERS.has(tool) && !divider && !text.startsWith("Success.");
+  return { text, isError: isRefused || NOT_RUN.test(text) || text.startsWith("Script failed") };
+}
+
+/** The id of the call that an event reports as failed. Its output need not show that. */
+export function failedCallIn(event: Fields): string | undefined {
+  const item = fieldsOf(event.item);
+  if (FAILED.has(item.status)) return stringOf(item.id);
+  const { Ok, Err } = fieldsOf(event.result);
+  const isFailed = event.success === false || Err !== undefined || fieldsOf(Ok).isError === true;
+  return isFailed ? stringOf(event.call_id) : undefined;
 }
 
 /** A call that a script made in code mode. One record holds both the call and its end. */

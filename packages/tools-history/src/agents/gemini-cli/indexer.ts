@@ -11,6 +11,8 @@ import { hasText, resultText, shellInputIn, typedIn } from "./messages.js";
 
 const ENDED = new Set<unknown>(["success", "error", "cancelled"]);
 const EXIT_LINE = /^Exit Code: (-?\d+)\s*$/gm;
+const SIGNAL_LINE = /^Signal: (?!\(none\))\w+\n(?:Background PIDs: .*\n)?Process Group PGID: /m;
+const CANCELLED = /^(?:<untrusted_context>\n)?Command was (?:automatically )?cancelled /;
 
 export function createIndexer(index: FileIndex, cwd: string | undefined): AddRecord {
   const { name, ext } = parse(index.path);
@@ -71,17 +73,21 @@ function addCall(call: Fields, entry: Entry, cwd: string | undefined): string {
   if (!ENDED.has(call.status)) return id;
 
   const text = resultText(call);
-  // A command that failed still has the status "success". Its exit code follows its own output.
-  const code = name === "run_shell_command" ? [...text.matchAll(EXIT_LINE)].at(-1)?.[1] : undefined;
   results.set(id, {
     id,
-    isError: call.status !== "success" || Number(code ?? 0) !== 0,
+    isError: call.status !== "success" || (name === "run_shell_command" && hasFailed(text)),
     rejected: call.status === "cancelled",
     size: text.length,
     tokens: weigh(text),
     entry: { ...createEntry(entry.file, entry, "user", call.timestamp), uuid: entry.uuid },
   });
   return id;
+}
+
+/** A command that failed still has the status "success". How it ended follows its own output. */
+function hasFailed(text: string): boolean {
+  const code = [...text.matchAll(EXIT_LINE)].at(-1)?.[1];
+  return Number(code ?? 0) !== 0 || SIGNAL_LINE.test(text) || CANCELLED.test(text);
 }
 
 /** Gemini's input includes what came from the cache, and its output leaves out the thoughts. */
