@@ -116,6 +116,36 @@ describe("Codex", () => {
     }
   });
 
+  test.each([
+    (message) => event("user_message", { message }),
+    (text) => event("item_completed", { item: { type: "UserMessage", content: [{ text }] } }),
+  ])("a prompt is what an event records as typed (%#)", async (typed) => {
+    const inEditor =
+      "# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:\n<b>Why?</b>\n";
+    const history = await codex({
+      "a.jsonl": [
+        header("a"),
+        say("user", "<recommended_plugins>Calendar</recommended_plugins>"),
+        turn("t1"),
+        say("user", "Round the tax"),
+        typed("Round the tax"),
+        say("assistant", "Done."),
+        say("user", '<hook_prompt hook_run_id="stop:1">Run the tests.</hook_prompt>'),
+        say("user", "Continue working toward the goal."),
+        turn("t2"),
+        say("user", inEditor),
+        typed(inEditor),
+      ],
+    });
+    expect(await history.prompts()).toEqual(["<b>Why?</b>", "Round the tax"]);
+    expect(await history.rows("list_sessions")).toMatchObject([{ title: "Round the tax" }]);
+    expect(await history.rows("read_session", { jq_filter: "map(.content)" })).toEqual([
+      "Round the tax",
+      "Done.",
+      "<b>Why?</b>",
+    ]);
+  });
+
   test("a script is a call only if it made none, or failed although none of them did", async () => {
     const mcp = (id, status) => ({ type: "McpToolCall", id, server: "s", tool: id, status });
     const history = await codex({

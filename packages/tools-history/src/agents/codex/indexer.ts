@@ -14,6 +14,7 @@ import {
   isOutput,
   outcomeOf,
   payloadOf,
+  promptIn,
   scriptedCallIn,
   textsOf,
   typedIn,
@@ -22,6 +23,8 @@ import {
 interface State {
   index: FileIndex;
   hasHeader: boolean;
+  /** Whether events say what was typed. A user's message may then be anything that Codex added. */
+  hasPromptEvents?: boolean;
   exchange?: string | undefined;
   model?: string | undefined;
   cwd?: string | undefined;
@@ -37,12 +40,13 @@ interface Place {
   timestamp: unknown;
 }
 
-// Events repeat the prompts and replies, so only those that say something new are here.
+// Events repeat the replies and calls, so only those that say something new are here.
 const HANDLERS = new Map<unknown, (state: State, payload: Fields, place: Place) => void>([
   ["session_meta", addHeader],
   ["turn_context", addContext],
   ["task_started", addContext],
   ["message", addMessage],
+  ["user_message", addPrompt],
   ["item_completed", addCompletedItem],
   ["mcp_tool_call_end", addEnd],
   ["patch_apply_end", addEnd],
@@ -105,8 +109,22 @@ function addMessage(state: State, message: Fields, place: Place): void {
   const environment = texts.find((text) => text.startsWith("<environment_context>"));
   setCwd(state, /<cwd>(.*?)<\/cwd>/.exec(environment ?? "")?.[1]);
   const [typed, gesture] = [typedIn(texts), gestureIn(texts)];
-  if (typed !== "") addWork(state, "user", place).prompt = cleanText(typed);
-  else if (gesture) addTurn(state, "user", place).gesture = gesture;
+  if (typed !== "" && !state.hasPromptEvents) {
+    addWork(state, "user", place).prompt = cleanText(typed);
+  } else if (gesture) {
+    addTurn(state, "user", place).gesture = gesture;
+  }
+}
+
+function addPrompt(state: State, event: Fields, place: Place): void {
+  const typed = promptIn(event);
+  if (typed === undefined) return;
+  const { entries } = state.index;
+  // The messages just before the first such event were taken for prompts, and it replaces them.
+  while (!state.hasPromptEvents && entries.at(-1)?.prompt !== undefined) entries.pop();
+  state.hasPromptEvents = true;
+  // The oldest of these events were also written for the context that Codex added.
+  if (typedIn([typed]) !== "") addWork(state, "user", place).prompt = cleanText(typed);
 }
 
 function addCallPart(state: State, item: Fields, place: Place): void {
@@ -140,6 +158,7 @@ function addCompletedItem(state: State, event: Fields, place: Place): void {
   const { index, script } = state;
   const item = fieldsOf(event.item);
   if (item.type === "Plan") addTurn(state, "assistant", place).wrote = "plan";
+  addPrompt(state, event, place);
   addEnd(state, event);
   // Outside a script, an item repeats a call that the model made itself.
   const call = script && scriptedCallIn(item);

@@ -6,6 +6,7 @@ import { type Fields, partsOf, stringOf, textOfParts } from "../../reader/files/
 
 const SHELL_INPUT = "<user_shell_command>";
 const INTERRUPT = "<turn_aborted>";
+// Only the oldest files need this list. The others record what was typed as an event.
 const INJECTED = [
   SHELL_INPUT,
   INTERRUPT,
@@ -18,6 +19,9 @@ const INJECTED = [
   "<image>",
   "</image>",
 ];
+// An editor puts its open files and its selection before this heading.
+const EDITOR_CONTEXT =
+  /^# (?:Context from my IDE setup|Files mentioned by the user):.*?^## My request for Codex:/ms;
 const EXIT_LINE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 // Whatever these tools start is answered with a header, so an answer without one is a refusal.
 const RUNNERS = new Set(["exec_command", "write_stdin", "shell", "shell_command", "apply_patch"]);
@@ -48,6 +52,14 @@ export function textsOf(message: Fields): string[] {
 
 export function typedIn(texts: string[]): string {
   return texts.filter((text) => !INJECTED.some((start) => text.startsWith(start))).join("\n");
+}
+
+/** What the person typed, if this is the event that records a prompt. */
+export function promptIn(event: Fields): string | undefined {
+  const item = fieldsOf(event.item);
+  const listed = item.type === "UserMessage" ? textsOf(item).join("\n") : undefined;
+  const text = (event.type === "user_message" ? stringOf(event.message) : listed)?.trim();
+  return text?.startsWith("# ") ? text.replace(EDITOR_CONTEXT, "").trim() : text;
 }
 
 export function gestureIn(texts: string[]): Gesture | undefined {
@@ -140,7 +152,7 @@ export function blocksOfRecord(record: Fields): Block[] {
       { type: "result", id, text },
     ];
   }
-  const text = stringOf(item.text) ?? textsOf(payload).join("\n");
+  const text = promptIn(payload) ?? stringOf(item.text) ?? textsOf(payload).join("\n");
   const typed = text.startsWith(SHELL_INPUT) && /<command>(.*?)<\/command>/s.exec(text)?.[1];
   return [{ type: "text", text: typed || text }];
 }
