@@ -51,7 +51,40 @@ function zstd(text) {
   return Buffer.concat([start, body]);
 }
 
+test("replies that share an id each count, and the lines and copies of one count once", async () => {
+  const reply = (input_tokens, output_tokens, requestId?) =>
+    record({
+      type: "assistant",
+      requestId,
+      message: { id: "chat", content: "Yes.", usage: { input_tokens, output_tokens } },
+    });
+  const first = [reply(100, 2), reply(100, 50), reply(200, 7)];
+  const history = await project({
+    "a.jsonl": first,
+    "b.jsonl": [...first, reply(300, 1, "r1"), reply(300, 1, "r2")],
+  });
+  expect(await history.stats()).toMatchObject({ InputTokens: 900, OutputTokens: 59 });
+});
+
 describe("Codex", () => {
+  test("cache writes are not input", async () => {
+    const total_token_usage = {
+      input_tokens: 1000,
+      cached_input_tokens: 400,
+      cache_write_input_tokens: 500,
+    };
+    const history = await codex({
+      "a.jsonl": [
+        header("a"),
+        say("user", "one"),
+        event("token_count", { info: { total_token_usage } }),
+      ],
+    });
+    expect(await history.rows("query_usage")).toMatchObject([
+      { input_tokens: 100, cache_read_tokens: 400, cache_write_tokens: 500 },
+    ]);
+  });
+
   test("only the header of an output gives its exit code, and ids may repeat between sessions", async () => {
     const history = await codex({
       "a.jsonl": [

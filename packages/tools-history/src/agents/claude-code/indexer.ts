@@ -54,13 +54,32 @@ function addAssistant(state: State, record: Fields, span: Span): void {
     else if (!entry.synthetic && stringOf(part.text)?.trim()) entry.wrote = "reply";
   }
   if (!isRecord(usage) || model === "<synthetic>") return;
-  const key = stringOf(id) ?? entry.uuid ?? `${index.path}:${span.offset}`;
+  const key =
+    responseKey(stringOf(id), record, usage) ?? entry.uuid ?? `${index.path}:${span.offset}`;
   addUsage(key, usage, model, entry);
   // The counts of a response leave out the advisors that it consulted.
   const advisors = partsOf(usage.iterations).filter(({ type }) => type === "advisor_message");
   for (const [position, advisor] of advisors.entries()) {
     addUsage(`${key} ${position}`, advisor, advisor.model ?? record.advisorModel, entry);
   }
+}
+
+/**
+ * Anthropic's ids are unique, but a gateway may give many responses one id. Those differ in their
+ * request, and in how much they were sent, which every line of a response repeats.
+ */
+function responseKey(
+  id: string | undefined,
+  { requestId }: Fields,
+  usage: Fields,
+): string | undefined {
+  if (id === undefined || /^msg_(?:[a-z]+_)?01[A-Za-z\d]{22}$/.test(id)) return id;
+  const sent = [
+    usage.input_tokens,
+    usage.cache_read_input_tokens,
+    usage.cache_creation_input_tokens,
+  ];
+  return `${id} ${stringOf(requestId) ?? sent.map(countOf).join()}`;
 }
 
 function addUse({ id, name, input, server_name }: Fields, entry: Entry): void {

@@ -191,10 +191,12 @@ function growth(before: Tokens, after: Tokens): Tokens {
 
 function tokensIn(usage: Fields): Tokens {
   const cacheRead = countOf(usage.cached_input_tokens);
+  const cacheWrite = countOf(usage.cache_write_input_tokens);
   return {
     ...NO_TOKENS,
-    input: countOf(usage.input_tokens) - cacheRead,
+    input: countOf(usage.input_tokens) - cacheRead - cacheWrite,
     cacheRead,
+    cacheWrite,
     output: countOf(usage.output_tokens),
     reasoning: countOf(usage.reasoning_output_tokens),
   };
