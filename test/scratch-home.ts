@@ -8,6 +8,9 @@ import { afterAll } from "vitest";
 process.env.npm_config_userconfig ??= join(homedir(), ".npmrc");
 process.env.npm_config_cache ??= join(homedir(), ".npm");
 
+// History counts by local days, and the tests' times are written for this zone.
+process.env.TZ = "UTC";
+
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "sluice-test-")));
 
 for (const name of [

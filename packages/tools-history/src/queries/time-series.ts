@@ -1,5 +1,6 @@
 import { reply, ToolError } from "@mcp-sluice/kit";
 import { groupBy, shareOf } from "../collections.js";
+import { wallClock, withOffset, zoneNotes } from "../reader/selection/local-time.js";
 import { callsWhere } from "./matching.js";
 import type { Query, Row } from "./query.js";
 
@@ -23,8 +24,10 @@ export const timeSeries: Query<Args> = async (history, { interval, metric, ...ar
   }
 
   const width = WIDTHS[interval];
-  const buckets = groupBy(dated, (call) => Math.floor((call.turn.entry.time - A_MONDAY) / width));
-  const used = [...buckets.keys()];
+  const buckets = groupBy(dated, (call) =>
+    Math.floor((wallClock(call.turn.entry.time) - A_MONDAY) / width),
+  );
+  const used = [...buckets.keys()].sort((a, b) => b - a);
   const [newest = 0, oldest = 1] = [used[0], used.at(-1)];
   if (newest - oldest >= MAX_BUCKETS) {
     throw new ToolError(
@@ -41,9 +44,9 @@ export const timeSeries: Query<Args> = async (history, { interval, metric, ...ar
     const inside = buckets.get(bucket) ?? [];
     const errors = inside.filter((call) => call.status === "error").length;
     rows.push({
-      timestamp: new Date(A_MONDAY + bucket * width).toISOString().replace(".000", ""),
+      timestamp: withOffset(A_MONDAY + bucket * width),
       value: metric === "tool-calls" ? inside.length : shareOf(errors, inside.length),
     });
   }
-  return reply(rows, { notes, showRows: SHOWN });
+  return reply(rows, { notes: [...new Set([...notes, ...zoneNotes()])], showRows: SHOWN });
 };

@@ -2,6 +2,7 @@ import { reply } from "@mcp-sluice/kit";
 import { groupBy, shareOf } from "../collections.js";
 import { serverOf } from "../reader/timeline/facts.js";
 import type { Usage } from "../reader/files/file-index.js";
+import { localDay, zoneNotes } from "../reader/selection/local-time.js";
 import { count } from "../reader/selection/notes.js";
 import type { Call, Spend, Timeline } from "../reader/timeline/timeline.js";
 import { titlesIn } from "../reader/timeline/titles.js";
@@ -25,8 +26,7 @@ interface Table {
 }
 
 const KEYS = {
-  day: ({ usage: { entry } }: Spend) =>
-    entry.time > 0 ? new Date(entry.time).toISOString().slice(0, 10) : UNKNOWN,
+  day: ({ usage: { entry } }: Spend) => (entry.time > 0 ? localDay(entry.time) : UNKNOWN),
   session: ({ sessionId }: Spend) => sessionId,
   model: ({ usage }: Spend) => usage.model ?? UNKNOWN,
 };
@@ -39,7 +39,7 @@ export const tokenUsage: Query<Args> = async (history, args, context) => {
   const { timeline, notes } = await history.read(args, context);
   const table = isOfResults ? resultsBy(by, timeline.calls) : spendsBy(by, timeline, costOf);
   return reply(table.rows.slice(0, limit), {
-    notes: [...table.notes, ...notes],
+    notes: [...new Set([...table.notes, ...notes, ...(by === "day" ? zoneNotes() : [])])],
     showRows: limit ?? shown,
   });
 };

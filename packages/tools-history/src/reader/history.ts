@@ -16,6 +16,7 @@ import { type ChosenSession, findCurrentSession } from "./selection/current-sess
 import { describeLeftOut } from "./selection/left-out.js";
 import { createMessageLoader, type LoadMessages } from "./timeline/messages.js";
 import { findNamedSession } from "./selection/named-session.js";
+import { zoneNotes } from "./selection/local-time.js";
 import { describeReading } from "./selection/notes.js";
 import { periodBetween } from "./selection/period.js";
 import { createTranscriptFinder, type Source, type Survey } from "./selection/sources.js";
@@ -132,6 +133,7 @@ export function createHistory(settings: Settings): History {
     const sources = isWhole || session ? await loadAll(survey, session?.id, context) : [];
     const timeline = await timelineOf(sources, !isWhole, signal);
     const notes = describeReading(root, survey, sources, session);
+    if (period) notes.push(...zoneNotes());
     if (!session) {
       const surveyOf = (one: Agent, part: Area): Promise<Survey> => takeSurvey([one], part, signal);
       const covered = { root, area, agents: survey.agents };

@@ -59,7 +59,7 @@ export function callTools(open: Open): Tool[] {
       name: "query_time_series",
       title: "Trends",
       meta: searchHint("daily activity"),
-      description: "Count tool calls or their error rate over time, in UTC.",
+      description: "Count tool calls or their error rate over local time.",
       input: {
         interval: choice(["hour", "day", "week"]).default("hour"),
         metric: choice(["tool-calls", "error-rate"]).default("tool-calls"),

@@ -16,13 +16,15 @@ export interface Period {
   to: number;
 }
 
-/** An instant, or the whole of a day. Undefined for text that is neither. */
+/** An instant, or the whole of a local day. Undefined for text that is neither. */
 export function parseTime(text: string): Period | undefined {
-  const [, day = "", clock, zone = "Z"] = TIME.exec(text) ?? [];
+  const [, day = "", clock, zone = ""] = TIME.exec(text) ?? [];
   const from = Date.parse(`${day}T${clock ?? "00:00"}${zone}`);
   // Date.parse takes 30 February for a day in March.
   const exists = !Number.isNaN(from) && new Date(`${day}T00:00Z`).toISOString().startsWith(day);
-  return exists ? { from, to: clock ? from : from + DAY_MS - 1 } : undefined;
+  if (!exists) return undefined;
+  // A day on which the clocks change is not 24 hours long.
+  return { from, to: clock ? from : new Date(from).setHours(24, 0, 0, 0) - 1 };
 }
 
 /** Undefined when neither end is given. */
