@@ -120,6 +120,18 @@ test.each([
   expect([project.git("diff"), project.has(".git/hooks/pre-commit")]).toEqual(["", false]);
 });
 
+test("init gives hooks only to agents in use, and a dry run writes nothing", () => {
+  const project = nodeProject({ "GEMINI.md": "# Notes\n" });
+  const written = () =>
+    ["sluice.config.json", ".git/hooks/pre-commit", ".claude", ".codex", ".gemini"].filter(
+      project.has,
+    );
+  expect(run(project, "init", "--dry-run").stdout).toMatch(/would be written[^]*git, gemini-cli/);
+  expect(written()).toEqual([]);
+  run(project, "init");
+  expect(written()).toEqual(["sluice.config.json", ".git/hooks/pre-commit", ".gemini"]);
+});
+
 test("check covers untracked files, changes nothing, and exits by the result", () => {
   const tests = { command: ["sh", "-c", '! grep -H BAD "$@"', "sh", "{files}"], glob: "*.txt" };
   const project = repository({ ...config({ format: FIX, tests }), "a.txt": "a\n" });

@@ -2,13 +2,14 @@ import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { tryParse } from "@mcp-sluice/internal/json";
 import { at } from "../config-values.js";
-import { editText } from "../files.js";
+import { editText, openText } from "../files.js";
 import type { Proposal } from "./propose.js";
 
 /** Adds the settings that the file lacks. What is there stays, as does its layout. */
 export async function saveSettings(
   root: string,
   { except, markdownLint }: Proposal,
+  { dryRun = false } = {},
 ): Promise<{ path: string; changed: boolean; kept: string[] }> {
   const { applyEdits, modify } = await import("jsonc-parser");
   const wanted = [
@@ -21,7 +22,7 @@ export async function saveSettings(
   ];
   const path = join(root, "sluice.config.json");
   const kept: string[] = [];
-  const changed = await editText(await realpath(path).catch(() => path), (file) => {
+  const edit = (file: { exists: boolean; text: string }): string => {
     let text = file.text.trim() === "" ? "{}\n" : file.text;
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
     const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
@@ -32,8 +33,12 @@ export async function saveSettings(
       } else if (JSON.stringify(present) !== JSON.stringify(value)) kept.push(keys.join("."));
     }
     return file.exists ? text : withInlineLists(text);
-  });
-  return { path, changed, kept };
+  };
+  if (dryRun) {
+    const file = await openText(path);
+    return { path, changed: edit(file) !== file.text, kept };
+  }
+  return { path, changed: await editText(await realpath(path).catch(() => path), edit), kept };
 }
 
 /**
