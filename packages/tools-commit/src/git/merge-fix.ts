@@ -25,7 +25,8 @@ export async function mergeFix(
   const info = await lstat(file).catch(() => undefined);
   if (!info?.isFile() || (await realpath(file)) !== file) return false;
   const working = await readFile(file);
-  const merged = working.equals(fix.before) ? fix.after : await merge(top, working, fix, scratch);
+  const hasNoOwnWork = working.equals(fix.before) || working.equals(fix.after);
+  const merged = hasNoOwnWork ? fix.after : await merge(top, working, fix, scratch);
   // The person may have saved the file meanwhile.
   if (!merged || !working.equals(await readFile(file))) return false;
   await writeFileAtomic(file, merged, { durable: true, mode: modeAfter(info.mode, fix) });

@@ -57,7 +57,7 @@ export function readTree<Result>(
 
 /**
  * For work that rewrites files. It always runs in a copy, where its edits cannot be mixed up with a
- * person's. Those to files of this commit are then staged, and merged into the working files.
+ * person's. Those to files of this commit are then merged into the working files, and staged.
  */
 export async function fixStaged<Result>(
   repository: Repository,
@@ -71,13 +71,16 @@ export async function fixStaged<Result>(
     await expectTree(repository, tree);
     if (fixes.length === 0) return { result, tree, changed: [], warnings: [] };
 
+    // The working files come first. After a kill, the next run then finds the same fixes and stages
+    // them. In the other order it would find none, and the working files would undo them.
+    const warnings = await fixWorkingFiles(repository, copy, fixes);
+    await expectTree(repository, tree);
     const lines = fixes.map(({ fixed }) => `${fixed.mode} ${fixed.id}\t${fixed.path}`);
     for (const index of await indexesOf(repository)) {
       const options = { input: asInput(lines), env: { GIT_INDEX_FILE: index } };
       await git(repository.top, ["update-index", "-z", "--index-info"], options);
     }
     const fixedTree = await stagedTree(repository);
-    const warnings = await fixWorkingFiles(repository, copy, fixes);
     return { result, tree: fixedTree, changed: fixes.map(({ fixed }) => fixed.path), warnings };
   });
 }
