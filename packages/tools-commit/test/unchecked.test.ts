@@ -178,3 +178,12 @@ test.each([
   project.stage({ "a.js": "" });
   await expect(commit(project)).rejects.toMatchObject({ code });
 });
+
+test("a new file outside a sparse checkout is checked with the rest", async () => {
+  const format = ["sh", "-c", "test -e b/x && echo tidy > c/new"];
+  const project = repository({ ...config({ format }), "a/x": "", "b/x": "" });
+  project.git("sparse-checkout", "set", "a");
+  project.write({ "c/new": "messy" });
+  const { steps } = await checkWorkingTree({ root: project.root });
+  expect(steps[1].detail).toContain("would change c/new");
+});

@@ -47,6 +47,18 @@ test("an untracked secret stays out of a review until it is staged", async () =>
   expect(pathsOf(await read())).toEqual([".env", ".env.example", "a.txt"]);
 });
 
+test.each([[[]], [["--sparse-index"]]])(
+  "a new file outside a sparse checkout %j is the only change",
+  async (flags) => {
+    const repo = newRepository({ "a/x": "", "b/x": "" });
+    repo.git("sparse-checkout", "set", ...flags, "a");
+    repo.write({ "c/new": "" });
+    const { submit, read } = await teamAt(repo.root);
+    await submit("working");
+    expect(pathsOf(await read())).toEqual(["c/new"]);
+  },
+);
+
 test("every kind of file is listed with its counts, and can be read alone", async () => {
   const odd = 'a b/"é"\ttab\nline.txt';
   const repo = newRepository({

@@ -11,7 +11,9 @@ export async function workingTree({ top, prefix, indexFile }: Repository): Promi
   try {
     // Git tells by the index's own time which files it must read again.
     await cp(indexFile, env.GIT_INDEX_FILE, { preserveTimestamps: true }).catch(ifMissing);
-    await git(top, ["-c", "core.splitIndex=false", "add", "--all", "--", prefix || "."], { env });
+    // A sparse checkout would refuse a new file outside its folders. Its absent files stay listed.
+    const settings = ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"];
+    await git(top, [...settings, "add", "--all", "--", prefix || "."], { env });
     return (await git(top, ["write-tree"], { env })).trim();
   } finally {
     await rm(scratch, { recursive: true, force: true });

@@ -7,6 +7,8 @@ const SETTINGS = [
   "core.fsmonitor=false",
   "core.hooksPath=/dev/null",
   "core.splitIndex=false",
+  // A sparse checkout would refuse a new file outside its folders. Its absent files stay listed.
+  "core.sparseCheckout=false",
   "core.quotePath=false",
   "diff.suppressBlankEmpty=false",
 ];
