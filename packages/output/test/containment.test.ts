@@ -38,7 +38,7 @@ test("repeated and cut-off patterns give an answer or a named error from every r
 
 test.each([
   ["JSON cut inside a string", `{"a":Infinity,"b":"${'x\\"'.repeat(3e6)}`, {}, "JSON is broken"],
-  ["400,000 digits", `{"n":${"7".repeat(400_000)}}`, {}, "an integer of about"],
+  ["400,000 digits", `{"n":${"7".repeat(400_000)}}`, {}, "a number of about"],
   [
     "one object of 300,000 keys",
     JSON.stringify(Object.fromEntries(times(300_000, (n) => [`key${n}`, n]))),

@@ -302,7 +302,7 @@ describe("a large text", () => {
   test.each([
     ["a key that comes again", `{"items":[${body}],"items":[1]}`, "1"],
     ["the key further in", `{"old":{"items":[${body}]},"items":[1,2]}`, "2"],
-    ["the key inside a string", `{"x\\"items":[${body}]}`, "0"],
+    ["the key inside a string", `{"x\\"items":[${body}]}`, "JQ_ERROR"],
     ["a brace for a bracket", `{"items":[${body}}}`, "INVALID_JSON"],
     ["a torn end", `{"items":[${body}],"next":`, "INVALID_JSON"],
     ["a second line", `{"items":[${body}]}\n{}`, "JQ_ERROR"],

@@ -84,6 +84,8 @@ describe("a column", () => {
     [["3.9", "3.10"]],
     [["EU", "NA"]],
     [["m", "f"]],
+    [["192.168.100.200", "10.100.200.101"]],
+    [["1234e56", "1234567"]],
     [["2/30/2020", "3/14/2020"]],
   ])("of %j stays text", async (cells) => {
     expect(await answer(column(cells), "map(.n)", { read_as: "csv" })).toEqual(cells);
@@ -118,6 +120,40 @@ describe("a column", () => {
     expect(await answer(column(["20", "01"]), "map(.n) | min")).toBe("01");
   });
 
+  test.each([
+    [["USD 10.50", "9.50- "], "map(.n) | add", 1],
+    [
+      ["2025-01-01T23:00:00-05:00", "2025-01-02T01:00:00Z"],
+      "map(.n) | max",
+      "2025-01-02T04:00:00Z",
+    ],
+  ])("of %j answers %s", async (cells, filter, value) => {
+    expect(await answer(column(cells), filter)).toBe(value);
+  });
+
+  test.each([
+    [["10", "pending"], "map(.n) | add"],
+    [["10", "9", "pending"], "map({n}) | sort_by(.n)"],
+    [["Sep 2025", "Jan 2026"], "max_by(.n)"],
+    [["9:30", "10:15"], "max_by(.n)"],
+    [["12/13/2025 10:00 UTC", "01/14/2026 09:00 UTC"], "max_by(.n)"],
+    [["2024", "2025"], 'map(select(.n == "2024"))'],
+    [["TRUE", "FALSE"], 'map(select(.n == "TRUE"))'],
+    [["12/01/2025", "02/13/2026"], 'map(select(.n > "01/01/2026"))'],
+  ])("of %j refuses %s", async (cells, filter) => {
+    expect((await ask(column(cells), filter, { read_as: "csv" })).error.message).toContain(
+      "The column .n",
+    );
+  });
+
+  test("keeps its signs when it is converted as advised", async () => {
+    const text = column(["(10.00)", "-$1,000", "5", "tbd"]);
+    const [, conversion] = /first: (.*)\. To order/.exec(
+      (await ask(text, "map(.n) | add")).error.message,
+    );
+    expect(await answer(text, `map(${conversion}) | add`)).toBe(-1005);
+  });
+
   test("takes its decimal mark from the other columns of a file with semicolons", async () => {
     expect(await answer("k;n;m\na;1.200;0,5\nb;900;1", "map(.n) | add")).toBe(2100);
   });
@@ -132,6 +168,8 @@ describe("a table", () => {
     ["a total", "k,n\na,1\nb,2\nTotal,3"],
     ["units", "k,n\n,kg\na,1\nb,2"],
     ["a sign for a unit", "k,n\n,$\na,1\nb,2"],
+    ["a total with no name", "k,n\na,1\nb,2\n,3"],
+    ["a bold total", "|k|n|\n|-|-|\n|a|1|\n|b|2|\n|**Total**|**3**|"],
     ["a title with a comma", "Sales, by kind, 2024\nk,n\na,1\nb,2"],
     ["spaces", 'k, n\n"a", 1\nb , 2'],
     ["a box", "┌───┬───┐\n│ k │ n │\n├───┼───┤\n│ a │ 1 │\n│ b │ 2 │\n└───┴───┘\n"],
@@ -226,6 +264,15 @@ describe("a table", () => {
     );
   });
 
+  test.each([
+    "name,salary,bonus\nAnn,unknown,none\nBob,5,1\nCy,7,2",
+    "room,guests\nLobby,\n101,2\n102,3",
+    "k,n,err\na,1,0\nb,2,0\nTotal,50,0",
+    'id,"Are you ok, today!"\n1,yes\n2,no\n3,no',
+  ])("%j has three rows", async (text) => {
+    expect(await answer(text, "length", { read_as: "data" })).toBe(3);
+  });
+
   test("says what it set apart", async () => {
     expect((await ask("k,n\na,1\nb,2\nTotal,3", "length")).notes).toContain('"Total, 3"');
   });
@@ -294,6 +341,24 @@ describe("jq", () => {
     }
     expect(await answer(rows, "map(.n | tonumber) | add")).toBe(20);
     expect(await answer(rows, 'min_by(.ts) | .n + "!"')).toBe("9.5!");
+  });
+
+  test("is not told that JSON is broken when a document follows it", async () => {
+    const text = `{"id":"d1"}\n${"## Part\n\nTurn the valve slowly.\n".repeat(100)}`;
+    expect(await answer(text, "length")).toBe(text.length);
+  });
+
+  test.each([
+    "INFO   Starting server\nWARN   Low disk\nERROR  Failed to bind",
+    "ERROR: a\nINFO: b\nINFO: c\nINFO: d",
+    "error: a\nerror: b\nwarning: c",
+    "build:\n\tgcc a.c\ntest:\n\t./a.out",
+    '<div className="a"><b>{name}</b></div>',
+    "<template>\n<p>{{ a }}</p>\n</template>",
+    "Meeting on May 3, 2025\nLunch on June 4, 2025\nParty on July 9, 2026",
+    "1\timport os\n2\timport sys\n3\timport re",
+  ])("gets %j as a string", async (text) => {
+    expect(await answer(text, ".")).toBe(text);
   });
 
   test("gets what a map or a set holds", async () => {
@@ -396,6 +461,17 @@ describe("other kinds of data", () => {
     expect(content[0].text).toBe(
       "# Prices\n\nSee all of them.\n\n- One\n- Two\n\n```\na  b\n```\n\n| Item | Price |\n| - | - |\n| Tea | $1,200 |\n|  | $3 |",
     );
+  });
+
+  test("what stands beside a number in a cell does not become its digits", async () => {
+    const cells = [
+      '10<sup class="reference">1</sup>',
+      '<i style="display:none">7</i>10',
+      "5<br>600",
+      "10<sup>2</sup>",
+    ];
+    const table = `<table><tr><th>a<th>b<th>c<th>d<tr><td>${cells.join("<td>")}</table>`;
+    expect(await answer(table, ".tables[0][0]")).toEqual({ a: 10, b: 10, c: "5 / 600", d: "10^2" });
   });
 
   test("a filter on HTML gets its title, typed tables and links", async () => {

@@ -37,7 +37,10 @@ export function encode(message: Fields): string {
 }
 
 /** Calls back with each line that is not blank, and with the last even if it has no end. */
-export function readLines(stream: Readable, onLine: (line: string, hasEnd: boolean) => void): void {
+export function readLines(
+  stream: Readable,
+  onLine: (line: string, hasEnd: boolean, bytes: Buffer) => void,
+): void {
   let parts: Buffer[] = [];
   let size = 0;
   const flush = (hasEnd: boolean): void => {
@@ -46,10 +49,11 @@ export function readLines(stream: Readable, onLine: (line: string, hasEnd: boole
       size > MAX_MESSAGE_BYTES
         ? [...parts.slice(0, 1), Buffer.from("\0"), ...parts.slice(1)]
         : parts;
-    const line = (kept.length === 1 ? kept[0] : Buffer.concat(kept))?.toString().trim();
+    const bytes = (kept.length === 1 && kept[0]) || Buffer.concat(kept);
+    const line = bytes.toString().trim();
     parts = [];
     size = 0;
-    if (line) onLine(line, hasEnd);
+    if (line) onLine(line, hasEnd, bytes);
   };
   const add = (part: Buffer): void => {
     size += part.length;

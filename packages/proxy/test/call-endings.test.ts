@@ -123,3 +123,13 @@ test("a refused call that asked for a task gets an error of the protocol", async
   });
   expect(error).toEqual({ code: -32600, message: expect.stringContaining("VALIDATION_ERROR") });
 });
+
+test("a reply that is not UTF-8 is not damaged in silence", async () => {
+  const script = `require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+    const result = { tools: [], content: [{ type: "text", text: "Zürich" }] };
+    process.stdout.write(JSON.stringify({ jsonrpc: "2.0", id: JSON.parse(line).id, result }) + "\\n", "latin1");
+  });`;
+  const { ask } = startRelay({ command: process.execPath, args: ["-e", script] });
+  const { result } = await ask("tools/call", { name: "city" });
+  expect(texts(result)).toEqual(["Z\uFFFDrich", expect.stringContaining("not UTF-8")]);
+});

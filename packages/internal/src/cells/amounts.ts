@@ -10,10 +10,11 @@ export interface Amount {
 }
 
 const MAX_LENGTH = 400;
+const SHORT_HASH = /^\d{3}\d*e\d+$/;
 const SAMPLE_CELLS = 200;
 
 const AMOUNT =
-  /^([-+−]?)\s?([A-Z]{0,2}\p{Sc})?\s?([-−]?)([\d.,](?:[\d.,'’\s]*\d)?\.?(?:[eE][-+]?\d{1,3})?)\s?(\p{Sc}|%)?$/u;
+  /^([-+−]?)\s?([A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY)?\s?([-−]?)([\d.,](?:[\d.,'’\s]*\d)?\.?(?:[eE][-+]?\d{1,3})?)\s?(\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY)?(-?)$/u;
 
 // India groups the last three digits, and the others in twos.
 const BODY: Record<DecimalMark, RegExp> = {
@@ -22,13 +23,13 @@ const BODY: Record<DecimalMark, RegExp> = {
 };
 
 export function amountOf(cell: string): Amount | undefined {
-  if (cell.length > MAX_LENGTH) return undefined;
+  if (cell.length > MAX_LENGTH || SHORT_HASH.test(cell)) return undefined;
   // Accountants write a loss in parentheses, with the currency inside or before them.
   const loss = cell.endsWith(")") ? /^(\p{Sc}?)\s*\((.+)\)$/u.exec(cell) : null;
   const match = AMOUNT.exec(loss ? `${loss[1]}${loss[2]}` : cell);
   if (!match) return undefined;
-  const [, sign = "", before = "", innerSign = "", body = "", after = ""] = match;
-  const signs = sign + innerSign + (loss ? "-" : "");
+  const [, sign = "", before = "", innerSign = "", body = "", after = "", lastSign = ""] = match;
+  const signs = sign + innerSign + lastSign + (loss ? "-" : "");
   if (signs.length > 1 || !(fits(body, ".") || fits(body, ","))) return undefined;
   return { body, isNegative: signs !== "" && signs !== "+", unit: before + after };
 }

@@ -37,9 +37,10 @@ const CODE = /^0\d+$|^0\d[\d\s]+$|^\+\d[\d\s]{6}[\d\s]*$/;
 const QUANTITY =
   /^[<>~≈]?\s?\p{Sc}?-?\d[\d.,]{0,30}(?:\s?[\p{L}%*+]{1,3}\d{0,3}){0,3}(?: \(.*\))?$/u;
 
-const FIRST_NUMBER = '[scan("-?[0-9][0-9,]*[.]?[0-9]*") | gsub(","; "") | tonumber][0]';
-const FIRST_WITH_COMMA =
-  '[scan("-?[0-9][0-9.]*,?[0-9]*") | gsub("[.]"; "") | sub(","; ".") | tonumber][0]';
+const IP_ADDRESS = /^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)$/;
+// A date or a time in some other form, which does not sort as text.
+const LIKE_A_TIME =
+  /^\d\d?[-/.]\d\d?[-/.]\d\d|^\d:\d\d|^\d\d:\d\d\s?[ap]m|^(?:\w{3,9},? )?(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w{0,6}\.?[ -]+\d/i;
 
 const FROM_DATE = 'try (strptime("%m/%d/%Y") | mktime) catch null, with the format of its dates';
 
@@ -54,7 +55,8 @@ export function typeColumn(cells: string[], mark: DecimalMark | "unknown" = ".")
 
 /** Why strings that their format calls text, such as `"10.50"` in JSON, may be taken for more. */
 export function doubtOfText(cells: string[]): Doubt | undefined {
-  const [first = ""] = cells;
+  const first = cells.find((cell) => /\d/.test(cell));
+  if (first === undefined) return undefined;
   if (readAll(cells, dateOf)) {
     return {
       reason: `${quote(first)} is a date that does not start with its year`,
@@ -62,7 +64,7 @@ export function doubtOfText(cells: string[]): Doubt | undefined {
       sortsAsText: cells.every((cell) => /^\d{4}\D\d\d\D\d\d/.test(cell)),
     };
   }
-  if (!readAll(cells, amountOf)) return undefined;
+  if (!readAll(cells, amountOf) || IP_ADDRESS.test(first)) return undefined;
   const shapeOf = (cell: string): string => cell.replace(/\d/g, "0");
   const sortsAsText =
     !/^[-(−]/.test(first) && cells.every((cell) => shapeOf(cell) === shapeOf(first));
@@ -108,11 +110,11 @@ function asNumbers(cells: string[], given: DecimalMark | "unknown"): TypedColumn
   if (plain) return { type: "number", values: plain };
 
   const read = readAll(cells, amountOf);
-  if (!read) return undefined;
+  if (!read || cells.every((cell) => IP_ADDRESS.test(cell))) return undefined;
   const code = cells.find((cell) => CODE.test(cell.trim()));
   if (code) {
     const reason = `${quote(code)} is written as a code or a phone number is`;
-    return asText(cells, { reason, conversion: FIRST_NUMBER, sortsAsText: true });
+    return asText(cells, { reason, conversion: conversionFor("."), sortsAsText: true });
   }
   const amounts = read.filter((amount) => amount !== null);
   const cellOf = (amount: Amount): string => quote(cells[read.indexOf(amount)]);
@@ -170,10 +172,13 @@ function doubtOfUnits(
 function doubtOfVersions(amounts: Amount[]): Doubt | undefined {
   const isLike = ({ body, unit }: Amount): boolean => unit === "" && /^\d+(?:\.\d\d?)?$/.test(body);
   if (!amounts.every(isLike)) return undefined;
+  const hasWhole = amounts.some(({ body }) => !body.includes("."));
   const short = new Set(amounts.map(({ body }) => body).filter((body) => /\.[1-9]$/.test(body)));
   for (const { body } of short.size > 0 ? amounts : []) {
     if (!/\.\d0$/.test(body)) continue;
-    const other = [body.slice(0, -1), body.replace(/\.10$/, ".9")].find((each) => short.has(each));
+    const other = [body.slice(0, -1), hasWhole ? "" : body.replace(/\.10$/, ".9")].find((each) =>
+      short.has(each),
+    );
     if (!other) continue;
     return {
       reason: `${quote(other)} and ${quote(body)} may be versions`,
@@ -185,7 +190,7 @@ function doubtOfVersions(amounts: Amount[]): Doubt | undefined {
 
 function asDates(cells: string[]): TypedColumn | undefined {
   const iso = readAll(cells, (cell) => (ISO_DATE.test(cell) ? cell : undefined));
-  if (iso) return { type: "date", values: iso };
+  if (iso) return { type: "date", values: inOneZone(iso) };
   const read = readAll(cells, dateOf);
   if (!read) return undefined;
   const find = (test: (date: DateReadings) => boolean | undefined): string | undefined =>
@@ -207,6 +212,17 @@ function asDates(cells: string[]): TypedColumn | undefined {
   });
 }
 
+/** Times with different offsets sort wrongly as text, so those become UTC. */
+function inOneZone(times: (string | null)[]): (string | null)[] {
+  const offsetOf = (time: string | null): string =>
+    /:[\d.]+ ?(Z|[-+]\d\d:?\d\d)$/.exec(time ?? "")?.[1] ?? "";
+  if (new Set(times.map(offsetOf).filter(Boolean)).size < 2) return times;
+  return times.map((time) => {
+    const utc = offsetOf(time) && new Date(time ?? "").toJSON();
+    return utc ? `${utc.slice(0, 19)}${/\.\d+/.exec(time ?? "")?.[0] ?? ""}Z` : time;
+  });
+}
+
 function doubtOfMixture(cells: string[], mark: DecimalMark | "unknown"): Doubt | undefined {
   let [filled, quantities, dates, hasAmount] = [0, 0, 0, false];
   let [word, other]: (string | undefined)[] = [];
@@ -222,6 +238,9 @@ function doubtOfMixture(cells: string[], mark: DecimalMark | "unknown"): Doubt |
     } else if (mayCount && dateOf(cell)) {
       if (!ISO_DATE.test(cell)) dates++;
       other ??= cell;
+    } else if (cell.length < 50 && LIKE_A_TIME.test(cell) && !QUANTITY.test(cell)) {
+      dates++;
+      other ??= cell;
     } else if (mayCount && QUANTITY.test(cell)) {
       quantities++;
       other ??= cell;
@@ -231,19 +250,22 @@ function doubtOfMixture(cells: string[], mark: DecimalMark | "unknown"): Doubt |
   }
   if (dates > 0 && dates * 2 >= filled) {
     return {
-      reason: `${quote(word ?? other)} is not a date like the others`,
+      reason: `${quote(word ?? other)} is not a date in a known form`,
       conversion: FROM_DATE,
     };
   }
   const isMostlyNumbers = quantities > 0 && quantities * 2 >= filled;
   if (!isMostlyNumbers && !hasAmount) return undefined;
-  const reason = `${quote(word ?? other)} is not a plain number`;
+  const units = other === undefined ? "" : " (units such as G and M need scaling too)";
+  const reason = `${quote(word ?? other)} is not a plain number${units}`;
   const conversion = conversionFor(decimalMarkOf([cells], ";") ?? (mark === "," ? "," : "."));
   return { reason, conversion, sortsAsText: !isMostlyNumbers };
 }
 
+/** It gives a cell's first number with its sign, or nothing if there is none. */
 function conversionFor(mark: DecimalMark): string {
-  return mark === "." ? FIRST_NUMBER : FIRST_WITH_COMMA;
+  const digits = mark === "." ? 'gsub(","; "")' : 'gsub("[.]"; "") | sub(","; ".")';
+  return `capture("(?<s>^[^0-9]*)(?<n>[0-9]([0-9.,]*[0-9])?)") | (.n | ${digits} | tonumber) * (if .s | test("[-−(]") then -1 else 1 end)`;
 }
 
 function quote(cell = ""): string {

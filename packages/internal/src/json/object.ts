@@ -18,6 +18,10 @@ export function inOrder<Value>(
   model: Members<Value>,
 ): (object: Members<Value>) => Members<Value> {
   const isInOrder = Object.keys(model).every((key, place) => key === keys[place]);
-  const handler = { ownKeys: () => keys };
-  return (object) => (isInOrder ? object : new Proxy<Members<Value>>(object, handler));
+  const handler: ProxyHandler<Members<Value>> = {
+    ownKeys: () => keys,
+    // A key that was added would be missing from the list, so adding one is an error.
+    set: (target, key, value) => Object.hasOwn(target, key) && Reflect.set(target, key, value),
+  };
+  return (object) => (isInOrder ? object : new Proxy(object, handler));
 }

@@ -48,7 +48,7 @@ const MAX_CONTEXT = 200;
 /** The parameters that every tool takes. */
 const OUTPUT = {
   jq_filter: {
-    ...text("jq on the data, also in CSV, YAML or XML", (filter) => filter.trim()),
+    ...text("jq on the data", (filter) => filter.trim()),
     ...COMPUTES,
   },
   stats_only: { ...flag(), ...COMPUTES },

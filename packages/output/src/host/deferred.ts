@@ -13,6 +13,7 @@ import type { HostOptions } from "../contract/options.js";
 import type { ReadParams } from "../contract/params.js";
 import type { Job } from "../job.js";
 import { asOneValue } from "../stages/filter.js";
+import { doubtsMetBy } from "../stages/jq/doubts.js";
 import { missingField } from "../stages/jq/fields.js";
 import { printsAlike, restOf } from "../stages/jq/run-filter.js";
 import { type Plan, plan } from "../stages/jq/shortcut/parse.js";
@@ -101,9 +102,11 @@ async function filtered(
   const isIncomplete = (value: JsonValue): boolean => originals.has(value);
   const originalsOf = (some: JsonValue[]): JsonObject[] =>
     some.map((row) => originals.get(row) ?? {});
-  // The core explains a field that no row has, and needs the rows themselves for that.
+  // The core explains a missing field, or amounts that are text, and needs the rows for that.
   const unloaded = Object.fromEntries(deferred.fields.map((field) => [field, null]));
-  if (missingField(filter, [unloaded, named])) return withValue(job, await load(rows));
+  if (missingField(filter, [unloaded, named]) || doubtsMetBy(filter, named).length > 0) {
+    return withValue(job, await load(rows));
+  }
   const progress = await runWithPauses(planned, named, isIncomplete, options.signal);
   const rest = restOf(planned, progress);
   const isHandedOver = rest && !printsAlike(progress.outputs);

@@ -12,6 +12,8 @@ import type { Request } from "./request.js";
 const FOR_TEXT =
   /\b(?:splits?|scan|capture|match|test|contains|indices|index|[lr]trimstr|g?sub|fromjson|utf8bytelength)\b|\/\s*"/;
 
+const NAME_ITS_KIND = 'If it is data, name its kind in read_as, such as "csv".';
+
 interface OtherInput {
   input: FilterInput;
   /** What to call it in a note. */
@@ -45,12 +47,13 @@ export function filter(draft: Draft, request: Request): Draft {
   const first = attempt(input);
   if (!(first instanceof ToolError)) {
     if (input.isText && !params.read_as) {
-      notes.add("The result is not data, so jq got it as one string.");
+      notes.add(`The result is not plainly data, so jq got it as one string. ${NAME_ITS_KIND}`);
     }
     return first;
   }
 
   const advice = [first.suggestion || describeInput(input.value)];
+  if (input.isText && !params.read_as) advice.push(NAME_ITS_KIND);
   const tried = draft.found ? describeData(draft.found) : `the ${jsonType(input.value)}`;
   for (const other of otherInputs(draft, request)) {
     // `map(.n)?` gives nothing on any text, which must not hide why it failed on the data.

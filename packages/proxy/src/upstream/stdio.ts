@@ -1,6 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import type { ChildProcess } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { errorCode } from "@mcp-sluice/internal/errors";
+import { withRelayFacts } from "@mcp-sluice/internal/mcp";
 import { signalTree } from "@mcp-sluice/internal/process";
 import { createStreamMask } from "@mcp-sluice/internal/text";
 import spawn from "cross-spawn";
@@ -8,6 +10,8 @@ import { decode, encode, readLines } from "../wire.js";
 import { type Connection, type ConnectionEvents, keepPace, type Upstream } from "./connection.js";
 import { readOutput } from "./read-output.js";
 
+const NOT_UTF8 =
+  "The server wrote bytes that are not UTF-8, which show as U+FFFD. Its owner must set its output to UTF-8, as with PYTHONUTF8=1 for Python.";
 const STDERR_TAIL = 1500;
 const LAST_WORDS_MS = 200;
 const REAL_REPLY_MS = 1000;
@@ -34,12 +38,15 @@ export function openStdio(
   let stderr = "";
   let over = false;
 
-  function receive(line: string, hasEnd: boolean): void {
+  function receive(line: string, hasEnd: boolean, bytes: Buffer): void {
     // The server died halfway through this line, and its death says more than the broken JSON.
     if (!hasEnd && !decode(line)) return;
     const { messages, strays, doubtful } = readOutput(line);
     for (const stray of strays) events.onStray(stray);
-    for (const message of messages) events.onMessage(message);
+    const facts = isUtf8(bytes) ? undefined : { notes: [NOT_UTF8] };
+    for (const message of messages) {
+      events.onMessage(facts ? withRelayFacts(message, facts) : message);
+    }
     if (doubtful) setTimeout(() => events.onMessage(doubtful), REAL_REPLY_MS).unref();
   }
 

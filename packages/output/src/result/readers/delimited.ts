@@ -35,7 +35,7 @@ interface Layout {
 
 export function readDelimited(text: string, isNamed: boolean, separators: string[]): Reading {
   const sample = text.slice(0, SAMPLE_LENGTH);
-  if (separators.includes(",") && isOneColumn(sample)) {
+  if (separators.includes(",") && isOneColumn(sample, isNamed)) {
     return readRecords(text, { separator: "\t", header: 0, width: 1 }, "CSV");
   }
   const used = separators.filter((separator) => sample.includes(separator));
@@ -55,8 +55,10 @@ export function readDelimited(text: string, isNamed: boolean, separators: string
 }
 
 /** A name above numbers, dates or booleans. A comma among them is part of a cell, as in `1,5`. */
-function isOneColumn(sample: string): boolean {
+function isOneColumn(sample: string, isNamed: boolean): boolean {
   const lines = sample.trim().split(/[\r\n]+/, SAMPLE_RECORDS + 1);
+  // A title may stand above one number, and a quoted word above numbers is JSON too.
+  if (!isNamed && (lines.length < 3 || lines[0]?.startsWith('"'))) return false;
   const [name = "", ...cells] = lines.map((line) => line.replace(/^"(.*)"$/, "$1"));
   if (!/^\p{L}[\p{L}\d _()%$]{0,40}$/u.test(name)) return false;
   return typeColumn(cells.slice(0, SAMPLE_RECORDS - 1)).type !== "text";
@@ -213,14 +215,17 @@ function layoutOf(records: CsvRecord[], separator: string): Layout | undefined {
   return { separator, width, header, fitting, isPlainlyTable };
 }
 
-/** A table with no header: short cells, and a column that is numbers from its first line on. */
+/** Short cells in even rows with a column of numbers are a table, whatever its first line says. */
 function isAllData(grid: CsvRecord[], width: number): boolean {
-  const isShort = (cell: string): boolean => /^[^{}()[\];=:]{0,60}$/.test(cell);
-  return (
-    grid.every(
-      ({ cells }) => cells.length === width && cells.at(-1) !== "" && cells.every(isShort),
-    ) && hasColumnOfNumbers(grid)
-  );
+  const isShort = (cell: string): boolean =>
+    /^[^{}[\];=]{0,60}$/.test(cell) && !/\d:\d|\w\(/.test(cell);
+  const isEven = ({ cells, isSpaced }: CsvRecord): boolean =>
+    cells.length === width && cells.at(-1) !== "" && !isSpaced && cells.every(isShort);
+  // This is how `cat -n` prints a file.
+  const isNumbered =
+    width === 2 &&
+    grid.every(({ cells }, place) => Number(cells[0]) - place === Number(grid[0]?.cells[0]));
+  return grid.every(isEven) && !isNumbered && hasColumnOfNumbers(grid.slice(1));
 }
 
 function hasColumnOfNumbers(rows: CsvRecord[]): boolean {
@@ -231,9 +236,11 @@ function hasColumnOfNumbers(rows: CsvRecord[]): boolean {
   );
 }
 
-/** Prose puts a space after each comma, and source code ends its lines with one. */
+/** Prose puts a space after each comma, as in "on May 3, 2025", and source code ends its lines with one. */
 function readsAsProse(grid: CsvRecord[], separator: string): boolean {
-  if (hasColumnOfNumbers(grid.slice(1))) return false;
+  const isDated =
+    grid[0]?.isSpaced && grid[0].cells.some(isNumber) && grid[0].cells[0]?.includes(" ");
+  if (!isDated && hasColumnOfNumbers(grid.slice(1))) return false;
   const isSpaced =
     separator !== "\t" && grid.every(({ cells, isSpaced }) => isSpaced || cells.at(-1) === "");
   return isSpaced || grid.length < 3;

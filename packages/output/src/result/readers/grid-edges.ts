@@ -5,7 +5,8 @@ import { type DecimalMark, typeColumn } from "@mcp-sluice/internal/cells";
 const SAMPLE_ROWS = 200;
 const MAX_QUOTED_LENGTH = 200;
 const TOTAL =
-  /^\W*(?:grand )?(?:totals?|totale|totaal|sum|summe|suma|gesamt|итого|合计|合計)\W*$/iu;
+  /^\W*(?:grand )?(?:totals?|totale|totaal|sum|all|summe|suma|gesamt|итого|合计|合計)(?!\p{L})/iu;
+const UNIT = /^(?:[([].*[)\]]|[^\s]{1,3}|\S*[/%°\p{Sc}]\S*)$/u;
 const YEAR = /^(?:19|20)\d\d$/;
 
 export interface Table {
@@ -80,8 +81,10 @@ function takeSecondHeader(table: Table): string | undefined {
   const filled = row.filter(Boolean);
   const fitsNoNumber = counted.length > 0 && counted.every((index) => !row[index] || isWord(index));
   // One row that says "pending" in place of its amounts is data, and has a name as the others do.
-  const isNameless = row[0] === "" || row[0] === names[0] || counted.includes(0);
-  const isUnits = words > 0 && (isNameless || new Set(counted.map((index) => row[index])).size > 1);
+  const isNameless = row[0] === "" || row[0] === names[0];
+  const areUnits = counted.every((index) => !row[index] || UNIT.test(row[index]));
+  const isUnits =
+    words > 0 && (isNameless || (areUnits && new Set(counted.map((index) => row[index])).size > 1));
   // Survey tools write one word, such as "Response", under every question.
   const isOneWord = row[0] === "" && filled.length > 2 && new Set(filled).size === 1 && isWord(1);
   if (!fitsNoNumber || !(isUnits || isOneWord)) return undefined;
@@ -104,16 +107,21 @@ function takeSecondHeader(table: Table): string | undefined {
 function takeTotal({ columns }: Table, mark: Mark): string | undefined {
   const row = columns.map((cells) => cells.at(-1) ?? "");
   const label = row.find((cell) => TOTAL.test(cell));
-  if (!label || (columns[0]?.length ?? 0) < 2) return undefined;
+  // Without a label, it is the only row that has no name.
+  const [names = []] = columns;
+  const isNameless =
+    names.length > 2 && columns.length > 1 && names.indexOf("") === names.length - 1;
+  if (!(label ?? isNameless) || names.length < 2) return undefined;
   const sumsTheRest = (cells: string[]): boolean => {
     const { type, values } = typeColumn(cells, mark);
     const last = values.at(-1) ?? null;
     if (type !== "number" || last === null) return false;
     const sum = values.slice(0, -1).reduce<number>((sofar, value) => sofar + Number(value), 0);
     // The rows may have been rounded after the total was taken.
-    return Math.abs(sum - Number(last)) <= Math.abs(sum) / 1000;
+    return sum !== 0 && Math.abs(sum - Number(last)) <= Math.abs(sum) / 1000;
   };
   if (!columns.some(sumsTheRest)) {
+    if (!label) return undefined;
     return `The last row says ${JSON.stringify(label)} but is not the sum of the others, so it is among the rows.`;
   }
   for (const cells of columns) cells.pop();

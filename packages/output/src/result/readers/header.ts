@@ -1,6 +1,7 @@
 // Tells the names of columns from a sentence, source code or a row of data.
 const MAX_NAME_LENGTH = 60;
 const MAX_NAME_WORDS = 6;
+export const LOG_LEVEL = /^\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\]?(?:$|:)/;
 const CHECKED_ROWS = 50;
 // No prose keeps to this many cells on each of this many lines.
 const SURE_WIDTH = 5;
@@ -25,5 +26,10 @@ export function looksLikeHeader([header, ...rows]: { cells: string[] }[]): boole
     rows.length >= SURE_ROWS &&
     rows.slice(0, SURE_ROWS).every(({ cells }) => cells.length === names.length) &&
     !names.some((name) => /[{}=]|\d:\d\d/.test(name));
-  return startsWithWord && names.some(Boolean) && (isWide || names.every(isName));
+  return (
+    startsWithWord &&
+    names.filter(Boolean).length >= (first ? 1 : 2) &&
+    !LOG_LEVEL.test(first) &&
+    (isWide || names.every(isName))
+  );
 }

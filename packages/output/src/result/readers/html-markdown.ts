@@ -73,9 +73,19 @@ function fenced(code: string): string {
 export function lineOf(element: Element): string {
   const wordsOf = (node: Element | string): string => {
     if (typeof node === "string") return node;
-    if (!isShown(node)) return "";
+    // A hidden key for sorting, or the mark of a footnote, would pass for digits of the cell.
+    const { style = "", class: kind = "" } = node.attributes;
+    if (
+      !isShown(node) ||
+      /display: ?none/.test(style) ||
+      (node.name === "sup" && /\breference\b/.test(kind))
+    ) {
+      return "";
+    }
     const words = node.children.map(wordsOf).join("");
-    return BLOCK.test(node.name) || /^(?:br|li)$/.test(node.name) ? ` ${words} ` : words;
+    if (node.name === "sup") return `^${words}`;
+    if (node.name === "br") return " / ";
+    return BLOCK.test(node.name) || node.name === "li" ? ` ${words} ` : words;
   };
   return element.children.map(wordsOf).join("").replace(/\s+/g, " ").trim();
 }

@@ -16,11 +16,17 @@ export function isHtml(text: string): boolean {
   );
 }
 
+/** Source code of React or Vue. */
+export function isComponent(text: string): boolean {
+  const head = text.slice(0, HEAD_LENGTH);
+  return /^\s*<(?:template|script)[\s>]|<\w[^<>]*\s(?:className=|\w+=\{)/.test(head);
+}
+
 export function readHtml(text: string, isNamed: boolean): Reading {
-  // A README or a component may start with a tag too.
+  // A README may start with a tag too.
   const isPage = (): boolean =>
     /<\/html>|<!doctype html/i.test(text) || text.trimEnd().endsWith(">");
-  if (!isNamed && !(isHtml(text) && isPage())) return {};
+  if (!isNamed && !(isHtml(text) && isPage() && !isComponent(text))) return {};
   const tree = parseMarkup(text, false, MAX_LEVELS);
   if (tree instanceof ToolError) return { problem: tree };
 

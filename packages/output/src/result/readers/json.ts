@@ -13,7 +13,7 @@ import type { Reading } from "./reader.js";
 
 // A log line such as "[INFO] ready" also starts with a bracket.
 const STARTS_LIKE_JSON =
-  /^\s*(?:\{|\[\s*(?:[[{"\]]|$|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:,|$)))/;
+  /^\s*(?:\{(?!\{)|\[\s*(?:[[{"\]]|$|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:,|$)))/;
 
 export const NON_FINITE_NOTE =
   "NaN was read as null, and Infinity as the largest number, as jq prints them.";
@@ -102,12 +102,18 @@ function readLines(text: string, asLines: boolean): Reading {
       const values = ends.map((end, n) => parseAsWritten(text.slice(ends[n - 1] ?? 0, end)));
       return { value: values.length === 1 ? values[0] : values };
     }
+    if (!asLines && ends.length > 0 && isProse(text.slice(ends.at(-1)))) return {};
     // In JSONL, a scan of the whole notices a torn row only on the line after it.
     const inRow = rows.length > 0 || asLines ? scanJson(line).error : undefined;
     const position = inRow ? { line: number, column: inRow.column } : error;
     return asLines || wasMeantAsJson(text) ? { problem: broken(position) } : {};
   }
   return { value: rows, json: () => `[${lines.split("\n").filter(isFilled).join(",")}]` };
+}
+
+/** Some servers send a block of JSON about a document, and then the document. */
+function isProse(rest: string): boolean {
+  return /^[ \r]*\n\s*[\p{L}#]/u.test(rest) && !/^(?:\{"|\[[{"\d])/m.test(rest);
 }
 
 function wasMeantAsJson(text: string): boolean {

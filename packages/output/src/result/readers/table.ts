@@ -174,7 +174,10 @@ function* pipeCells(lines: Line[], rule: string): Generator<GridLine> {
         isPsql && part.endsWith("+") && (place < width - 1 || text.length === rule.length),
     );
     const cells = parts.map((part, place) =>
-      (continues[place] ? part.slice(0, -1) : part).trim().replaceAll("\\|", "|"),
+      (continues[place] ? part.slice(0, -1) : part)
+        .trim()
+        .replace(/^\*\*([^*]+)\*\*$/, "$1")
+        .replaceAll("\\|", "|"),
     );
     if (row && continued.includes(true)) {
       row.cells = row.cells.map((cell, place) =>

@@ -3,7 +3,7 @@ import { typeColumn } from "@mcp-sluice/internal/cells";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { type JsonValue, MAX_DEPTH, objectOf } from "@mcp-sluice/internal/json";
 import { lineAt } from "@mcp-sluice/internal/text";
-import { isHtml } from "./html.js";
+import { isComponent, isHtml } from "./html.js";
 import { type Element, elementsOf, parseMarkup, textIn } from "./markup.js";
 import { type DoubtedColumn, type Reading, unreadable } from "./reader.js";
 
@@ -13,7 +13,7 @@ const MAX_LEVELS = MAX_DEPTH / 2 - 1;
 export function readXml(text: string, isNamed: boolean): Reading {
   const isDeclared = /^\s*<\?xml\s/.test(text);
   const isTagged = /^\s*<[\p{L}!]/u.test(text) && text.trimEnd().endsWith(">");
-  if (!isNamed && (isHtml(text) || !(isDeclared || isTagged))) return {};
+  if (!isNamed && (isHtml(text) || !(isDeclared || (isTagged && !isComponent(text))))) return {};
   const tree = parseMarkup(text, true, MAX_LEVELS);
   const isMeant = isNamed || isDeclared;
   if (tree instanceof ToolError) return isMeant ? { problem: tree } : {};

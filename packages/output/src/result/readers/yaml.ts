@@ -12,6 +12,7 @@ import {
 import { onFirstUse } from "../../contract/library.js";
 import { MAX_RESULT_BYTES, MIB } from "../../contract/limits.js";
 import { type Line, linesOf, withLineFeeds } from "../lines.js";
+import { LOG_LEVEL } from "./header.js";
 import { type Reading, unreadable } from "./reader.js";
 
 const MAX_TITLE_LINES = 10;
@@ -20,7 +21,8 @@ const MAX_JUDGED_LENGTH = 10_000;
 const MAX_GROWTH_BY_ALIASES = 20;
 
 const PLAIN_KEY =
-  /^\s*(?:- +)*(?:[\p{L}\p{N}_$@./<-]+(?: [\p{Ll}\p{N}_-]+)?|"[^"]*"|'[^']*'):(?: |$)/u;
+  /^\s*(?:- +)*\{?(?:[\p{L}\p{N}_$@./<-]+(?: [\p{Ll}\p{N}_-]+)?|"[^"]*"|'[^']*'):(?: |$)/u;
+const SENTENCE = /^(?:Note|Warning|Tip|Hint|Important): .*[.!?]$|^(?:error|warning): /;
 const ANY_KEY = /^[^:]*(?::\S[^:]*)*:(?: |$)/;
 const TOP_LEVEL =
   /^(?:[-#%\s[{?]|\.\.\.|(?:[\p{L}\p{N}_$@./-]+|\p{Ll}+ \p{Ll}+|"[^"]*"|'[^']*'):(?: |$)|[^:]+: \S|$)/u;
@@ -173,7 +175,8 @@ function looksLikeYaml(text: string): boolean {
     // The lines of a block string and comments can say anything.
     if (indent === -1 || indent > blockIndent || /^\s*#|^---/.test(line)) continue;
     blockIndent = /(?::|-) [|>][-+\d]*$/.test(line) ? indent : Infinity;
-    if (PLAIN_KEY.test(line)) plainKeys++;
+    if (LOG_LEVEL.test(line) || SENTENCE.test(line)) otherKeys++;
+    else if (PLAIN_KEY.test(line)) plainKeys++;
     else if (ANY_KEY.test(line.slice(0, 200))) otherKeys++;
     else if (/^\s*- /.test(line) && plainKeys > 0) items++;
     if (++lines === SAMPLE_LINES) break;

@@ -2,14 +2,22 @@
 // although it looks like numbers or dates, those operators are redefined to refuse its cells.
 import { doubtOfText } from "@mcp-sluice/internal/cells";
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { isJsonObject, jqKey, type JsonValue } from "@mcp-sluice/internal/json";
+import {
+  isContainer,
+  isJsonObject,
+  isNumber,
+  jqKey,
+  jsonType,
+  type JsonValue,
+  stringifyJson,
+} from "@mcp-sluice/internal/json";
 import { serialize } from "../../contract/limits.js";
 import type { DoubtedColumn } from "../../result/readers/reader.js";
 import { fieldsReadBy } from "./fields.js";
 import { outputsOf, type RealJq } from "./real-jq.js";
 
 const COMPUTES = /[<>+*]|[=!]=\s*-?\d|\b(?:add|sort|min|max)(?:_by)?\b/;
-const CONVERTS = /\b(?:tonumber|strptime|fromjson)\b/;
+const CONVERTS = /^\s*\)?\s*\|\s*(?:tonumber|strptime|fromjson)\b/;
 const REFUSED = /doubted column (\d+)/;
 
 // jq compiles `a < b` to `_less(a; b)` and so on, and a definition of that name replaces it.
@@ -41,10 +49,10 @@ export function doubtsMetBy(
   doubts?: DoubtedColumn[],
 ): DoubtedColumn[] {
   if (!COMPUTES.test(filter)) return [];
-  const names = new Set(fieldsReadBy(filter).map(({ name }) => name));
+  // A field that is converted at once needs no guard, and so keeps the shortcut's speed.
+  const raw = fieldsReadBy(filter).filter(({ after }) => !CONVERTS.test(after));
+  const names = new Set(raw.map(({ name }) => name));
   if (doubts) return doubts.filter(({ name }) => names.has(name));
-  // A filter that converts strings knows that it has them, and keeps the shortcut's speed.
-  if (CONVERTS.test(filter)) return [];
   return [...names].flatMap((name) => doubtOfStrings(name, value) ?? []);
 }
 
@@ -56,14 +64,48 @@ function doubtOfStrings(name: string, value: JsonValue): DoubtedColumn | undefin
     if (!isJsonObject(item)) return true;
     if (!Object.hasOwn(item, name)) return Object.values(item).every(collect);
     const cell = item[name] ?? "";
-    if (typeof cell !== "string" || (cell !== "" && cells.length === 0 && !/\d/.test(cell)))
+    if (
+      typeof cell !== "string" ||
+      (cell !== "" && cells.length === 0 && !/\d|^(?:N\/?A|-)$/i.test(cell))
+    ) {
       return false;
+    }
     if (cell !== "") cells.push(cell);
     return cells.length !== 1 || !/^\d{4}-\d\d-\d\d/.test(cell);
   };
-  if (!collect(value) || cells.length < 2) return undefined;
+  if (!collect(value)) return undefined;
   const doubt = doubtOfText(cells);
   return doubt && { ...doubt, name, cells };
+}
+
+/** A caller who has seen the text may compare a cell with its spelling there, which never matches. */
+export function checkLiterals(filter: string, value: JsonValue): void {
+  for (const { name, after } of fieldsReadBy(filter)) {
+    const literal = /^\s*(?:[=!]=|[<>]=?)\s*"([^"\\]*)"/.exec(after)?.[1];
+    const cell = literal === undefined ? undefined : firstValue(name, value);
+    if (literal === undefined || cell === undefined) continue;
+    const isDate = typeof cell === "string" && /^\d{4}-\d\d-\d\d/.test(cell);
+    const isOtherDate = isDate && /\d/.test(literal) && !/^\d{4}(?:$|-)/.test(literal);
+    if (!isOtherDate && !isNumber(cell) && typeof cell !== "boolean") continue;
+    const kind = isDate ? "ISO date" : jsonType(cell);
+    throw new ToolError(
+      "JQ_ERROR",
+      `The column .${jqKey(name)} was read as ${kind}s, so it cannot be compared with "${literal}".`,
+      {
+        suggestion: `Compare it with a value like ${stringifyJson(cell)}.`,
+      },
+    );
+  }
+}
+
+function firstValue(name: string, value: JsonValue): JsonValue | undefined {
+  if (!isContainer(value)) return undefined;
+  if (isJsonObject(value) && Object.hasOwn(value, name)) return value[name] ?? undefined;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    const found = firstValue(name, item);
+    if (found !== undefined) return found;
+  }
+  return undefined;
 }
 
 /** Undefined if the filter does not compile, which jq must say of the caller's own text. */
@@ -77,7 +119,7 @@ export function runGuarded(
     Object.fromEntries(
       doubts.flatMap((doubt, place) =>
         isWanted(doubt)
-          ? doubt.cells.filter((cell) => /\d/.test(cell)).map((cell) => [cell, place])
+          ? doubt.cells.filter((cell) => cell !== "").map((cell) => [cell, place])
           : [],
       ),
     );

@@ -16,23 +16,27 @@ const FIELD = new RegExp(
   String.raw`\.(?:([A-Za-z_]\w*)|(${STRING})|\[(${STRING})\])|${STRING}|#.*`,
   "g",
 );
+const SHORT_OBJECT = new RegExp(String.raw`${STRING}|\{[\w\s,]+\}`, "g");
 const MAY_BE_MISSING = /^\s*(?:\?|\/\/|[-+*/|]?=(?!=)|[!=]=\s*null)/;
 // After these, a value has keys that the input does not show.
 const MAKES_KEYS =
-  /\b(?:fromjson|\w+_entries|match|capture|setpath|INDEX|del)\b|\)\s*:|\]\s*[-+*/|]?=(?!=)|\{\s*\$|\\\(/;
+  /\b(?:fromjson|\w+_entries|match|capture|setpath|INDEX|del)\b|\)\s*:|\]\s*[-+*/|]?=(?!=)|\{\s*\$/;
 
 interface Field {
   name: string;
-  /** The filter allows for its absence, or sets it. */
-  isOptional: boolean;
+  /** The rest of the filter. */
+  after: string;
 }
 
-export function fieldsReadBy(filter: string): Field[] {
+export function fieldsReadBy(given: string): Field[] {
+  // `{name}` is short for `{name: .name}`.
+  const filter = given.replace(SHORT_OBJECT, (token) =>
+    token.startsWith("{") ? token.replace(/\w+/g, ".$&") : token,
+  );
   return [...filter.matchAll(FIELD)].flatMap(
     ({ 0: whole, 1: bare, 2: dotted, 3: indexed, index }) => {
       const name = bare ?? tryParse(dotted ?? indexed ?? "", JSON.parse);
-      if (typeof name !== "string") return [];
-      return { name, isOptional: MAY_BE_MISSING.test(filter.slice(index + whole.length)) };
+      return typeof name === "string" ? { name, after: filter.slice(index + whole.length) } : [];
     },
   );
 }
@@ -46,9 +50,9 @@ export function missingField(
   const fields = fieldsReadBy(filter);
   const missing = new Set(fields.map(({ name }) => name));
   const rest = filter.replace(FIELD, (token) => (token.startsWith(".") ? " " : token));
-  for (const { name, isOptional } of fields) {
+  for (const { name, after } of fields) {
     if (
-      isOptional ||
+      MAY_BE_MISSING.test(after) ||
       [`${name}:`, `${name} :`, JSON.stringify(name)].some((key) => rest.includes(key))
     ) {
       missing.delete(name);

@@ -3,7 +3,7 @@ import { isContainer, type JsonValue } from "@mcp-sluice/internal/json";
 import { serialize } from "../../contract/limits.js";
 import type { Meter } from "../../contract/meter.js";
 import type { Reading } from "../../result/readers/reader.js";
-import { doubtsMetBy, runGuarded } from "./doubts.js";
+import { checkLiterals, doubtsMetBy, runGuarded } from "./doubts.js";
 import { checkFilterText, outputsOf, type RealJq } from "./real-jq.js";
 import { type Plan, plan } from "./shortcut/parse.js";
 import { type Progress, runShortcut } from "./shortcut/run.js";
@@ -25,6 +25,8 @@ export function runFilter(
   isChecked = false,
 ): JsonValue[] {
   checkFilterText(filter);
+  // In XML, one name can stand for text at one path and for a number at another.
+  if (doubts && Array.isArray(value)) checkLiterals(filter, value);
   const met = isChecked ? doubtsMetBy(filter, value, doubts) : [];
   const guarded = met.length > 0 && runGuarded(value, filter, met, jq);
   if (guarded) return guarded;
