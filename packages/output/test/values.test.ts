@@ -133,7 +133,8 @@ describe("a column", () => {
 
   test.each([
     [["10", "pending"], "map(.n) | add"],
-    [["10", "9", "pending"], "map({n}) | sort_by(.n)"],
+    [["10", "9", "pending"], "map({n}) | sort"],
+    [["13-Jan-55", "14-Feb-85"], "min_by(.n)"],
     [["Sep 2025", "Jan 2026"], "max_by(.n)"],
     [["9:30", "10:15"], "max_by(.n)"],
     [["12/13/2025 10:00 UTC", "01/14/2026 09:00 UTC"], "max_by(.n)"],
@@ -168,6 +169,7 @@ describe("a table", () => {
     ["a total", "k,n\na,1\nb,2\nTotal,3"],
     ["units", "k,n\n,kg\na,1\nb,2"],
     ["a sign for a unit", "k,n\n,$\na,1\nb,2"],
+    ["subtotals", "k,n\na,1\nSubtotal,1\nb,2\nSubtotal,2\nTotal,3"],
     ["a total with no name", "k,n\na,1\nb,2\n,3"],
     ["a bold total", "|k|n|\n|-|-|\n|a|1|\n|b|2|\n|**Total**|**3**|"],
     ["a title with a comma", "Sales, by kind, 2024\nk,n\na,1\nb,2"],
@@ -271,6 +273,10 @@ describe("a table", () => {
     'id,"Are you ok, today!"\n1,yes\n2,no\n3,no',
   ])("%j has three rows", async (text) => {
     expect(await answer(text, "length", { read_as: "data" })).toBe(3);
+  });
+
+  test("of rounded amounts still has its total set apart", async () => {
+    expect(await answer("k,n\na,1.33\nb,2.33\nTotal,3.67", "length")).toBe(2);
   });
 
   test("says what it set apart", async () => {

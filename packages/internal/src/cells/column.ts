@@ -206,7 +206,7 @@ function asDates(cells: string[]): TypedColumn | undefined {
     return { type: "date", values: read.map((date) => date?.[order] ?? null) };
   }
   return asText(cells, {
-    reason: `its cells, such as ${quote(unclear)}, do not show the order of day, month and year`,
+    reason: `its cells, such as ${quote(unclear)}, do not show the order of day, month and year, or the century`,
     conversion:
       '[scan("[0-9]+") | tonumber] | [.[2], .[1], .[0]] if the day is first, or .[2], .[0], .[1] if the month is',
   });

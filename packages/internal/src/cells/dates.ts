@@ -37,6 +37,13 @@ export interface DateReadings {
 }
 
 export function dateOf(cell: string): DateReadings | undefined {
+  const date = readingsOf(cell);
+  // A year such as 55 is as likely a birth as a date to come.
+  const isFar = /^20[4-6]/.test(date?.dayFirst ?? date?.monthFirst ?? "") && !/\d{4}/.test(cell);
+  return date && isFar ? { ...date, isUnsure: true } : date;
+}
+
+function readingsOf(cell: string): DateReadings | undefined {
   if (cell.length > MAX_LENGTH) return undefined;
   if (ISO_DATE.test(cell)) return either(cell);
   const clock = TIME.exec(cell);

@@ -1,11 +1,13 @@
 // The first and last lines of a table are not always what they seem: a header may be data, and a row
 // may be units, the rest of the header or a total.
+import { isNumber } from "@mcp-sluice/internal/json";
 import { type DecimalMark, typeColumn } from "@mcp-sluice/internal/cells";
 
 const SAMPLE_ROWS = 200;
 const MAX_QUOTED_LENGTH = 200;
 const TOTAL =
   /^\W*(?:grand )?(?:totals?|totale|totaal|sum|all|summe|suma|gesamt|итого|合计|合計)(?!\p{L})/iu;
+const SUBTOTAL = /^\W*sub-?\s?total/i;
 const UNIT = /^(?:[([].*[)\]]|[^\s]{1,3}|\S*[/%°\p{Sc}]\S*)$/u;
 const YEAR = /^(?:19|20)\d\d$/;
 
@@ -50,7 +52,9 @@ function takeHeaderAsRow(table: Table, line: number): string | undefined {
   const isRow =
     typed.length > 0 ? names.every(fitsBelow) && !areNames : comesAgain && names.length > 1;
   if (!isRow) {
-    const mayBeRow = typed.length === 0 || names.some((name) => /^[-\d.:]+$|\d:\d\d/.test(name));
+    const mayBeRow =
+      columns.every((cells) => !/\d/.test(cells[0] ?? "")) ||
+      names.some((name) => /^[-\d.:]+$|\d:\d\d/.test(name));
     return mayBeRow
       ? `Line ${line} was taken for the header, so it is not among the rows.`
       : undefined;
@@ -112,20 +116,29 @@ function takeTotal({ columns }: Table, mark: Mark): string | undefined {
   const isNameless =
     names.length > 2 && columns.length > 1 && names.indexOf("") === names.length - 1;
   if (!(label ?? isNameless) || names.length < 2) return undefined;
+  const isSubtotal = names.map((_, place) =>
+    SUBTOTAL.test(columns[Math.max(0, row.indexOf(label ?? ""))]?.[place] ?? ""),
+  );
   const sumsTheRest = (cells: string[]): boolean => {
     const { type, values } = typeColumn(cells, mark);
     const last = values.at(-1) ?? null;
-    if (type !== "number" || last === null) return false;
-    const sum = values.slice(0, -1).reduce<number>((sofar, value) => sofar + Number(value), 0);
+    if (type !== "number" || !isNumber(last)) return false;
+    const terms = values.slice(0, -1).filter((_, place) => !isSubtotal[place]);
+    const sum = terms.reduce<number>((sofar, value) => sofar + Number(value), 0);
     // The rows may have been rounded after the total was taken.
-    return sum !== 0 && Math.abs(sum - Number(last)) <= Math.abs(sum) / 1000;
+    const decimals = String(last).split(".")[1]?.length;
+    const rounding = decimals ? terms.length / 2 / 10 ** decimals : 0;
+    return sum !== 0 && Math.abs(sum - Number(last)) <= Math.abs(sum) / 1000 + rounding;
   };
   if (!columns.some(sumsTheRest)) {
     if (!label) return undefined;
     return `The last row says ${JSON.stringify(label)} but is not the sum of the others, so it is among the rows.`;
   }
-  for (const cells of columns) cells.pop();
-  return `The last line sums the others, so it is not among the rows: ${quote(row)}.`;
+  columns.forEach((cells, index) => {
+    columns[index] = cells.slice(0, -1).filter((_, place) => !isSubtotal[place]);
+  });
+  const others = isSubtotal.includes(true) ? " Nor are the subtotals." : "";
+  return `The last line sums the others, so it is not among the rows: ${quote(row)}.${others}`;
 }
 
 function quote(row: string[]): string {

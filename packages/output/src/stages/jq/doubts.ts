@@ -34,7 +34,7 @@ const PRELUDE = [
   "def __ordered: __refuse($__unordered);",
   "def __added: if [.[] | strings | $__all[.] | values][1] then __refuse($__all) end;",
   ...["sort", "min", "max"].flatMap((name) => [
-    `def __${name}: ${name}; def ${name}: (map(strings, (arrays[] | strings)) | __ordered) as $_ | __${name};`,
+    `def __${name}: ${name}; def ${name}: (map(strings, (iterables[] | strings)) | __ordered) as $_ | __${name};`,
     `def __${name}_by(f): ${name}_by(f); def ${name}_by(f): (map(f | strings, (arrays[] | strings)) | __ordered) as $_ | __${name}_by(f);`,
   ]),
   "def __add: add; def add: __added | __add;",
