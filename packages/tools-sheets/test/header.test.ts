@@ -91,8 +91,33 @@ test("an ordinary header, with gaps or without, gets no note and is sorted under
   ]) {
     fill(rows);
     const label = JSON.stringify(rows);
-    expect.soft(texts(await send("values.read", { header: true })), label).toHaveLength(1);
+    const notes = texts(await send("values.read", { header: true })).slice(1);
+    const hasEmptyRow = rows.some((row) => row.length === 0);
+    expect
+      .soft(notes, label)
+      .toEqual(hasEmptyRow ? [expect.stringMatching(/^\[NOTE\] Empty rows[^\n]*$/)] : []);
     const sorted = await send("filter_sort.sort_range", { ...SORT, range: "Sales" });
     expect.soft([sorted.isError ?? false, texts(sorted).length], label).toEqual([false, 1]);
   }
+});
+
+test("rows under a header are typed by column, and empty ones are not counted", async () => {
+  const { send, fill } = await withSheet();
+  fill([
+    ["Zip", "Units", "Day"],
+    ["01234", "$2", "12/1/2025"],
+    [],
+    ["99501", 1.5, "2/13/2026"],
+    ["10001", "N/A"],
+  ]);
+  const read = async (more) =>
+    texts(await send("values.read", { header: true, ...more }, { output_format: "json" }));
+  const [rows, note] = await read();
+  expect(JSON.parse(rows)).toEqual([
+    { Zip: "01234", Units: 2, Day: "2025-12-01" },
+    { Zip: "99501", Units: 1.5, Day: "2026-02-13" },
+    { Zip: "10001", Units: null, Day: null },
+  ]);
+  expect(note).toContain("Empty rows were left out (1)");
+  expect(JSON.parse((await read({ render: "formatted" }))[0])[0].Units).toBe("$2");
 });

@@ -76,14 +76,6 @@ export function fieldNames({ values, left }: Block): string[] {
   return [...names];
 }
 
-/** The rows under the first, as objects. An empty cell is null, so a column keeps one type. */
-export function toRecords(block: Block): Record<string, Cell>[] {
-  const names = fieldNames(block);
-  return block.values
-    .slice(1)
-    .map((row) => Object.fromEntries(names.map((name, offset) => [name, orNull(row[offset])])));
-}
-
 export function orNull(value: Cell | undefined): Cell {
   return value === undefined || value === "" ? null : value;
 }

@@ -8,7 +8,8 @@ import { cellsIn } from "../spreadsheet/area.js";
 import { fromHeader } from "../spreadsheet/header.js";
 import { checkReplacement, findCells } from "../spreadsheet/search.js";
 import type { Spreadsheet } from "../spreadsheet/spreadsheet.js";
-import { type Block, cell, readBlock, readBlocks, toRecords } from "../spreadsheet/values.js";
+import { toRecords } from "../spreadsheet/records.js";
+import { type Block, cell, readBlock, readBlocks } from "../spreadsheet/values.js";
 import { appendRows, writeBlock, writeBlocks } from "../spreadsheet/write-values.js";
 
 const values = z.array(z.array(cell)).min(1).describe("Rows");
@@ -22,8 +23,12 @@ const search = { range: range.optional(), find: text.min(1), match_case: flag, w
 
 const total = z.number().default(0);
 
-function rowsOf(book: Spreadsheet, block: Block, header: boolean | undefined): unknown[] {
-  return header ? toRecords(fromHeader(book, block)) : block.values;
+function rowsOf(
+  book: Spreadsheet,
+  block: Block,
+  { header, render = "value" }: { header?: boolean; render?: string },
+): unknown[] {
+  return header ? toRecords(book, fromHeader(book, block), render === "value") : block.values;
 }
 
 export const valuesTool = ({ read, write, destroy }: Actions): Tool =>
@@ -36,14 +41,14 @@ export const valuesTool = ({ read, write, destroy }: Actions): Tool =>
     listParams: ["jq_filter", "stats_only"],
     actions: {
       read: read({ range: range.optional(), ...view }, async (input, book) =>
-        rowsOf(book, await readBlock(book, input.range, input.render), input.header),
+        rowsOf(book, await readBlock(book, input.range, input.render), input),
       ),
 
       batch_read: read({ ranges, ...view }, async (input, book) => {
         const blocks = await readBlocks(book, input.ranges, input.render);
         return blocks.map((block) => ({
           range: block.range,
-          rows: rowsOf(book, block, input.header),
+          rows: rowsOf(book, block, input),
         }));
       }),
 
