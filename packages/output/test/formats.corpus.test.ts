@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { filterOutput } from "@mcp-sluice/output";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { corpusPath, texts } from "../../../test/helpers.js";
+import { filterOutput } from "../src/index.js";
 
 const read = (...path) => readFileSync(corpusPath("formats", ...path), "utf8");
 const ask = async (text, params) =>

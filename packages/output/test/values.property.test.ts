@@ -1,7 +1,7 @@
-import { filterOutput } from "@mcp-sluice/output";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { errorOf, SEED, texts } from "../../../test/helpers.js";
+import { filterOutput } from "../src/index.js";
 
 const LOCALES = {
   "en-US": ",",

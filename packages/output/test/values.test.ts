@@ -1,5 +1,5 @@
-import { filterOutput } from "@mcp-sluice/output";
 import { describe, expect, test } from "vitest";
+import { filterOutput } from "../src/index.js";
 
 async function ask(data, jq_filter, more = {}) {
   const params = { jq_filter, output_format: "json", ...more };
