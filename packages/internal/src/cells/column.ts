@@ -14,7 +14,8 @@ import { type DateReadings, dateOf, ISO_DATE } from "./dates.js";
 export interface TypedColumn {
   type: "number" | "boolean" | "date" | "text";
   values: JsonValue[];
-  doubt?: Doubt;
+  /** Given for text. Most columns are never computed on, so it is worked out only when asked. */
+  doubt?: () => Doubt | undefined;
 }
 
 /** Why a column stayed text although someone may take it for numbers or dates. */
@@ -32,6 +33,7 @@ const NOTHING = /^(?:|NA|N\/A|n\/a|#N\/A|NULL|null|None|NaN|nan|NaT|<NA>|\\N|\$?
 const TRUE = /^(?:true|wahr|vrai|verdadero)$/i;
 const FALSE = /^(?:false|falsch|faux|falso)$/i;
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d{0,14})$/;
+const PLAIN_FRACTION = /^-?(?:0|[1-9]\d{0,8})\.\d{0,5}[1-9]$/;
 const CODE = /^0\d+$|^0\d[\d\s]+$|^\+\d[\d\s]{6}[\d\s]*$/;
 // Such as `<5`, `3d4h`, `512 MiB`, `1.2.10`, and the `12 (3m ago)` of kubectl.
 const QUANTITY =
@@ -50,7 +52,7 @@ export function typeColumn(cells: string[], mark: DecimalMark | "unknown" = ".")
   const typed = isEmpty
     ? undefined
     : (asNumbers(cells, mark) ?? asBooleans(cells) ?? asDates(cells));
-  return typed ?? asText(cells, doubtOfMixture(cells, mark));
+  return typed ?? { type: "text", values: cells, doubt: () => doubtOfMixture(cells, mark) };
 }
 
 /** Why strings that their format calls text, such as `"10.50"` in JSON, may be taken for more. */
@@ -73,8 +75,8 @@ export function doubtOfText(cells: string[]): Doubt | undefined {
   return { reason: `${quote(first)} stands in quotes`, conversion, sortsAsText };
 }
 
-function asText(cells: string[], doubt?: Doubt): TypedColumn {
-  return { type: "text", values: cells, doubt };
+function asText(cells: string[], doubt: Doubt): TypedColumn {
+  return { type: "text", values: cells, doubt: () => doubt };
 }
 
 /** What each cell says, with null for an empty one. Undefined if some cell says something else. */
@@ -102,11 +104,11 @@ function asBooleans(cells: string[]): TypedColumn | undefined {
 
 function asNumbers(cells: string[], given: DecimalMark | "unknown"): TypedColumn | undefined {
   // Most cells of most tables are plain, and need none of the work below.
-  const isPlain = (cell: string): boolean => given === "." && String(Number(cell)) === cell;
-  const plain = readAll(cells, (cell) => {
-    const number = PLAIN_INTEGER.test(cell) || isPlain(cell) ? Number(cell) : Number.NaN;
-    return !cell.includes("e") && Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : undefined;
-  });
+  const plain = readAll(cells, (cell) =>
+    PLAIN_INTEGER.test(cell) || (given === "." && PLAIN_FRACTION.test(cell))
+      ? Number(cell)
+      : undefined,
+  );
   if (plain) return { type: "number", values: plain };
 
   const read = readAll(cells, amountOf);

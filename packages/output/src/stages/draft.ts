@@ -54,7 +54,7 @@ export function searchedIn(draft: Draft, { params, notes }: Request): JsonValue 
 export function filterInputOf({ result, asText, found }: Draft, notes: Set<string>): FilterInput {
   const { value, json, note } = asText === "always" ? {} : result.json();
   if (note) notes.add(note);
-  if (value !== undefined) return { value, json, doubts: found?.reading.doubts };
+  if (value !== undefined) return { value, json, textColumns: found?.reading.textColumns };
   // jq on half a document would answer wrongly.
   const problem = asText === "always" ? undefined : damageIn(result, notes);
   if (problem) throw problem;

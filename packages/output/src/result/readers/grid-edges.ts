@@ -27,7 +27,8 @@ export function settleEdges(table: Table, mark: Mark, headerLine?: number): stri
 }
 
 function typeOf(cells: string[]): string {
-  const { type, doubt } = typeColumn(cells.slice(0, SAMPLE_ROWS));
+  const { type, doubt: doubtOf } = typeColumn(cells.slice(0, SAMPLE_ROWS));
+  const doubt = doubtOf?.();
   return doubt && !doubt.sortsAsText && cells.every((cell) => !/\p{L}/u.test(cell))
     ? "number"
     : type;

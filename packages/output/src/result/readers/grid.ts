@@ -53,14 +53,14 @@ export function startGrid(header: GridLine, label: string, separator?: string): 
 /** Empties each column once it is typed, so that its cells can be freed. */
 function rowsOf({ names, columns: untyped }: Table, mark: DecimalMark | "unknown"): Reading {
   const length = untyped[0]?.length ?? 0;
-  const doubts: Reading["doubts"] = [];
+  const textColumns: Reading["textColumns"] = [];
   const columns = names.flatMap((given, index) => {
     const cells = untyped[index] ?? [];
     untyped[index] = [];
     if (given === "" && cells.every((cell) => cell === "")) return [];
     const name = given || `column ${index + 1}`;
     const { values, doubt } = typeColumn(cells, mark);
-    if (doubt) doubts.push({ ...doubt, name, cells });
+    if (doubt) textColumns.push({ name, cells, doubt });
     return [{ name, values }];
   });
   // A copy of one blank row is far quicker to make, and smaller, than an object built key by key.
@@ -74,5 +74,5 @@ function rowsOf({ names, columns: untyped }: Table, mark: DecimalMark | "unknown
     for (const { name, values } of columns) row[name] = values[index] ?? null;
     return ordered(row);
   });
-  return { value, doubts };
+  return { value, textColumns };
 }

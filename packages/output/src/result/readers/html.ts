@@ -53,7 +53,7 @@ export function readHtml(text: string, isNamed: boolean): Reading {
       links,
     },
     readable,
-    doubts: tables.flatMap(({ doubts }) => doubts ?? []),
+    textColumns: tables.flatMap(({ textColumns }) => textColumns ?? []),
     note:
       tables
         .flatMap(({ note }, place) => (note ? `In .tables[${place}]: ${note}` : []))

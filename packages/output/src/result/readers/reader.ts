@@ -12,15 +12,16 @@ export interface Reading {
   outside?: [string, string];
   /** What the reader had to decide, which the caller must be told. */
   note?: string;
-  /** The columns that a filter must convert before it sums, orders or compares them. */
-  doubts?: DoubtedColumn[];
+  /** The columns that stayed text, which a filter may have to convert before it computes on them. */
+  textColumns?: TextColumn[];
   /** What to show to a caller who reads it and does not compute on it. */
   readable?: string;
   /** The value is the list of several values that were written one after another. */
   isSequence?: boolean;
 }
 
-export interface DoubtedColumn extends Doubt {
+export interface TextColumn {
+  doubt: () => Doubt | undefined;
   name: string;
   cells: string[];
 }

@@ -54,7 +54,7 @@ export function readTable(text: string, isNamed: boolean): Reading {
   const notes = new Set(tables.flatMap(({ note }) => note ?? []));
   return {
     value: tables.map(({ value }) => value ?? []),
-    doubts: tables.flatMap(({ doubts }) => doubts ?? []),
+    textColumns: tables.flatMap(({ textColumns }) => textColumns ?? []),
     note: [`There are ${tables.length} tables, so .[0] is the rows of the first.`, ...notes].join(
       " ",
     ),

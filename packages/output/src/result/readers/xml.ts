@@ -5,7 +5,7 @@ import { type JsonValue, MAX_DEPTH, objectOf } from "@mcp-sluice/internal/json";
 import { lineAt } from "@mcp-sluice/internal/text";
 import { isComponent, isHtml } from "./html.js";
 import { type Element, elementsOf, parseMarkup, textIn } from "./markup.js";
-import { type DoubtedColumn, type Reading, unreadable } from "./reader.js";
+import { type TextColumn, type Reading, unreadable } from "./reader.js";
 
 // Each level of elements may become a list and an object.
 const MAX_LEVELS = MAX_DEPTH / 2 - 1;
@@ -28,16 +28,16 @@ export function readXml(text: string, isNamed: boolean): Reading {
     ownText(root) === "" && elementsOf(root).length > 0;
   const isPlainly = roots.some(isStructured) && (roots.length === 1 || ownText(top) === "");
   if (roots.length === 0 || !(isMeant || isPlainly)) return {};
-  const doubts: DoubtedColumn[] = [];
-  const [value] = valuesOf([{ ...top, children: roots }], doubts);
-  return { value, doubts };
+  const textColumns: TextColumn[] = [];
+  const [value] = valuesOf([{ ...top, children: roots }], textColumns);
+  return { value, textColumns };
 }
 
 /** The values of all the elements that stand at one path. */
-function valuesOf(elements: Element[], doubts: DoubtedColumn[]): JsonValue[] {
+function valuesOf(elements: Element[], textColumns: TextColumn[]): JsonValue[] {
   const typed = (name: string, cells: string[]): JsonValue[] => {
     const { values, doubt } = typeColumn(cells);
-    if (doubt) doubts.push({ ...doubt, name, cells });
+    if (doubt) textColumns.push({ name, cells, doubt });
     return values;
   };
   const children = new Map<string, Held<Element>>();
@@ -61,7 +61,7 @@ function valuesOf(elements: Element[], doubts: DoubtedColumn[]): JsonValue[] {
     add(key, holders, typed(key, items));
   }
   for (const [name, { items, holders }] of children) {
-    const values = valuesOf(items, doubts);
+    const values = valuesOf(items, textColumns);
     const lists = new Map(holders.map((holder): [number, JsonValue[]] => [holder, []]));
     holders.forEach((holder, place) => lists.get(holder)?.push(values[place] ?? null));
     add(name, [...lists.keys()], lists.size < holders.length ? [...lists.values()] : values);

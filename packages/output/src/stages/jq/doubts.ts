@@ -1,6 +1,6 @@
 // jq adds and orders text without complaint, so "10" + "9" is "109". Where a column stayed text
 // although it looks like numbers or dates, those operators are redefined to refuse its cells.
-import { doubtOfText } from "@mcp-sluice/internal/cells";
+import { type Doubt, doubtOfText } from "@mcp-sluice/internal/cells";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import {
   isContainer,
@@ -12,9 +12,11 @@ import {
   stringifyJson,
 } from "@mcp-sluice/internal/json";
 import { serialize } from "../../contract/limits.js";
-import type { DoubtedColumn } from "../../result/readers/reader.js";
+import type { TextColumn } from "../../result/readers/reader.js";
 import { fieldsReadBy } from "./fields.js";
 import { outputsOf, type RealJq } from "./real-jq.js";
+
+type DoubtedColumn = Doubt & Omit<TextColumn, "doubt">;
 
 const COMPUTES = /[<>+*]|[=!]=\s*-?\d|\b(?:add|sort|min|max)(?:_by)?\b/;
 const CONVERTS = /^\s*\)?\s*\|\s*(?:tonumber|strptime|fromjson)\b/;
@@ -42,17 +44,22 @@ const PRELUDE = [
   ...Object.keys(OPERATORS).map((name) => guarded(name, `_${name}($a; $b)`, checkOf(name))),
 ].join(" ");
 
-/** `doubts` are those of the reader. JSON has none, but may hold amounts and dates as strings. */
+/** `columns` are those of a reader of tables. JSON has none, but may hold amounts and dates as strings. */
 export function doubtsMetBy(
   filter: string,
   value: JsonValue,
-  doubts?: DoubtedColumn[],
+  columns?: TextColumn[],
 ): DoubtedColumn[] {
   if (!COMPUTES.test(filter)) return [];
   // A field that is converted at once needs no guard, and so keeps the shortcut's speed.
   const raw = fieldsReadBy(filter).filter(({ after }) => !CONVERTS.test(after));
   const names = new Set(raw.map(({ name }) => name));
-  if (doubts) return doubts.filter(({ name }) => names.has(name));
+  if (columns) {
+    return columns.flatMap(({ name, cells, doubt }) => {
+      const found = names.has(name) && doubt();
+      return found ? { ...found, name, cells } : [];
+    });
+  }
   return [...names].flatMap((name) => doubtOfStrings(name, value) ?? []);
 }
 

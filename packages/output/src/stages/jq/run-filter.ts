@@ -11,7 +11,7 @@ import { nodesIn } from "./shortcut/syntax.js";
 
 const LONE_SURROGATE = /\\ud[89ab]..(?!\\ud[c-f])/i;
 
-export interface FilterInput extends Pick<Reading, "json" | "doubts"> {
+export interface FilterInput extends Pick<Reading, "json" | "textColumns"> {
   value: JsonValue;
   /** The value is a text that is not JSON. */
   isText?: true;
@@ -19,15 +19,15 @@ export interface FilterInput extends Pick<Reading, "json" | "doubts"> {
 
 /** The list of a filter's outputs. With `isChecked`, computing on amounts or dates that are text fails. */
 export function runFilter(
-  { value, json, doubts }: FilterInput,
+  { value, json, textColumns }: FilterInput,
   filter: string,
   { meter, jq }: { meter: Meter; jq: RealJq },
   isChecked = false,
 ): JsonValue[] {
   checkFilterText(filter);
   // In XML, one name can stand for text at one path and for a number at another.
-  if (doubts && Array.isArray(value)) checkLiterals(filter, value);
-  const met = isChecked ? doubtsMetBy(filter, value, doubts) : [];
+  if (textColumns && Array.isArray(value)) checkLiterals(filter, value);
+  const met = isChecked ? doubtsMetBy(filter, value, textColumns) : [];
   const guarded = met.length > 0 && runGuarded(value, filter, met, jq);
   if (guarded) return guarded;
   const planned = plan(filter);
