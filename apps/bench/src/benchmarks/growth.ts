@@ -9,7 +9,19 @@ const [SHORT, LONG] = [25_000, 200_000];
 // Below this, a time says more about the machine than about the text.
 const LEAST_MS = 5;
 
-const READERS = ["data", "json", "jsonl", "python", "table", "tsv", "csv", "yaml"] as const;
+const READERS = [
+  "data",
+  "json",
+  "jsonl",
+  "python",
+  "table",
+  "tsv",
+  "csv",
+  "yaml",
+  "toml",
+  "xml",
+  "html",
+] as const;
 const WAYS = [
   {},
   { jq_filter: "length" },
