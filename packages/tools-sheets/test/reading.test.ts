@@ -112,7 +112,6 @@ test("no column is lost to a blank, repeated or awkward heading", async () => {
   expect(Object.keys(rows[0])).toEqual(["a", "B", "a_C", "__proto__", "B_E", "F"]);
   expect(rows.map(Object.values)).toEqual([
     [1, 2, 3, 4, 5, 6],
-    Array(6).fill(null),
     [null, false, null, null, null, null],
   ]);
 });
