@@ -279,6 +279,11 @@ describe("a table", () => {
     expect(await answer("k,n\na,1.33\nb,2.33\nTotal,3.67", "length")).toBe(2);
   });
 
+  test("whose header has two lines above a column of ids joins them", async () => {
+    const text = "Details,,Values,\nid,name,amount,tax\n1,Ann,10,1\n2,Bob,20,2";
+    expect(await answer(text, 'map(."Values amount")')).toEqual([10, 20]);
+  });
+
   test("says what it set apart", async () => {
     expect((await ask("k,n\na,1\nb,2\nTotal,3", "length")).notes).toContain('"Total, 3"');
   });

@@ -86,7 +86,7 @@ function takeSecondHeader(table: Table): string | undefined {
   const filled = row.filter(Boolean);
   const fitsNoNumber = counted.length > 0 && counted.every((index) => !row[index] || isWord(index));
   // One row that says "pending" in place of its amounts is data, and has a name as the others do.
-  const isNameless = row[0] === "" || row[0] === names[0];
+  const isNameless = row[0] === "" || row[0] === names[0] || (counted.includes(0) && words > 1);
   const areUnits = counted.every((index) => !row[index] || UNIT.test(row[index]));
   const isUnits =
     words > 0 && (isNameless || (areUnits && new Set(counted.map((index) => row[index])).size > 1));
