@@ -129,7 +129,8 @@ async function withFailureNoted(
     reply.failure.thrown,
     callOf(incoming, prepared),
   );
-  const note = `Incomplete: the source failed before its end, so counts and filters cover only the rows before that. ${error.code}: ${error.message} ${error.suggestion}`;
+  const cause = `${error.code}: ${error.message} ${error.suggestion}`;
+  const note = `Incomplete: the source failed before its end, so counts and filters cover only the rows before that. ${cause}`;
   return { ...reply, notes: [note.trim(), ...(reply.notes ?? [])] };
 }
 

@@ -13,8 +13,15 @@ const MAX_LENGTH = 400;
 const SHORT_HASH = /^\d{3}\d*e\d+$/;
 const SAMPLE_CELLS = 200;
 
-const AMOUNT =
-  /^([-+−]?)\s?([A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY)?\s?([-−]?)([\d.,](?:[\d.,'’\s]*\d)?\.?(?:[eE][-+]?\d{1,3})?)\s?(\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY)?(-?)$/u;
+const CURRENCY_CODES = "USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY";
+const UNIT_BEFORE = String.raw`[A-Z]{0,2}\p{Sc}|${CURRENCY_CODES}`;
+const UNIT_AFTER = String.raw`\p{Sc}|%|${CURRENCY_CODES}`;
+const DIGITS = String.raw`[\d.,](?:[\d.,'’\s]*\d)?\.?(?:[eE][-+]?\d{1,3})?`;
+// The minus may stand first, after the currency, or last.
+const AMOUNT = new RegExp(
+  String.raw`^([-+−]?)\s?(${UNIT_BEFORE})?\s?([-−]?)(${DIGITS})\s?(${UNIT_AFTER})?(-?)$`,
+  "u",
+);
 
 // India groups the last three digits, and the others in twos.
 const BODY: Record<DecimalMark, RegExp> = {

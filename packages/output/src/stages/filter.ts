@@ -39,21 +39,22 @@ export function filter(draft: Draft, request: Request): Draft {
   };
 
   const input = filterInputOf(draft, notes);
-  if (input.isText && !params.read_as) {
+  const isUnrecognised = input.isText && !params.read_as;
+  if (isUnrecognised) {
     // On damaged data, a filter such as `length` would answer about its characters.
     const { problem } = dataIn(draft, request);
     if (problem && !FOR_TEXT.test(program)) throw problem;
   }
   const first = attempt(input);
   if (!(first instanceof ToolError)) {
-    if (input.isText && !params.read_as) {
+    if (isUnrecognised) {
       notes.add(`The result is not plainly data, so jq got it as one string. ${NAME_ITS_KIND}`);
     }
     return first;
   }
 
   const advice = [first.suggestion || describeInput(input.value)];
-  if (input.isText && !params.read_as) advice.push(NAME_ITS_KIND);
+  if (isUnrecognised) advice.push(NAME_ITS_KIND);
   const tried = draft.found ? describeData(draft.found) : `the ${jsonType(input.value)}`;
   for (const other of otherInputs(draft, request)) {
     // `map(.n)?` gives nothing on any text, which must not hide why it failed on the data.

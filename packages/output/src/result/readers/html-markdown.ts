@@ -2,8 +2,35 @@
 import { type Element, elementsOf, textIn } from "./markup.js";
 
 const UNSHOWN = new Set(["script", "style", "template", "svg", "title", "iframe"]);
-const BLOCK =
-  /^(?:p|div|section|article|aside|header|footer|main|nav|form|fieldset|figure|figcaption|blockquote|address|details|summary|dl|dt|dd|table|caption|tr|td|th|hr|option)$/;
+const BLOCKS = new Set([
+  "p",
+  "div",
+  "section",
+  "article",
+  "aside",
+  "header",
+  "footer",
+  "main",
+  "nav",
+  "hr",
+  "figure",
+  "figcaption",
+  "blockquote",
+  "address",
+  "details",
+  "summary",
+  "dl",
+  "dt",
+  "dd",
+  "form",
+  "fieldset",
+  "option",
+  "table",
+  "caption",
+  "tr",
+  "td",
+  "th",
+]);
 // Spans and short rows are filled in, which must not make a table far larger than its text.
 const MAX_SPAN = 50;
 const MAX_COLUMNS = 200;
@@ -48,7 +75,7 @@ export function markdownOf(top: Element): string {
     const level = Number(/^h([1-6])$/.exec(name)?.[1] ?? 0);
     const isList = name === "ul" || name === "ol";
     const isLine = name === "li" || name === "br" || (isList && depth > 0);
-    const count = isLine ? 1 : level > 0 || isList || BLOCK.test(name) ? 2 : 0;
+    const count = isLine ? 1 : level > 0 || isList || BLOCKS.has(name) ? 2 : 0;
     end(count);
     if (level > 0) marks = `${"#".repeat(level)} `;
     if (name === "li") marks = "  ".repeat(Math.min(Math.max(depth - 1, 0), MAX_INDENT)) + bullet;
@@ -85,7 +112,7 @@ export function lineOf(element: Element): string {
     const words = node.children.map(wordsOf).join("");
     if (node.name === "sup") return `^${words}`;
     if (node.name === "br") return " / ";
-    return BLOCK.test(node.name) || node.name === "li" ? ` ${words} ` : words;
+    return BLOCKS.has(node.name) || node.name === "li" ? ` ${words} ` : words;
   };
   return element.children.map(wordsOf).join("").replace(/\s+/g, " ").trim();
 }

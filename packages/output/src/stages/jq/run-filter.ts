@@ -35,12 +35,10 @@ export function runFilter(
   const rest = restOf(planned, progress);
   if (!rest) return progress.outputs;
 
-  const stages = planned.head.parts.slice(0, progress.done);
+  const nodes = planned.head.parts.slice(0, progress.done).flatMap(nodesIn);
   // Nothing is saved by stages that pass every row on whole.
-  const narrows = stages.flatMap(nodesIn).some(({ type }) => type !== "pipe" && type !== "iterate");
-  const computes = stages
-    .flatMap(nodesIn)
-    .some(({ type }) => type === "builtin" || type === "operator");
+  const narrows = nodes.some(({ type }) => type !== "pipe" && type !== "iterate");
+  const computes = nodes.some(({ type }) => type === "builtin" || type === "operator");
   if (narrows && (!computes || printsAlike(progress.outputs))) {
     const outcome = jq(rest.filter, serialize(rest.input));
     // A syntax error must be reported in the caller's own filter, and not in the one made here.
