@@ -478,6 +478,9 @@ importers:
       '@mcp-sluice/formatters':
         specifier: workspace:^
         version: link:../formatters
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16

@@ -6,7 +6,7 @@ export function readAuto(text) {
     return JSON.parse(text);
   } catch {
     const [, path = "", rules = ""] =
-      /^# Each row(?: of (.*))? also has.*\n([^]*)/m.exec(text) ?? [];
+      /^# On this page, each row(?: of (.*))? also has.*\n([^]*)/m.exec(text) ?? [];
     const table = decode(text);
     const rows = rules ? keysOf(path).reduce((holder, key) => holder[key], table) : [];
     for (const row of rows) for (const rule of rules.split("\n")) applyRule(row, rule);

@@ -6,6 +6,7 @@ import {
 import { checkTimeout, logFailure } from "@mcp-sluice/failure/private";
 import { ownerOf, READ_TOOL_NAME } from "@mcp-sluice/internal/mcp";
 import { createMemoryStore, type DeferredFields, type OutputOptions } from "@mcp-sluice/output";
+import type { CallOptions } from "@mcp-sluice/output/private";
 import type { LimiterOptions } from "@mcp-sluice/reliability";
 import type { SchemaStyle } from "@mcp-sluice/schemas";
 import { action, type DefineAction } from "./action.js";
@@ -71,7 +72,7 @@ export interface TypedSluice<Context = unknown> {
 }
 
 /** A server has one `read_result`, so tools that are registered later must store where it reads. */
-interface Registered extends Pick<OutputOptions, "store" | "owner"> {
+interface Registered extends Pick<CallOptions, "store" | "owner" | "lastCut"> {
   host: ToolHost;
   deferred: Map<string, DeferredFields>;
   ownerFor: (caller: Caller) => string | undefined;
@@ -136,6 +137,7 @@ export function createSluice(options: SluiceOptions = {}): TypedSluice {
       host: hostOf(server),
       store,
       owner,
+      lastCut: {},
       deferred: new Map(),
       ownerFor:
         owner === undefined ? (options.owner ?? (({ auth }) => ownerOf(auth))) : () => undefined,

@@ -26,13 +26,12 @@ export function singleJob(definition: Single): Job {
   checkJob(`Tool "${definition.name}"`, definition);
   const input = asZodObject(definition.input ?? z.object({}));
   const schema = originalOf(input);
-  let names: string[] | undefined;
+  let listed: ReturnType<typeof toJsonSchema> | undefined;
+  const listing = (): ReturnType<typeof toJsonSchema> => (listed ??= toJsonSchema(schema));
 
   const handler: Handler = {
-    ownNames() {
-      names ??= Object.keys(toJsonSchema(schema).properties ?? {});
-      return names;
-    },
+    ownNames: () => Object.keys(listing().properties ?? {}),
+    listsFields: () => !listing().additionalProperties,
     async prepare(given) {
       const args = await parseArguments(schema, given, PARSE_OPTIONS);
       return { effect, args, run: (context) => definition.run(args, context) };
@@ -58,6 +57,7 @@ export function actionsJob(toolName: string, actions: Actions): Job {
   const handler: Handler = {
     // When a client drops the `request` wrapper, the action's fields stand at the top level.
     ownNames: (args) => Object.keys(jobs.get(String(args.action))?.input.shape ?? {}),
+    listsFields: () => true,
     async prepare(given) {
       const { request } = await parseArguments(input, given, PARSE_OPTIONS);
       const { action, ...fields } = request;

@@ -4,7 +4,7 @@ import { guardedCall } from "@mcp-sluice/failure/private";
 import { errorCode, ToolError } from "@mcp-sluice/internal/errors";
 import { type Fields, isJsonObject, toJsonValue } from "@mcp-sluice/internal/json";
 import { isRemote, RPC_ERROR } from "@mcp-sluice/internal/mcp";
-import { checkOutputParams, OUTPUT_PARAMS, type OutputParams } from "@mcp-sluice/output";
+import { checkOutputParams } from "@mcp-sluice/output";
 import {
   type Answer,
   answerError,
@@ -12,6 +12,8 @@ import {
   answerWith,
   anyGiven,
   type CallOptions,
+  type CallParams,
+  splitArguments,
   wantsOf,
 } from "@mcp-sluice/output/private";
 import type { Clock } from "@mcp-sluice/reliability/private";
@@ -22,8 +24,6 @@ import { isInputRequired, type Reply, type Settled, settle } from "./reply.js";
 import { optionsFor, type Runner, type Runtime } from "./runner.js";
 import { type Handler, handlerOf, type PreparedCall, type RunContext, type Tool } from "./tool.js";
 import { outputListing, refuseReshaping } from "./typed-output.js";
-
-const OUTPUT_NAMES = new Set<string>(OUTPUT_PARAMS);
 
 /** One call of one tool, as it came in. */
 interface Incoming {
@@ -40,7 +40,7 @@ interface Incoming {
   options: CallOptions;
 }
 
-type Prepared = PreparedCall & { params: OutputParams };
+type Prepared = PreparedCall & { params: CallParams };
 
 export function createRunner(tool: Tool, runtime: Runtime): Runner {
   const { format, maxMessageLength, summaryFields } = tool;
@@ -57,7 +57,8 @@ export function createRunner(tool: Tool, runtime: Runtime): Runner {
   };
 
   return async (given, exchange, owner) => {
-    const { own, output } = splitArguments(given, (name) => handler.ownNames(given).includes(name));
+    const isOwn = (name: string): boolean => handler.ownNames(given).includes(name);
+    const { ours: output, theirs: own } = splitArguments(given, isOwn, handler.listsFields());
     const options = optionsFor(exchange, owner, defaults);
     const incoming = { tool, runtime, handler, listing, exchange, owner, own, output, options };
     let prepared: Prepared | undefined;
@@ -136,7 +137,7 @@ async function withFailureNoted(
 
 function answer(
   { tool, listing, own, options: given }: Incoming,
-  params: OutputParams,
+  params: CallParams,
   { data, notes, showRows, partial }: Reply<unknown>,
 ): Promise<Answer> {
   // On Node 20 this is several times faster than a spread, and the two objects share no key.
@@ -171,18 +172,4 @@ function questionIn({ data }: Reply<unknown>, exchange: Exchange): Fields | unde
     "CANNOT_ASK",
     "This server's SDK cannot ask with inputRequired. Nothing was asked.",
   );
-}
-
-/** A tool's own field wins over an output parameter of the same name. */
-function splitArguments(
-  args: Fields,
-  isOwn: (name: string) => boolean,
-): { own: Fields; output: Fields } {
-  const entries = Object.entries(args);
-  const isOutput = ([key]: [string, unknown]): boolean => OUTPUT_NAMES.has(key) && !isOwn(key);
-  if (!entries.some(isOutput)) return { own: args, output: {} };
-  return {
-    own: Object.fromEntries(entries.filter((entry) => !isOutput(entry))),
-    output: Object.fromEntries(entries.filter(isOutput)),
-  };
 }

@@ -74,6 +74,8 @@ export interface PreparedCall {
 export interface Handler {
   /** The names of the arguments that are the tool's own, in a call with these arguments. */
   ownNames(args: Readonly<Record<string, unknown>>): readonly string[];
+  /** False if it takes fields that its schema does not name. */
+  listsFields(): boolean;
   prepare(args: unknown): Promise<PreparedCall>;
   /** The handler for a copy of the tool, in which `run` or another field may have been replaced. */
   of(tool: Tool): Handler;

@@ -1,20 +1,22 @@
 // The core: from a result and a question to an answer, with no I/O and no waiting.
 import type { Answer } from "./contract/answer.js";
-import type { Job, Subject } from "./job.js";
+import { type Job, openStored, type Subject } from "./job.js";
 import { page } from "./page/page.js";
 import { textOf } from "./reply/blocks.js";
 import { fitSideBlocks } from "./reply/side-blocks.js";
+import { diff } from "./stages/diff.js";
 import { filter } from "./stages/filter.js";
 import { grep } from "./stages/grep.js";
 import { query } from "./stages/query.js";
-import { readAs } from "./stages/read-as.js";
+import { readAs, readPage } from "./stages/read-as.js";
 import type { Means, Request, ToStore } from "./stages/request.js";
+import { section } from "./stages/section.js";
 import { addStatistics } from "./stages/stats.js";
 import { summarize } from "./stages/summary.js";
 import { idOf } from "./stages/to-store.js";
 
 // Each stage looks at its own parameters, and hands the draft on as it is if none was given.
-const STAGES = [readAs, grep, query, summarize, filter, addStatistics];
+const STAGES = [readPage, section, readAs, diff, grep, query, summarize, filter, addStatistics];
 
 // A byte order mark that was read wrongly may come first.
 const NUL_AFTER_EACH = /^[^]{0,3}(?:[^\0]\0){8}/;
@@ -26,7 +28,7 @@ export interface Outcome {
 }
 
 export function answerJob({ draft, side }: Subject, job: Job, { meter, jq }: Means): Outcome {
-  const { params, options, wants, keepsBytes, unreadable, storeProblem } = job;
+  const { params, options, wants, keepsBytes, unreadable, storeProblem, files, earlier } = job;
   const request: Request = {
     params,
     options,
@@ -34,8 +36,15 @@ export function answerJob({ draft, side }: Subject, job: Job, { meter, jq }: Mea
     keepsBytes,
     unreadable,
     storeProblem,
+    files,
     meter,
     jq,
+    others: new Map(job.others?.map((other) => [other.id, openStored(other)])),
+    earlier: earlier && {
+      id: earlier.id,
+      length: earlier.input.text.length,
+      read: () => openStored(earlier),
+    },
     notes: new Set(job.notes),
     beside: [],
     toStore: [],

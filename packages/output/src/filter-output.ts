@@ -1,12 +1,14 @@
 import { fieldsOf, toJsonValue } from "@mcp-sluice/internal/json";
+import { compilePattern } from "@mcp-sluice/internal/text";
 import { type Answer, toResult } from "./contract/answer.js";
 import { checkBudgetOptions } from "./contract/budget.js";
 import { forClient } from "./contract/for-client.js";
 import { checkResultSize } from "./contract/limits.js";
 import type { CallOptions, OutputOptions, OutputResult } from "./contract/options.js";
-import { type Args, type OutputParams, parseParams } from "./contract/params.js";
+import { type Args, type CallParams, parseParams } from "./contract/params.js";
 import { partialRows, withLoadedFields } from "./host/deferred.js";
 import { checkFilter } from "./host/jq.js";
+import { loadNamed } from "./host/related.js";
 import { runJob, storeWhole } from "./host/run-job.js";
 import type { Job } from "./job.js";
 import { afterSuccess, fitError } from "./page/fit-error.js";
@@ -26,7 +28,7 @@ import type { Question } from "./stages/request.js";
  */
 export async function filterOutput(
   data: unknown,
-  params: OutputParams = {},
+  params: CallParams = {},
   options: OutputOptions = {},
 ): Promise<OutputResult> {
   checkBudgetOptions(options);
@@ -93,8 +95,12 @@ export function wantsOf(args: Args): Question["wants"] {
 export async function checkOutputParams(
   args: Args,
   options: OutputOptions = {},
-): Promise<OutputParams> {
+): Promise<CallParams> {
   const params = parseParams(args, options);
-  if (params.jq_filter) await checkFilter(params.jq_filter, options);
+  if (params.jq_filter) {
+    await checkFilter(params.jq_filter, options);
+    await loadNamed(params, options);
+  }
+  if (params.grep) await compilePattern(params.grep, "grep");
   return params;
 }

@@ -1,10 +1,10 @@
 // A job is one question about one result, as plain data, so that it can go to the child process.
 import { type Fields, type JsonValue, parseAsWritten } from "@mcp-sluice/internal/json";
-import { resultNotFound } from "./contract/store.js";
+import { resultNotFound, type StoredResult } from "./contract/store.js";
 import { chooseData, chooseUnread } from "./reply/choose-data.js";
 import { type SideBlocks, sideBlocksOf } from "./reply/side-blocks.js";
 import { textResult, valueResult } from "./result/create.js";
-import { partAt } from "./result/parts.js";
+import { partAt, splitPartId } from "./result/parts.js";
 import type { Result } from "./result/result.js";
 import type { Draft } from "./stages/draft.js";
 import type { Question } from "./stages/request.js";
@@ -24,14 +24,22 @@ interface BlocksInput {
   structured: string | undefined;
 }
 
+export interface Stored {
+  id: string;
+  input: Input & { text: string };
+}
+
 export interface Job
   extends Question,
-    Omit<Draft, "result" | "twin" | "found" | "unread" | "unfiltered"> {
+    Omit<Draft, "result" | "twin" | "found" | "unread" | "unfiltered" | "partOf"> {
   /** `held` stands for a stored result that the child process has read already. */
   input: Input | BlocksInput | { type: "held" };
   /** The steps to the string inside the result that is meant. */
   steps?: number[];
   twin?: string;
+  /** The stored results that `diff` and the filter name. An id may be that of a string inside one. */
+  others?: Stored[];
+  earlier?: Stored;
   notes?: readonly string[];
   /** The result is only to be stored, because answering has failed. */
   onlyStores?: boolean;
@@ -41,6 +49,15 @@ export interface Job
 export interface Subject {
   draft: Draft;
   side?: SideBlocks;
+}
+
+export function inputOf({ kind, text }: StoredResult): Stored["input"] {
+  return { type: kind === "text" ? "text" : "json", text };
+}
+
+export function openStored({ id, input }: Stored): Result {
+  const { steps } = splitPartId(id);
+  return steps.length > 0 ? stringIn(resultOf(input), steps) : resultOf(input);
 }
 
 export function resultOf(input: Input): Result {

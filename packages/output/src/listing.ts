@@ -1,12 +1,12 @@
 // How the output parameters and `read_result` appear in tools/list.
-import { BOUNDED_META, READ_TOOL_NAME, searchHint } from "@mcp-sluice/internal/mcp";
+import { BOUNDED_META, knownClient, READ_TOOL_NAME, searchHint } from "@mcp-sluice/internal/mcp";
 import type { Settings } from "./contract/options.js";
 import {
   describeParams,
   OUTPUT_PARAMS,
   type OutputParam,
   type ParamSchema,
-  READ_PARAMS,
+  type ReadParam,
 } from "./contract/params.js";
 
 const COMMON_PARAMS: OutputParam[] = [
@@ -24,6 +24,29 @@ export function describeOutputParams(
   return describeParams(names === "all" ? OUTPUT_PARAMS : names, options);
 }
 
+// The others are rarely needed, and work unlisted.
+const LISTED_FOR_READING: ReadParam[] = [
+  "id",
+  "jq_filter",
+  "grep",
+  "context",
+  "section",
+  "query",
+  "diff",
+  "stats_only",
+  "line",
+  "offset",
+  "read_as",
+  "max_output_tokens",
+];
+
+const READING_HINTS: Partial<Record<ReadParam, string>> = {
+  jq_filter:
+    "jq on the data, also of CSV, XML or YAML. count_by(f) and sum_by(f;g) give [{key,count|sum}], largest first. $<id> is another result",
+  stats_only: "Full profile; with grep, a tally of its first group",
+  read_as: "log: rows; html: markdown; text: one string",
+};
+
 export const READ_TOOL_META = {
   ...BOUNDED_META,
   ...searchHint("next page, rest of a large or cut output"),
@@ -37,14 +60,21 @@ export function readResultTool(options: Settings = {}): {
   inputSchema: { type: "object"; properties: Record<string, ParamSchema>; required: string[] };
   annotations: { readOnlyHint: true; openWorldHint: false };
 } {
+  const forScripts: ReadParam[] = knownClient(options.clientName).runsScripts
+    ? ["output_format"]
+    : [];
+  const properties = describeParams([...LISTED_FOR_READING, ...forScripts], options);
+  for (const [name, description] of Object.entries(READING_HINTS)) {
+    properties[name] = { type: properties[name]?.type ?? "string", description };
+  }
   return {
     name: options.readToolName ?? READ_TOOL_NAME,
     title: "Read more",
     description:
-      "Page, search or filter a truncated result by its id, without running its tool again.",
+      "Query a truncated result by its id. jq_filter, grep, section and query also work on a tool's first call.",
     inputSchema: {
       type: "object",
-      properties: describeParams(READ_PARAMS, { ...options, maxMessageLength: 0 }),
+      properties,
       required: ["id"],
     },
     annotations: { readOnlyHint: true, openWorldHint: false },

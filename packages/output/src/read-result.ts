@@ -1,5 +1,4 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { fieldsOf, parseJson, toJsonValue } from "@mcp-sluice/internal/json";
 import { CLIENT_ADDED_ARGUMENT } from "@mcp-sluice/internal/mcp";
 import { cutToCharacters, suggestName } from "@mcp-sluice/internal/text";
 import { type Answer, toResult } from "./contract/answer.js";
@@ -14,12 +13,12 @@ import {
 } from "./contract/params.js";
 import { resultNotFound, type StoredHeader, twinId } from "./contract/store.js";
 import type { Place } from "./host/compute.js";
-import { partialRows, withLoadedFields } from "./host/deferred.js";
+import { storedPartial, withLoadedFields } from "./host/deferred.js";
 import { keyOf } from "./host/messages.js";
 import { isHeldByChild } from "./host/pool.js";
 import { runJob } from "./host/run-job.js";
 import { loadResult, peekResult } from "./host/stores/results.js";
-import type { Input, Job } from "./job.js";
+import { type Input, inputOf, type Job } from "./job.js";
 import { asToolError, fitError } from "./page/fit-error.js";
 import { splitPartId } from "./result/parts.js";
 
@@ -44,7 +43,7 @@ export async function readResult(
   return forClient(toResult(await answerFromStore(args, options)), options);
 }
 
-export function answerFromStore(args: Args, options: HostOptions): Promise<Answer> {
+export function answerFromStore(args: Args, options: CallOptions): Promise<Answer> {
   return answer(args, options).catch((error: unknown) =>
     fitError(asToolError(error), args, options),
   );
@@ -59,13 +58,13 @@ async function answer(args: Args, given: HostOptions): Promise<Answer> {
       suggestion: "Take it from the notice.",
     });
   }
-  refuseConflicts(params);
   const { id: storedId, steps } = splitPartId(id);
   const { header, input, held } = await findStored(storedId, given);
   const stored = { id, format: steps.length > 0 ? "text" : header.format } as const;
   const options: CallOptions = {
     ...given,
     format: anyGiven(params, "derivesAnswer") && stored.format === "text" ? "auto" : stored.format,
+    lastCut: undefined,
     // The tool's own defaults shaped its first answer. This is where the whole can be had.
     maxMessageLength: 0,
     origin: { server: header.server, tool: header.tool },
@@ -82,9 +81,10 @@ async function answer(args: Args, given: HostOptions): Promise<Answer> {
     twin: params.jq_filter && (await loadResult(twinId(id), given))?.text,
   };
   if (header.kind !== "partial" || input.type !== "json") return runJob(job, { ...options, held });
-  const { rows, tool } = fieldsOf(parseJson(input.text));
-  const partial = { tool: String(tool), rows: partialRows(toJsonValue(rows)) };
-  return runJob(await withLoadedFields({ ...job, partial }, options), options);
+  return runJob(
+    await withLoadedFields({ ...job, partial: storedPartial(input.text) }, options),
+    options,
+  );
 }
 
 /** A result that a child process still holds is only looked up, and its text is not read again. */
@@ -95,26 +95,12 @@ async function findStored(
   const load = async (): Promise<{ header: StoredHeader; input: Input }> => {
     const record = await loadResult(id, options);
     if (!record) throw resultNotFound();
-    const { text, ...header } = record;
-    return { header, input: { type: header.kind === "text" ? "text" : "json", text } };
+    const { text: _text, ...header } = record;
+    return { header, input: inputOf(record) };
   };
   const held = { key: keyOf(options.owner ?? "", id), load: async () => (await load()).input };
   const header = isHeldByChild(held.key) ? await peekResult(id, options) : undefined;
   return header ? { header, input: { type: "held" }, held } : { ...(await load()), held };
-}
-
-/** Ignoring one of these would give an answer to another question than was asked. */
-function refuseConflicts({ line, offset, grep, query, context }: ReadParams): void {
-  const conflicts: [unknown, string][] = [
-    [line !== undefined && offset !== undefined, "line and offset each say where to start"],
-    [grep && query, "grep and query are two ways to search"],
-    [line !== undefined && (grep || query), "line does not narrow a search"],
-    [context && !grep && line === undefined, "context needs grep or line"],
-  ];
-  const [, problem] = conflicts.find(([applies]) => applies) ?? [];
-  if (problem) {
-    throw new ToolError("VALIDATION_ERROR", `${problem}.`, { suggestion: "Leave one out." });
-  }
 }
 
 function refuseUnknownKeys(args: Args): void {

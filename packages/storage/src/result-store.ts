@@ -18,8 +18,8 @@ const DAY_MS = 24 * 60 * 60 * 1000;
  */
 export function createDatabaseStore(storage: Storage, limits: StoreLimits = {}): ResultStore {
   const { capacityBytes = GIB, maxAgeMs = DAY_MS } = limits;
-  let table: Promise<Required<ResultStore>> | undefined;
-  const load = (): Promise<Required<ResultStore>> =>
+  let table: Promise<Required<Omit<ResultStore, "folder">>> | undefined;
+  const load = (): Promise<Required<Omit<ResultStore, "folder">>> =>
     (table ??= import("./result-table.js").then(({ resultTable }) =>
       resultTable(storage, { capacityBytes, maxAgeMs }),
     ));

@@ -47,7 +47,7 @@ const SCHEMA: Schema = {
 export function resultTable(
   storage: Storage,
   limits: Required<StoreLimits>,
-): Required<ResultStore> {
+): Required<Omit<ResultStore, "folder">> {
   const { capacityBytes, maxAgeMs } = limits;
   const database = storage.database<Tables>(SCHEMA);
   const oldestKept = (): number => Math.max(0, Math.ceil(Date.now() - maxAgeMs));

@@ -13,6 +13,8 @@ export interface ListedTool {
   inputSchema: unknown;
   /** The names of its own arguments. */
   declared: ReadonlySet<string>;
+  /** Its schema names its arguments, and does not invite others. */
+  listsFields: boolean;
   readOnly: boolean;
   /** Sluice bounds its results already. */
   bounded: boolean;
@@ -50,9 +52,14 @@ function isSamePage(one: Fields, other: Fields): boolean {
 
 export function readListedTool(tool: Fields): ListedTool {
   const meta = fieldsOf(tool._meta);
+  const declared = new Set(declaredNames(tool.inputSchema, tool.inputSchema, 0));
+  const { properties, additionalProperties, patternProperties } = fieldsOf(tool.inputSchema);
+  const isOpen = Boolean(additionalProperties) || patternProperties !== undefined;
   return {
     inputSchema: tool.inputSchema,
-    declared: new Set(declaredNames(tool.inputSchema, tool.inputSchema, 0)),
+    declared,
+    listsFields:
+      !isOpen && (declared.size > 0 || isRecord(properties) || additionalProperties === false),
     readOnly: fieldsOf(tool.annotations).readOnlyHint === true,
     bounded: meta.sluice === BOUNDED_META.sluice,
     hasOutputSchema: tool.outputSchema !== undefined,

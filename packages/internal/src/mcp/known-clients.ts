@@ -9,13 +9,21 @@ interface KnownClient {
   needsObject?: boolean;
   /** Its model calls tools from scripts, which must be able to ask for JSON. */
   runsScripts?: boolean;
+  /** Its model can run commands on the machine that the client runs on. */
+  hasShell?: boolean;
 }
 
 const KNOWN_CLIENTS = new Map<string | undefined, KnownClient>([
-  ["claude-code", { page: { bytes: 48_000 }, shownOfLonger: 2000 }],
-  ["codex-mcp-client", { page: { bytes: 36_000 }, shownOfLonger: 40_000, runsScripts: true }],
-  ["gemini-cli-mcp-client", { page: { bytes: 36_000 }, shownOfLonger: 40_000, needsObject: true }],
-  ["opencode", { page: { bytes: 48_000, lines: 1950 }, shownOfLonger: 51_200 }],
+  ["claude-code", { page: { bytes: 48_000 }, shownOfLonger: 2000, hasShell: true }],
+  [
+    "codex-mcp-client",
+    { page: { bytes: 36_000 }, shownOfLonger: 40_000, runsScripts: true, hasShell: true },
+  ],
+  [
+    "gemini-cli-mcp-client",
+    { page: { bytes: 36_000 }, shownOfLonger: 40_000, needsObject: true, hasShell: true },
+  ],
+  ["opencode", { page: { bytes: 48_000, lines: 1950 }, shownOfLonger: 51_200, hasShell: true }],
 ]);
 
 export function knownClient(name: string | undefined): KnownClient {

@@ -7,7 +7,13 @@ export interface Pattern {
   /** A bound on the steps that matching takes for each character. */
   programSize(): number;
   test(text: string): boolean;
-  matcher(text: string): { find(from?: number): boolean; start(): number; end(): number };
+  groupCount(): number;
+  matcher(text: string): {
+    find(from?: number): boolean;
+    start(): number;
+    end(): number;
+    group(place: number): string | null;
+  };
 }
 
 /** `parameter` is the name by which an error calls the pattern. */

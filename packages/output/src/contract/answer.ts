@@ -19,6 +19,8 @@ export interface Answer {
   notice?: string;
   /** The arguments of the `read_result` call that the notice ends with. */
   next?: JsonObject;
+  /** The id of the stored text of which the data is one section. */
+  partOf?: string;
   structuredContent?: Record<string, unknown>;
   error?: ToolError;
   /** The `annotations` and `_meta` of the server's blocks that the data came from. */

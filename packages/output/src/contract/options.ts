@@ -78,4 +78,8 @@ export interface CallOptions extends OutputOptions {
   origin?: Pick<StoredResult, "server" | "tool">;
   /** No other call is waiting in this process, as in `sluice filter`. */
   isAlone?: boolean;
+  /** The call did not come over a network, so a file on this machine is of use to its client. */
+  isLocal?: boolean;
+  /** One object for each connection, in which the last result that was cut on it is remembered. */
+  lastCut?: { result?: { owner: string | undefined; id: string; record: StoredResult } };
 }

@@ -40,6 +40,7 @@ export const READER_NAMES = [
   "tsv",
   "csv",
   "yaml",
+  "log",
 ] as const;
 export type ReaderName = (typeof READER_NAMES)[number];
 
@@ -75,14 +76,20 @@ const OUTPUT = {
   },
 } satisfies Record<string, Param<unknown>>;
 
+/** Those that a tool takes if it lists its fields, and has none of the same name. */
+const SEARCH = {
+  grep: { ...text("RE2; matching lines or rows"), ...COMPUTES },
+  context: integer(0, "Lines round grep or line", () => MAX_CONTEXT),
+  section: { ...text("A heading, definition or file, by name or line"), ...COMPUTES },
+  query: { ...text("Words; gives the best passages"), ...COMPUTES },
+} satisfies Record<string, Param<unknown>>;
+
 /** Those that only `read_result` takes. */
 const READING = {
-  id: text("From an [OUTPUT TRUNCATED] notice"),
-  offset: integer(-Infinity, "Rows to skip, or bytes for text; negative from the end"),
-  line: integer(0, "Page text from this line"),
-  grep: { ...text("Regex; keeps matching rows or lines"), derivesAnswer: true },
-  context: integer(0, "Lines round each match, or round line", () => MAX_CONTEXT),
-  query: { ...text("Words; gives the best passages"), derivesAnswer: true },
+  id: text(undefined),
+  offset: integer(-Infinity, "Rows, or bytes of text; negative from the end"),
+  line: integer(0),
+  diff: { ...text("An earlier id; gives what changed since"), derivesAnswer: true },
 } satisfies Record<string, Param<unknown>>;
 
 type ValuesOf<Table extends Record<string, Param<unknown>>> = {
@@ -91,13 +98,18 @@ type ValuesOf<Table extends Record<string, Param<unknown>>> = {
 
 export type OutputParams = ValuesOf<typeof OUTPUT>;
 export type OutputParam = keyof OutputParams;
-export type ReadParams = OutputParams & ValuesOf<typeof READING>;
-type ReadParam = keyof ReadParams;
+export type CallParams = OutputParams & ValuesOf<typeof SEARCH>;
+export type ReadParams = CallParams & ValuesOf<typeof READING>;
+export type ReadParam = keyof ReadParams;
 
-const PARAMS: Record<ReadParam, Param<unknown>> = { ...READING, ...OUTPUT };
+const PARAMS: Record<ReadParam, Param<unknown>> = { ...READING, ...SEARCH, ...OUTPUT };
 
 // Object.keys has no way to know that these tables have no other keys.
 export const OUTPUT_PARAMS: readonly OutputParam[] = Object.keys(OUTPUT) as OutputParam[];
+export const CALL_PARAMS: readonly ReadParam[] = Object.keys({
+  ...OUTPUT,
+  ...SEARCH,
+}) as ReadParam[];
 export const READ_PARAMS: readonly ReadParam[] = Object.keys(PARAMS) as ReadParam[];
 
 export const LIMIT_PARAMS = ["max_output_bytes", "max_output_tokens"] as const;
@@ -106,14 +118,53 @@ export const LIMIT_PARAMS = ["max_output_bytes", "max_output_tokens"] as const;
 export function parseParams(
   args: Args,
   options: Settings,
-  names: readonly ReadParam[] = OUTPUT_PARAMS,
+  names: readonly ReadParam[] = CALL_PARAMS,
 ): ReadParams {
   const params: Record<string, unknown> = {};
   for (const name of names) {
     const given = args[name] ?? undefined;
     if (given !== undefined) params[name] = PARAMS[name].read(given, name, options);
   }
+  refuseConflicts(params);
   return params;
+}
+
+/** Ignoring one of these would give an answer to another question than was asked. */
+function refuseConflicts({ line, offset, grep, query, context, section, diff }: ReadParams): void {
+  const hasLine = line !== undefined;
+  const conflicts: [unknown, string][] = [
+    [hasLine && offset !== undefined, "line and offset each say where to start"],
+    [grep && query, "grep and query are two ways to search"],
+    [hasLine && (grep || query), "line does not narrow a search"],
+    [hasLine && (section || diff), "line does not go with section or diff"],
+    [section && diff, "diff compares whole results, and not a section"],
+    [context && !grep && !hasLine, "context needs grep or line"],
+  ];
+  const [, problem] = conflicts.find(([applies]) => applies) ?? [];
+  if (problem) {
+    throw new ToolError("VALIDATION_ERROR", `${problem}.`, { suggestion: "Leave one out." });
+  }
+}
+
+/**
+ * Parts a call's arguments into Sluice's and the tool's. `isOwn` says whether the tool has a field.
+ * One that takes fields that it does not list keeps the words for searching, which are common names.
+ */
+export function splitArguments(
+  args: Args,
+  isOwn: (name: string) => boolean,
+  listsFields: boolean,
+): Record<"ours" | "theirs", Args> {
+  const takes = (name: string): boolean =>
+    (Object.hasOwn(OUTPUT, name) || (listsFields && Object.hasOwn(SEARCH, name))) && !isOwn(name);
+  const isOurs = ([name]: [string, unknown]): boolean =>
+    takes(name) && (name !== "context" || ("grep" in args && takes("grep")));
+  const entries = Object.entries(args);
+  if (!entries.some(isOurs)) return { ours: {}, theirs: args };
+  return {
+    ours: Object.fromEntries(entries.filter(isOurs)),
+    theirs: Object.fromEntries(entries.filter((entry) => !isOurs(entry))),
+  };
 }
 
 /** Whether any parameter with this trait is switched on. */
@@ -135,10 +186,15 @@ export function describeParams(
   return Object.fromEntries(names.map((name) => [name, describe(PARAMS[name])]));
 }
 
-function text(description: string, tidy = (given: string): string => given): Param<string> {
+function text(
+  description: string | undefined,
+  tidy = (given: string): string => given,
+): Param<string> {
   return {
     schema: { type: "string", description },
     read(given, name) {
+      // A section may be named by the number of its line.
+      if (typeof given === "number" && name === "section") return String(given);
       if (typeof given !== "string") throw invalid(name, "a string", given);
       return tidy(given) || undefined;
     },

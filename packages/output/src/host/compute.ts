@@ -59,8 +59,8 @@ export function noJq(): never {
 /** Rows that a tool holds already stay here, since sending them would cost more than the work. */
 function holdsLargeText(job: Job): boolean {
   const { input } = job;
-  if (input.type === "value") return mainStrings(input.value, Infinity, LARGE_TEXT / 8).length > 0;
-  return input.type === "held" || lengthOf(job) >= LARGE_TEXT;
+  if (input.type === "held" || lengthOf(job) >= LARGE_TEXT) return true;
+  return input.type === "value" && mainStrings(input.value, Infinity, LARGE_TEXT / 8).length > 0;
 }
 
 function lengthOf(job: Job): number {

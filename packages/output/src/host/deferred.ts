@@ -2,15 +2,18 @@
 // step here loads what one stage needs, does that stage's work, and takes its parameter off the job.
 import { ToolError } from "@mcp-sluice/internal/errors";
 import {
+  fieldsOf,
   isJsonObject,
   type JsonObject,
   type JsonValue,
+  parseJson,
   toJsonValue,
 } from "@mcp-sluice/internal/json";
 import { pace } from "@mcp-sluice/internal/process";
 import { meterFor, NeedsChild } from "../contract/meter.js";
 import type { HostOptions } from "../contract/options.js";
 import type { ReadParams } from "../contract/params.js";
+import { idsIn } from "../contract/store.js";
 import type { Job } from "../job.js";
 import { asOneValue } from "../stages/filter.js";
 import { doubtsMetBy } from "../stages/jq/doubts.js";
@@ -44,6 +47,18 @@ export function partialRows(rows: JsonValue | undefined): JsonObject[] {
   throw new TypeError("Partial data must be an array of objects.");
 }
 
+export function storedPartial(json: string): NonNullable<Job["partial"]> {
+  const { rows, tool } = fieldsOf(parseJson(json));
+  return { tool: String(tool), rows: partialRows(toJsonValue(rows)) };
+}
+
+export function wholeRows(
+  { tool, rows }: NonNullable<Job["partial"]>,
+  options: HostOptions,
+): Promise<JsonObject[]> {
+  return loaderOf(tool, options).load(rows);
+}
+
 /** A job that the core can answer without loading anything more. */
 export async function withLoadedFields(given: Job, options: HostOptions): Promise<Job> {
   const { partial, ...job } = given;
@@ -53,6 +68,9 @@ export async function withLoadedFields(given: Job, options: HostOptions): Promis
   if (
     params.grep ||
     params.query ||
+    params.section ||
+    params.diff ||
+    idsIn(params.jq_filter).length > 0 ||
     params.read_as ||
     params.line !== undefined ||
     steps.length > 0

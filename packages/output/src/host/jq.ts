@@ -3,6 +3,7 @@ import { type JsonValue, parseJson, toJsonValue } from "@mcp-sluice/internal/jso
 import { serialize } from "../contract/limits.js";
 import { meterFor, NeedsChild } from "../contract/meter.js";
 import type { HostOptions } from "../contract/options.js";
+import { idsIn } from "../contract/store.js";
 import { checkFilterText, outputsOf } from "../stages/jq/real-jq.js";
 import { runFilter } from "../stages/jq/run-filter.js";
 import { plan } from "../stages/jq/shortcut/parse.js";
@@ -45,7 +46,13 @@ export async function jq(
 export async function checkFilter(filter: string, options: HostOptions): Promise<void> {
   checkFilterText(filter);
   if (compiled.has(filter) || plan(filter).tail === undefined) return;
-  await inRealJq(filter, "", options);
+  await inRealJq(
+    `${idsIn(filter)
+      .map((id) => `. as $${id} | `)
+      .join("")}${filter}`,
+    "",
+    options,
+  );
   if (compiled.size >= MAX_REMEMBERED_FILTERS) compiled.clear();
   compiled.add(filter);
 }

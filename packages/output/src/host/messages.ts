@@ -55,9 +55,11 @@ export function keyOf(owner: string, id: string): string {
   return JSON.stringify([owner, id]);
 }
 
-export function textsIn({ input, twin = "" }: Job): string[] {
-  if (input.type === "blocks") return [...input.forModel.map(textOf), input.structured ?? ""];
-  return "text" in input ? [input.text, twin] : [twin];
+export function textsIn({ input, twin = "", others = [] }: Job): string[] {
+  const named = others.map((other) => other.input.text);
+  if (input.type === "blocks")
+    return [...input.forModel.map(textOf), input.structured ?? "", ...named];
+  return "text" in input ? [input.text, twin, ...named] : [twin, ...named];
 }
 
 export function framed(message: unknown): Buffer[] {

@@ -5,13 +5,16 @@ import type { Outcome } from "../answer.js";
 import type { Answer } from "../contract/answer.js";
 import type { Job } from "../job.js";
 import { compute, type Place } from "./compute.js";
+import { addRelated, rememberCut } from "./related.js";
 import { storeResult } from "./stores/results.js";
 import { Exhausted } from "./worker.js";
 
 export async function runJob(given: Job, place: Place): Promise<Answer> {
+  await addRelated(given, place);
   const { job, answer, toStore } = await computeOrPlain(given, place);
   try {
     for (const { id, record } of toStore) await storeResult(id, record, place);
+    rememberCut(job, { answer, toStore }, place);
     return answer;
   } catch (error) {
     const storeProblem = cutToBytes(String(errorCode(error) ?? errorMessage(error)), 60);
@@ -31,9 +34,9 @@ async function computeOrPlain(job: Job, place: Place): Promise<Outcome & { job: 
   try {
     return { job, ...(await compute(job, place)) };
   } catch (error) {
-    const { jq_filter, stats_only, stats_first, content_summary, read_as } = job.params;
-    const needsData =
-      jq_filter || stats_only || stats_first || content_summary || (read_as && read_as !== "text");
+    const { jq_filter, stats_only, stats_first, content_summary, read_as, diff } = job.params;
+    const computes = jq_filter || stats_only || stats_first || content_summary || diff;
+    const needsData = computes || (read_as && read_as !== "text");
     if (!(error instanceof Exhausted) || (needsData && !job.onlyStores)) throw error;
     const input = job.input.type === "held" ? await place.held?.load() : undefined;
     const plain = { ...job, input: input ?? job.input, unreadable: error.message };

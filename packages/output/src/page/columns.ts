@@ -38,7 +38,7 @@ export function formatWithRules(
   if (table === stringifyJson(reduced)) return undefined;
 
   const whose = path.length > 0 ? ` of ${pathText(path)}` : "";
-  const title = `# Each row${whose} also has these fields. <name> is its value in that column, if it has one.`;
+  const title = `# On this page, each row${whose} also has these fields. <name> is its value in that column, if it has one.`;
   const lines = [...rules].map(([name, rule]) => `# ${name} = ${rule}`);
   return [table, title, ...lines].join("\n");
 }

@@ -1,5 +1,7 @@
-// Decides what the first answer about a result is: whole, a full page with a short map, or a short
-// beginning with a full map.
+// Decides what the first answer about a result is: whole, a short beginning with a map of the rest,
+// or, for a caller who has said how much to show, a full page.
+import { join } from "node:path";
+import { format } from "@mcp-sluice/formatters";
 import { stringifyJson } from "@mcp-sluice/internal/json";
 import {
   type Budget,
@@ -11,75 +13,88 @@ import {
   scale,
   surelyFits,
 } from "../contract/budget.js";
+import { fileNameOf } from "../contract/store.js";
 import { withRows } from "../result/rows.js";
-import { sizeOf } from "../result/size.js";
-import type { Frame, ResultMap } from "./frame.js";
+import { sizeOf, surelyExceeds } from "../result/size.js";
+import type { Draft } from "../stages/draft.js";
+import type { Frame } from "./frame.js";
+import { changesSince } from "./maps/changes.js";
 import { type MapRequest, survey } from "./maps/survey.js";
 import { type Position, rowsOf } from "./position.js";
 import { shortenStrings } from "./shrink.js";
 
-// Both come to about 1,500 real tokens, since the estimate runs low on rows and high on logs.
-const FIRST_ANSWER_TOKENS = 1400;
-const LOG_ANSWER_TOKENS = 1700;
-const SHORT_MAP_TOKENS = 600;
+const FIRST_ROWS = 2;
 
-// A log begins with its set-up, which is worth no more room than this, however short the digest is.
-const LOG_BEGINNING = 300;
+// An overview of a result that is no longer than these would cost as much as the result itself.
+const WORTH_AN_OVERVIEW = 1400;
+const WORTH_A_PROFILE = 450;
 
 // The map leaves at least this much for the result's beginning and the rest of the notice.
-const LEAST_BESIDE_MAP: Budget = { bytes: 400, tokens: 130 };
+const LEAST_BESIDE_MAP: Budget = { bytes: 400, tokens: 110 };
+
+// A map may take this many times its usual room, so as to name every field or file.
+const STRETCH = 1.6;
 
 export interface FirstAnswer {
-  budget: Budget;
-  /** The most characters of a text to show. */
-  length: number | undefined;
+  /** The most that the data may take, and the most rows, unless the page is to be a full one. */
+  beginning?: Budget;
+  rows?: number;
   /** The map, within this share of the room that it would like. */
-  drawMap(share: number, id: string | undefined): ResultMap;
+  drawMap(share: number, id: string | undefined): string[];
 }
 
-type Circumstances = Position & Pick<Frame, "showRows" | "maxMessageLength">;
+type Circumstances = Position &
+  Pick<Frame, "showRows" | "maxMessageLength" | "format"> &
+  Pick<Draft, "pageTokens">;
 
-/** Undefined for a result that fits, and for rows of which someone has chosen how many to show. */
+/** Undefined for a result that fits, and for one that gets a full page with no map. */
 export function planFirstAnswer(
   shown: Circumstances,
   request: MapRequest,
 ): FirstAnswer | undefined {
-  const { value, showRows, stored } = shown;
-  const { params, options, notes, beside, wants } = request;
+  const { showRows, stored, pageTokens } = shown;
+  const { params, options, notes, beside, wants, keepsBytes, files } = request;
   const given = budgetOf(params, options);
-  const short = { ...given, tokens: Math.min(given.tokens, FIRST_ANSWER_TOKENS) };
-  const isOver = (budget: Budget): boolean => exceeds(shown, budget);
-  if (!isOver(wants === "overview" ? short : given)) return undefined;
-
-  const hasRows = rowsOf(shown) !== undefined;
-  const hasRowLimit = hasRows && (showRows !== Infinity || wants === "rows");
+  const atMost = (tokens: number): Budget => ({ ...given, tokens: Math.min(given.tokens, tokens) });
+  if (pageTokens !== undefined) {
+    return hasOwnBudget(params) ? undefined : { beginning: atMost(pageTokens), drawMap: () => [] };
+  }
   // A stored result has been seen before, so its beginning and its map are no news.
-  const isFull = wants !== "overview" && (stored || hasOwnBudget(params) || hasRowLimit);
-  const { kind, share, draw } = survey(shown, request);
-  if (isFull && hasRows && kind === "data") return undefined;
+  if (stored) return undefined;
 
-  const isShort = !isFull && (wants === "overview" || kind === "log" || isOver(scale(given, 2)));
-  const tokens = Math.min(given.tokens, kind === "log" ? LOG_ANSWER_TOKENS : FIRST_ANSWER_TOKENS);
-  const budget = isShort ? { ...given, tokens } : given;
-  const wished = isShort ? scale(budget, share) : scale(given, 1 / 8);
-  const left = less(budget, [...notes, ...beside]);
-  const room = {
-    ...wished,
-    bytes: Math.min(wished.bytes, left.bytes - LEAST_BESIDE_MAP.bytes),
-    tokens: Math.min(
-      wished.tokens,
-      left.tokens - LEAST_BESIDE_MAP.tokens,
-      isShort ? Infinity : SHORT_MAP_TOKENS,
-    ),
+  const hasRowLimit = (): boolean =>
+    (showRows !== Infinity || wants === "rows") && rowsOf(shown) !== undefined;
+  const isFull = wants !== "overview" && (hasOwnBudget(params) || hasRowLimit());
+  // A result that must keep its bytes is known not to fit, even if it would in another encoding.
+  const limit =
+    wants === "overview" ? WORTH_AN_OVERVIEW : keepsBytes && !isFull ? WORTH_A_PROFILE : Infinity;
+  if (!exceeds(shown, atMost(limit))) return undefined;
+  if (isFull && rowsOf(shown)) return undefined;
+
+  const { tokens, beginning, forChanges, draw } = survey(shown, request);
+  const changes = isFull ? undefined : changesSince(shown.result, request);
+  const drawMap = (share: number, id: string | undefined): string[] => {
+    const file =
+      files && id ? [`All of it is in ${join(files.folder, fileNameOf(files.owner, id))}.txt`] : [];
+    const left = less(isFull ? scale(given, 1 / 4) : given, [...notes, ...beside, ...file]);
+    const most = scale(
+      {
+        ...left,
+        bytes: left.bytes - LEAST_BESIDE_MAP.bytes,
+        tokens: left.tokens - LEAST_BESIDE_MAP.tokens,
+      },
+      share,
+    );
+    if (most.bytes <= 0 || most.tokens <= 0) return [];
+    const within = (room: number): Budget => ({ ...most, tokens: Math.min(most.tokens, room) });
+    const changed = changes?.(within(forChanges)) ?? [];
+    const [usual, stretched] = [
+      less(within(tokens), changed),
+      less(within(tokens * STRETCH), changed),
+    ];
+    return [...changed, ...draw(usual, stretched, id), ...file];
   };
-  const hasRoom = room.bytes > 0 && room.tokens > 0;
-  const isShortLog = isShort && hasRoom && kind === "log" && typeof value === "string";
-  return {
-    budget,
-    length: isShortLog ? value.lastIndexOf("\n", LOG_BEGINNING) + 1 || LOG_BEGINNING : undefined,
-    drawMap: (part, id) =>
-      hasRoom && part > 0 ? draw(scale(room, part), id) : { lines: [], calls: [] },
-  };
+  return isFull ? { drawMap } : { beginning: atMost(beginning), rows: FIRST_ROWS, drawMap };
 }
 
 /** Whether what would be shown of the value is over a budget. */
@@ -90,9 +105,10 @@ function exceeds(content: Circumstances, budget: Budget): boolean {
   const found = showRows === Infinity ? undefined : rowsOf(content);
   const visible = found ? withRows(value, found.path, found.rows.slice(0, showRows)) : value;
   const shown = shortenStrings(visible, maxMessageLength);
-  const size = sizeOf(shown, limit);
-  if (surelyFits(budget, size)) return false;
-  return (
-    size > limit + 2 || !isWithin(budget, typeof shown === "string" ? shown : stringifyJson(shown))
-  );
+  if (surelyFits(budget, sizeOf(shown, limit))) return false;
+  if (typeof shown === "string") return !isWithin(budget, shown);
+  if (surelyExceeds(shown, limit)) return true;
+  // The format `auto` is never longer than JSON, which is far quicker to write.
+  if (content.format === "auto" && isWithin(budget, stringifyJson(shown))) return false;
+  return !isWithin(budget, format(shown, content.format));
 }

@@ -1,14 +1,12 @@
 import type { Format } from "@mcp-sluice/formatters";
 import type { JsonValue } from "@mcp-sluice/internal/json";
-import { type Budget, isWithin } from "../contract/budget.js";
-import { largestAccepted } from "./largest.js";
+import type { Budget } from "../contract/budget.js";
 
 /** Arguments for `read_result`, less the id. */
 type ReadCall = {
   offset?: number;
   jq_filter?: string;
   output_format?: Format;
-  read_as?: "data";
 };
 
 /** A call that a notice offers. With `steps`, it is on that string inside the result. */
@@ -16,12 +14,6 @@ export interface OfferedCall {
   label: string;
   call: ReadCall;
   steps?: number[];
-}
-
-/** What a notice tells of the part that is not shown. */
-export interface ResultMap {
-  lines: string[];
-  calls: OfferedCall[];
 }
 
 /** What one reply shows, and how to get the rest. */
@@ -50,6 +42,7 @@ export interface Cut {
 /** What a page is fitted to. */
 export interface Frame {
   format: Format;
+  /** The most that the data may take. */
   budget: Budget;
   /** Whether the whole reply, notice and all, would be within the budget. */
   fits: (page: Page) => boolean;
@@ -63,13 +56,4 @@ export interface Frame {
   length?: number;
   /** Whether the data goes out as text alone, in which a table can state a column once. */
   mayStateRules: boolean;
-}
-
-/** The title and as many of the lines as fit, with a count of the others. */
-export function fitLines(title: string, lines: string[], budget: Budget): string[] {
-  const first = (count: number): string[] => {
-    const more = count < lines.length ? [`(${lines.length - count} more)`] : [];
-    return [title, ...lines.slice(0, count), ...more];
-  };
-  return largestAccepted(1, lines.length, first, (kept) => isWithin(budget, kept.join("\n"))) ?? [];
 }

@@ -16,7 +16,7 @@ import { fitContent, fitTightly } from "./fit-value.js";
 import type { Cut, Frame, Page } from "./frame.js";
 import { largestAccepted } from "./largest.js";
 import { type Content, type Position, positionIn } from "./position.js";
-import { type Extras, render } from "./render.js";
+import { encode, type Extras, render } from "./render.js";
 
 const QUOTING_FORMATS: (Format | undefined)[] = ["json", "jsonl", "toon"];
 
@@ -32,7 +32,7 @@ const ATTEMPTS = [
 /** What is to be fitted. */
 interface Shown
   extends Position,
-    Pick<Draft, "stats">,
+    Pick<Draft, "stats" | "pageTokens">,
     Pick<Frame, "format" | "showRows" | "maxMessageLength"> {
   first?: FirstAnswer;
 }
@@ -47,8 +47,11 @@ export function page(draft: Draft, request: Request): Answer {
   const maxMessageLength = params.content_summary
     ? 0
     : (params.max_message_length ?? options.maxMessageLength ?? 0);
-  const { stats, showRows = Infinity } = draft;
-  const shown: Shown = Object.assign({ format: name, showRows, maxMessageLength, stats }, position);
+  const { stats, pageTokens, partOf, showRows = Infinity } = draft;
+  const shown: Shown = Object.assign(
+    { format: name, showRows, maxMessageLength, stats, pageTokens },
+    position,
+  );
   // A value that was asked for as text is paged by its bytes, of which a map of its data says nothing.
   if (shown.offset === undefined && (name !== "text" || typeof shown.value === "string")) {
     shown.first = planFirstAnswer(shown, request);
@@ -67,7 +70,7 @@ export function page(draft: Draft, request: Request): Answer {
     const { result } = position;
     storeDraft(result === draft.result ? draft : { result }, locate(), request);
   }
-  return answer;
+  return partOf === undefined ? answer : { ...answer, partOf };
 }
 
 /** The original text, if it fits. */
@@ -93,7 +96,8 @@ function fit(
   { params, options, notes, beside, keepsBytes }: Request,
 ): { answer: Answer; isCut: boolean } {
   const { stats, showRows, maxMessageLength, offset, length, first, format: name } = shown;
-  const budget = first?.budget ?? budgetOf(params, options);
+  const budget = budgetOf(params, options);
+  const { beginning } = first ?? {};
   const source = keepsBytes && !shown.isText ? shown.result.text : undefined;
   const noticed = (page: Page): Page =>
     page.cut || source === undefined ? page : { ...page, cut: reencoded(source) };
@@ -103,10 +107,7 @@ function fit(
     const place = first && stored();
     const id = place && "id" in place ? place.id : undefined;
     const extras: Extras = {
-      map: first?.drawMap(stats ? shareForExtras / 2 : shareForExtras, id) ?? {
-        lines: [],
-        calls: [],
-      },
+      map: first?.drawMap(stats ? shareForExtras / 2 : shareForExtras, id) ?? [],
       stats: stats && { value: fitStats(stats, name, scale(room, 1 / 2)), format: name },
       notes: fitNotes([...notes], scale(room, 1 / 4)),
       stored,
@@ -119,15 +120,20 @@ function fit(
       return [...textsOf(answer), ...beside];
     };
     const frame: Frame = {
-      showRows,
+      showRows: Math.min(showRows, first?.rows ?? Infinity),
       maxMessageLength,
       format: name,
-      budget,
+      budget: beginning ?? budget,
       offset,
-      length: length ?? first?.length,
+      length,
       mayStateRules: !options.structured,
-      fits: (page) => isWithin(budget, textsFor(page)),
-      fullness: (page) => fullness(budget, textsFor(page)),
+      fits: (page) =>
+        (!beginning || isWithin(beginning, encode(page))) && isWithin(budget, textsFor(page)),
+      fullness: (page) =>
+        Math.max(
+          beginning ? fullness(beginning, [encode(page)]) : 0,
+          fullness(budget, textsFor(page)),
+        ),
     };
     const page = fitter(shown, frame);
     if (page) {

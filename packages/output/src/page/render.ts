@@ -4,13 +4,14 @@ import { noteText } from "@mcp-sluice/internal/mcp";
 import { type Answer, callText, structuredAnswer } from "../contract/answer.js";
 import type { Settings } from "../contract/options.js";
 import { partId } from "../result/parts.js";
-import type { Cut, OfferedCall, Page, ResultMap } from "./frame.js";
+import type { Cut, OfferedCall, Page } from "./frame.js";
 
 /** All that a reply holds beside its page. */
 export interface Extras {
   stats?: { value: JsonObject; format: Format };
   notes: readonly string[];
-  map: ResultMap;
+  /** What the notice tells of the part that is not shown. */
+  map: readonly string[];
   /** The id of the stored value and the format that it pages in, or why it could not be stored. */
   stored: () => { id: string; format: Format } | { problem: string };
 }
@@ -32,7 +33,7 @@ export function splitNotice(texts: string[]): Answer {
   return { blocks: texts.slice(0, -1), notice: last, next: isJsonObject(next) ? next : undefined };
 }
 
-function encode({ data, format: name, encoded }: Page): string {
+export function encode({ data, format: name, encoded }: Page): string {
   return encoded ?? format(data, name);
 }
 
@@ -51,9 +52,9 @@ function describeCut(
   ];
   const stored = extras.stored();
   if ("problem" in stored) {
-    return { notice: [...lines, ...extras.map.lines, stored.problem].join("\n") };
+    return { notice: [...lines, ...extras.map, stored.problem].join("\n") };
   }
-  const calls = callsOf(page, cut, extras, stored);
+  const calls = callsOf(page, cut, stored);
   const spelt = calls.map(({ label, args }) => `${label}: ${callText(args, options)}`);
   return {
     notice: [...lines, ...hintsOf(cut, extras), ...spelt].join("\n"),
@@ -73,7 +74,7 @@ function toResponse(page: Page, extras: Extras, options: Settings): JsonObject {
     } else {
       const hints = hintsOf(cut, extras);
       if (hints.length > 0) notes.push(hints.join("\n"));
-      const calls = callsOf(page, cut, extras, stored);
+      const calls = callsOf(page, cut, stored);
       truncated = { id: stored.id, ...truncated, next: calls.at(-1)?.args ?? {} };
       // A call with an offset is the next page, which `truncated` already gives.
       const fetches = calls.filter(({ args }) => "jq_filter" in args && !("offset" in args));
@@ -89,14 +90,13 @@ function toResponse(page: Page, extras: Extras, options: Settings): JsonObject {
   };
 }
 
-function hintsOf({ hint }: Cut, { map }: Extras): string[] {
-  return hint ? [...map.lines, hint] : map.lines;
+function hintsOf({ hint }: Cut, { map }: Extras): readonly string[] {
+  return hint ? [...map, hint] : map;
 }
 
 function callsOf(
   page: Page,
   cut: Cut,
-  { map }: Extras,
   stored: { id: string; format: Format },
 ): { label: string; args: JsonObject }[] {
   const spell = ({
@@ -113,5 +113,5 @@ function callsOf(
     ...offer,
     call: { ...offer.call, ...named, ...offer.call },
   }));
-  return [...map.calls, ...own].map(spell);
+  return own.map(spell);
 }

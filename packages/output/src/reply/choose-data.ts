@@ -9,7 +9,7 @@ import {
   stringifyJson,
   tryParse,
 } from "@mcp-sluice/internal/json";
-import { anyGiven, type OutputParams } from "../contract/params.js";
+import { anyGiven, type CallParams } from "../contract/params.js";
 import { textResult } from "../result/create.js";
 import { LONG_STRING } from "../result/parts.js";
 import type { Result, TextResult } from "../result/result.js";
@@ -30,10 +30,12 @@ export interface Choice {
 export function chooseData(
   blocks: Fields[],
   structuredJson: string | undefined,
-  params: OutputParams,
+  params: CallParams,
 ): Choice {
   // A caller who gives read_as has seen the text, and means that.
-  const wantsJson = anyGiven(params, "derivesAnswer") && !params.read_as;
+  const wantsJson =
+    anyGiven(params, "derivesAnswer") &&
+    !(params.read_as || params.grep || params.query || params.section);
   const fromText = chooseText(blocks, wantsJson);
   if (structuredJson === undefined || structuredJson === fromText.result.text) return fromText;
 

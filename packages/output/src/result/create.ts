@@ -2,6 +2,7 @@ import { format } from "@mcp-sluice/formatters";
 import type { JsonValue } from "@mcp-sluice/internal/json";
 import { checkResultSize, serialize } from "../contract/limits.js";
 import type { ReaderName } from "../contract/params.js";
+import { structureOf } from "../text/structure.js";
 import { findData } from "./find-data.js";
 import { marksOf } from "./marks.js";
 import {
@@ -26,6 +27,7 @@ export function textResult(given: string, isJsonl = false): TextResult {
     text,
     json,
     marks: once(() => marksOf(text)),
+    structure: once(() => structureOf(text)),
     serialized: () => text,
     asText: () => result,
     ...derived(() => result, once(value)),

@@ -1,6 +1,7 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import type { JsonValue } from "@mcp-sluice/internal/json";
 import type { ReaderName } from "../contract/params.js";
+import type { Structure } from "../text/structure.js";
 import type { Mark } from "./marks.js";
 import type { Part } from "./parts.js";
 import type { Reading } from "./readers/reader.js";
@@ -32,6 +33,8 @@ export interface Result {
 export interface TextResult extends Result {
   text: string;
   marks: () => Mark[];
+  /** What kind of text it is, and its sections. */
+  structure: () => Structure;
 }
 
 export interface FoundData {

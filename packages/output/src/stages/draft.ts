@@ -6,6 +6,9 @@ import type { FoundData, Result } from "../result/result.js";
 import type { FilterInput } from "./jq/run-filter.js";
 import type { Request } from "./request.js";
 
+/** A broad search would otherwise fill the whole budget before the caller has seen how broad it is. */
+export const FINDINGS_TOKENS = 1500;
+
 /** What one stage hands to the next. */
 export interface Draft {
   result: Result;
@@ -23,8 +26,14 @@ export interface Draft {
   partial?: { tool: string; rows: JsonObject[] };
   /** The filter's input, once a filter has run. */
   unfiltered?: JsonValue;
+  /** The result is a statistic already. */
+  isTally?: true;
   /** Statistics to show before the data. */
   stats?: JsonObject;
+  /** Set for a list of findings, which gets no map: the most tokens that its first page takes by default. */
+  pageTokens?: number;
+  /** The id of the stored text of which this is one section. */
+  partOf?: string;
   /** The tool's default row limit. */
   showRows?: number;
 }

@@ -1,11 +1,14 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { jsonType, type JsonValue } from "@mcp-sluice/internal/json";
+import { idsIn, resultNotFound } from "../contract/store.js";
 import { valueResult } from "../result/create.js";
 import { describeData } from "../result/find-data.js";
 import { type Draft, filterInputOf } from "./draft.js";
-import { describeInput, checkFields } from "./jq/fields.js";
+import { checkLiterals, doubtsMetBy, runGuarded } from "./jq/doubts.js";
+import { checkFields, describeInput } from "./jq/fields.js";
+import { checkFilterText, withVariables } from "./jq/real-jq.js";
 import { type FilterInput, runFilter } from "./jq/run-filter.js";
-import { dataIn, notesOn } from "./read-as.js";
+import { dataIn, notesOn, readAs } from "./read-as.js";
 import type { Request } from "./request.js";
 
 // These take a text apart, so the caller knows that the input is one.
@@ -28,9 +31,7 @@ export function filter(draft: Draft, request: Request): Draft {
   if (!program) return draft;
   const attempt = (input: FilterInput): Draft | ToolError => {
     try {
-      const answer = asOneValue(runFilter(input, program, request, true));
-      const note = checkFields(program, input.value, answer);
-      if (note) notes.add(note);
+      const answer = asOneValue(runChecked(input, program, request));
       return { result: valueResult(answer), showRows: draft.showRows, unfiltered: input.value };
     } catch (error) {
       if (error instanceof ToolError && error.code === "JQ_ERROR") return error;
@@ -75,6 +76,32 @@ export function filter(draft: Draft, request: Request): Draft {
   throw new ToolError(first.code, first.message, { suggestion: [...advice, ...notes].join(" ") });
 }
 
+/** Runs a filter with the other results that it names, and refuses what jq would get wrong in silence. */
+function runChecked(input: FilterInput, program: string, request: Request): JsonValue[] {
+  const { meter, notes } = request;
+  const named = idsIn(program).map((id) => ({ id, ...inputNamed(id, request) }));
+  const jq = withVariables(request.jq, named);
+  const all = [input, ...named];
+  checkFilterText(program);
+  // In XML, one name can stand for text at one path and for a number at another.
+  if (input.textColumns && Array.isArray(input.value) && named.length === 0)
+    checkLiterals(program, input.value);
+  const doubts = all.flatMap(({ value, textColumns }) => doubtsMetBy(program, value, textColumns));
+  const guarded = doubts.length > 0 ? runGuarded(input.value, program, doubts, jq) : undefined;
+  const outputs = guarded ?? runFilter(input, program, { meter, jq });
+  const whole = named.length > 0 ? all.map(({ value }) => value) : input.value;
+  const note = checkFields(program, whole, asOneValue(outputs));
+  if (note) notes.add(note);
+  return outputs;
+}
+
+function inputNamed(id: string, request: Request): FilterInput {
+  const result = request.others.get(id);
+  if (!result) throw resultNotFound(id);
+  const params = { jq_filter: request.params.jq_filter };
+  return filterInputOf(readAs({ result }, { ...request, params }), request.notes);
+}
+
 /** A filter's answer: its one output, or else the list of its outputs. */
 export function asOneValue(outputs: JsonValue[]): JsonValue {
   return outputs.length === 1 ? (outputs[0] ?? null) : outputs;
@@ -87,7 +114,15 @@ function* otherInputs(draft: Draft, request: Request): Generator<OtherInput> {
     const input = filterInputOf(unread, request.notes);
     yield { input, name: input.isText ? "the text" : "the JSON round it" };
   }
-  const { twin } = unread ?? draft;
+  const { result, twin } = unread ?? draft;
+  if (
+    !unread &&
+    typeof result.value() === "string" &&
+    result.asText().structure().kind === "service log"
+  ) {
+    const { found } = result.dataInside("log", request.notes);
+    if (found) yield { input: found.reading, name: "the log's rows" };
+  }
   if (!twin) return;
   const { found } = dataIn({ result: twin }, request);
   if (found) {

@@ -1,4 +1,3 @@
-import { ToolError } from "@mcp-sluice/internal/errors";
 import {
   isContainer,
   isJsonObject,
@@ -7,25 +6,28 @@ import {
   objectOf,
   stringifyJson,
 } from "@mcp-sluice/internal/json";
-import { characterBoundary, type Pattern, shortenToBytes } from "@mcp-sluice/internal/text";
+import { type Pattern, shortenToBytes } from "@mcp-sluice/internal/text";
 import { patternCompiler } from "../contract/library.js";
 import { charge, type Meter } from "../contract/meter.js";
-import { anyGiven } from "../contract/params.js";
-import { valueResult } from "../result/create.js";
-import { type Line, linesOf } from "../result/lines.js";
-import { childrenOf, LONG_STRING, type Part, stringsIn, wholePart } from "../result/parts.js";
+import { textResult, valueResult } from "../result/create.js";
+import {
+  childrenOf,
+  LONG_STRING,
+  mainStrings,
+  type Part,
+  stringsIn,
+  wholePart,
+} from "../result/parts.js";
 import { mainRows, withRows } from "../result/rows.js";
-import { type Draft, searchedIn } from "./draft.js";
+import { type Draft, FINDINGS_TOKENS, searchedIn } from "./draft.js";
+import { tallyOfGroup } from "./grep-tally.js";
+import { listMatches, matchesInText, type Regex } from "./grep-text.js";
+import { AS_MARKDOWN } from "./read-as.js";
 import type { Request } from "./request.js";
 import { type Locate, locatorFor } from "./to-store.js";
 
-// A line longer than this, such as minified JSON, is shown as an excerpt round each match.
-const MAX_WHOLE_LINE = 400;
-const EXCERPT_CONTEXT = 100;
-const MAX_MATCHES = 2_000_000;
+const MAX_MAIN_STRINGS = 6;
 const SHOWN_OF_LONG_STRING = 60;
-
-type Regex = Pick<Pattern, "test" | "matcher">;
 
 interface Search {
   regex: Regex;
@@ -36,19 +38,74 @@ interface Search {
 }
 
 /**
- * The stage for `grep`. It keeps the rows that match, or for text gives `{ line, offset, text }`
- * for each match. Matches that lie outside an object's main rows each come with their `path`.
+ * The stage for `grep`. It keeps the rows that match. The matches in a text are numbered lines for a
+ * reader, and rows of `{ line, offset, text }` for a filter or a named format.
  */
-export function grep(draft: Draft, request: Request): Draft {
-  const { params, meter } = request;
-  if (!params.grep) return draft;
-  const search: Search = {
-    regex: metered(patternCompiler()(params.grep, "grep"), meter),
+export function grep(given: Draft, request: Request): Draft {
+  const { params, options, meter, notes } = request;
+  if (!params.grep) return given;
+  const pattern = patternCompiler()(params.grep, "grep");
+  const regex = metered(pattern, meter);
+  let draft = given;
+  // A pattern that the words of a page do not have may be meant for its markup.
+  if (
+    given.unread &&
+    !hasMatch(given.result.asText().text, regex) &&
+    hasMatch(given.unread.result.serialized(), regex)
+  ) {
+    notes.delete(AS_MARKDOWN);
+    notes.add('Only the HTML matches. To use these line numbers, give read_as "text".');
+    draft = given.unread;
+  }
+
+  const value = searchedIn(draft, request);
+  if (params.stats_only && !params.jq_filter && pattern.groupCount() > 0)
+    return tallyOfGroup(value, regex);
+  const keepsRowsWhole = Boolean(
+    params.jq_filter || params.stats_only || params.stats_first || params.content_summary,
+  );
+  const search = {
+    regex,
     context: params.context ?? 0,
     locate: locatorFor(draft, request),
-    keepsRowsWhole: anyGiven(params, "needsAllRows") || Boolean(params.content_summary),
+    keepsRowsWhole,
   };
-  return { result: valueResult(matchesIn(searchedIn(draft, request), search)) };
+  const isForReader =
+    !keepsRowsWhole && !options.structured && (params.output_format ?? "auto") === "auto";
+  const listed = isForReader ? asLines(draft, value, search) : undefined;
+  return listed === undefined
+    ? {
+        result: valueResult(matchesIn(value, search)),
+        pageTokens: isForReader ? FINDINGS_TOKENS : undefined,
+      }
+    : { result: textResult(listed), asText: "always", pageTokens: FINDINGS_TOKENS };
+}
+
+function hasMatch(text: string, regex: Regex): boolean {
+  return text.split("\n").some((line) => regex.test(line));
+}
+
+/** Undefined if anything matches but a text, or the few long strings that are most of a value. */
+function asLines(
+  { result, stored }: Draft,
+  value: JsonValue,
+  { regex, context, locate }: Search,
+): string | undefined {
+  const isText = typeof value === "string";
+  const parts = isText ? [{ ...wholePart(value), value }] : mainStrings(value, MAX_MAIN_STRINGS);
+  if (parts.length === 0) return undefined;
+  const long = new Set(parts.map((part) => part.value));
+  if (!isText && regex.test(stringifyJson(replacing(value, long, () => "")))) return undefined;
+
+  const lists = parts.flatMap((part) => {
+    const { count, lines } = listMatches(result.stringAt(part), regex, context);
+    if (count === 0) return [];
+    // The id that was asked for serves, unless the lines are those of one string among several.
+    const { id } = parts.length > 1 || !stored ? locate(part) : {};
+    const where = `${part.path && ` in ${part.path}`}${id ? ` (id ${id})` : ""}`;
+    return [`${count} ${count === 1 ? "match" : "matches"}${where}:`, ...lines].join("\n");
+  });
+  return lists.join("\n") || "No line matches.";
 }
 
 function metered(pattern: Pattern, meter: Meter): Regex {
@@ -114,88 +171,34 @@ function shownRow(row: Part, search: Search): JsonValue {
     }
   }
   if (grep_matches.length === 0) return row.value;
-  const rest = shortened(row.value, searched);
+  const rest = replacing(row.value, searched, (text) => shortenToBytes(text, SHOWN_OF_LONG_STRING));
   return isJsonObject(rest) && !("grep_matches" in rest)
     ? { ...rest, grep_matches }
     : { row: rest, grep_matches };
 }
 
-function shortened(value: JsonValue, strings: Set<string>): JsonValue {
-  if (typeof value === "string") {
-    return strings.has(value) ? shortenToBytes(value, SHOWN_OF_LONG_STRING) : value;
-  }
-  if (Array.isArray(value)) return value.map((item) => shortened(item, strings));
+function replacing(
+  value: JsonValue,
+  strings: Set<string>,
+  replace: (text: string) => string,
+): JsonValue {
+  if (typeof value === "string") return strings.has(value) ? replace(value) : value;
+  if (Array.isArray(value)) return value.map((item) => replacing(item, strings, replace));
   if (!isJsonObject(value)) return value;
-  return objectOf(Object.entries(value).map(([key, item]) => [key, shortened(item, strings)]));
+  return objectOf(
+    Object.entries(value).map(([key, item]) => [key, replacing(item, strings, replace)]),
+  );
 }
 
 function matchesInString(part: Part<string>, search: Search): JsonObject[] {
-  const matches = matchesInText(part.value, search);
+  const matches = matchesInText(part.value, search.regex, search.context);
   if (matches.length === 0) return matches;
   const place = search.locate(part);
   return matches.map((match) => ({ ...place, ...match }));
-}
-
-function matchesInText(text: string, { regex, context }: Search): JsonObject[] {
-  const matches: JsonObject[] = [];
-  // A line is shown once: after the last match if it is near enough, or else before the next.
-  let [before, after]: [string[], string[]] = [[], []];
-  for (const line of linesOf(text)) {
-    if (regex.test(line.text)) {
-      const around = context > 0 ? { before: before.join("\n") } : undefined;
-      for (const excerpt of excerptsOf(line, regex)) {
-        const { offset, text: shown } = excerpt;
-        matches.push({
-          line: line.number,
-          offset,
-          ...around,
-          text: shown,
-          ...(around && { after: "" }),
-        });
-        if (around) around.before = "";
-        if (matches.length > MAX_MATCHES) throw tooManyMatches();
-      }
-      [before, after] = [[], []];
-      continue;
-    }
-    if (context === 0) continue;
-    const last = matches.at(-1);
-    const shown = shortenToBytes(line.text, MAX_WHOLE_LINE);
-    if (last && after.length < context) last.after = (after = [...after, shown]).join("\n");
-    else if (before.push(shown) > context) before.shift();
-  }
-  return matches;
-}
-
-function* excerptsOf(
-  { text, offset: lineOffset }: Line,
-  regex: Regex,
-): Generator<{ offset: number; text: string }> {
-  if (text.length <= MAX_WHOLE_LINE) {
-    yield { offset: lineOffset, text };
-    return;
-  }
-  const matcher = regex.matcher(text);
-  let [start, offset, count] = [0, lineOffset, 0];
-  while (matcher.find()) {
-    // A pattern such as "x*" matches nothing at every place, which counts once for the line.
-    if (count++ > 0 && matcher.end() === matcher.start()) continue;
-    const next = characterBoundary(text, Math.max(start, matcher.start() - EXCERPT_CONTEXT));
-    offset += Buffer.byteLength(text.slice(start, next));
-    start = next;
-    const end = Math.min(matcher.end() + EXCERPT_CONTEXT, start + MAX_WHOLE_LINE);
-    yield { offset, text: text.slice(start, characterBoundary(text, end)) };
-  }
 }
 
 function someString(value: JsonValue, regex: Regex): boolean {
   if (typeof value === "string") return regex.test(value);
   if (!isContainer(value)) return false;
   return Object.values(value).some((item) => someString(item, regex));
-}
-
-function tooManyMatches(): ToolError {
-  return new ToolError("LIMIT_EXCEEDED", "grep has more than the limit of 2,000,000 matches.", {
-    suggestion: "Make the pattern narrower.",
-  });
 }

@@ -3,10 +3,25 @@ import { textResult, valueResult } from "../result/create.js";
 import { isJsonObject } from "@mcp-sluice/internal/json";
 import { fieldsReadBy } from "./jq/fields.js";
 import { findInValue } from "../result/find-data.js";
+import { markdownOf } from "../result/reading-of.js";
 import { READERS } from "../result/readers/index.js";
 import type { DataSearch, FoundData } from "../result/result.js";
 import type { Draft } from "./draft.js";
 import type { Request } from "./request.js";
+
+export const AS_MARKDOWN = 'This is from the page as markdown; read_as "text" gives its HTML.';
+
+/** The stage that turns a web page into markdown for a caller who searches it or names a place in it. */
+export function readPage(draft: Draft, { params, notes }: Request): Draft {
+  const { read_as: name, grep, query, section, line } = params;
+  const isWanted = name
+    ? name === "html" && section
+    : grep || query || section || line !== undefined;
+  const page = isWanted && draft.asText !== "always" && markdownOf(draft.result, notes);
+  if (!page) return draft;
+  notes.add(AS_MARKDOWN);
+  return { result: page, asText: "always", unread: draft };
+}
 
 /** The stage for `read_as`. Without it, whatever computes on a text gets the data that it holds. */
 export function readAs(draft: Draft, request: Request): Draft {
@@ -16,13 +31,15 @@ export function readAs(draft: Draft, request: Request): Draft {
     params.jq_filter || params.stats_only || params.stats_first || params.content_summary;
   if (!name) {
     const { found } = computes && !params.grep && !params.query ? dataIn(draft, request) : {};
-    return found ? { ...draftOf(found, draft, notes), unread: draft } : draft;
+    return found && !params.diff ? { ...draftOf(found, draft, notes), unread: draft } : draft;
   }
-  const { result, showRows } = draft;
+  // A section of a page was cut from its markdown.
+  if (name === "html" && params.section) return draft;
+  const { result, showRows, partOf } = draft;
   const isValue = result.text === undefined && typeof result.value() !== "string";
   if (name === "text") {
     const text = isValue ? textResult(result.serialized()) : result.asText();
-    return { result: text, asText: "always", showRows };
+    return { result: text, asText: "always", showRows, partOf };
   }
 
   const named = name === "data" ? undefined : name;
@@ -30,7 +47,7 @@ export function readAs(draft: Draft, request: Request): Draft {
   const { found, problem } = result.dataInside(named, notes);
   if (found) {
     const { readable } = found.reading;
-    if (readable === undefined || computes) return draftOf(found, draft, notes);
+    if (readable === undefined || (computes && !params.grep)) return draftOf(found, draft, notes);
     return { result: textResult(readable), asText: "always" };
   }
   if (isValue && !named) return draft;

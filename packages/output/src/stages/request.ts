@@ -17,6 +17,8 @@ export interface Question {
   unreadable?: string;
   /** Why nothing can be stored, once an attempt has failed. */
   storeProblem?: string;
+  /** Where the store puts its files, if the caller can read them. */
+  files?: { folder: string; owner: string };
 }
 
 /** What the place where the core runs provides. */
@@ -27,6 +29,10 @@ export interface Means {
 
 /** One call, as every stage sees it. */
 export interface Request extends Question, Means {
+  /** The stored results that `diff` and the filter name, by id. */
+  others: ReadonlyMap<string, Result>;
+  /** The last result that was cut on this connection. */
+  earlier: { id: string; length: number; read: () => Result } | undefined;
   /** The warnings for the notice. Any stage may add one. */
   notes: Set<string>;
   /** Texts that go out beside the answer, and so take a part of its budget. */

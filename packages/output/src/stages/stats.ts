@@ -7,10 +7,12 @@ import {
   objectOf,
 } from "@mcp-sluice/internal/json";
 import { countLines, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
+import { describeFields } from "../profile/statistics.js";
 import { valueResult } from "../result/create.js";
+import type { TextResult } from "../result/result.js";
 import { mainRows, pathText } from "../result/rows.js";
 import { sizeOf } from "../result/size.js";
-import { describeFields } from "./describe-fields.js";
+import { kindsIn, templateOf } from "../text/logs/kinds.js";
 import { dataOf, type Draft } from "./draft.js";
 import type { Request } from "./request.js";
 
@@ -19,19 +21,41 @@ const MAX_SIZE_BESIDE = 300;
 /** The stage for `stats_only` and `stats_first`. */
 export function addStatistics(draft: Draft, request: Request): Draft {
   const { stats_only, stats_first } = request.params;
-  if (!stats_only && !stats_first) return draft;
+  if ((!stats_only && !stats_first) || draft.isTally) return draft;
   const value = dataOf(draft, request.notes);
   const { result, unfiltered } = draft;
   const isCounted = unfiltered !== undefined && isStatistic(value, unfiltered);
   const isText = value === result.text;
-  const stats = isCounted ? undefined : isText ? textStatistics(value) : statistics(value);
+  const stats = isCounted
+    ? undefined
+    : isText
+      ? textStatistics(result.asText())
+      : statistics(value);
   // The default row limit is left behind, since it must not hide a part of a statistic.
-  if (stats_only) return { result: stats ? valueResult(stats) : result };
+  if (stats_only) return { result: stats ? valueResult(stats) : result, pageTokens: Infinity };
   return { ...draft, asText: isText ? "always" : undefined, stats };
 }
 
-function textStatistics(text: string): JsonObject {
-  return { count: countLines(text), unit: "lines", bytes: Buffer.byteLength(text) };
+/** With the whole of what a first answer may have had to shorten: a log's kinds, or the sections. */
+function textStatistics({ text, structure }: TextResult): JsonObject {
+  const { kind, sections } = structure();
+  const kinds = (kind === "service log" ? kindsIn(text) : []).map((each) => {
+    const { line, count, entry } = each;
+    return {
+      line,
+      count,
+      level: entry.level ?? null,
+      time: entry.time ?? null,
+      message: templateOf(each),
+    };
+  });
+  return {
+    count: countLines(text),
+    unit: "lines",
+    bytes: Buffer.byteLength(text),
+    ...(kinds.length > 0 && { kinds }),
+    ...(sections.length > 0 && { sections: sections.map(({ line, title }) => ({ line, title })) }),
+  };
 }
 
 /** `count`, and for each field its type and its range or commonest values. */

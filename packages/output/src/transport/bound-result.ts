@@ -6,7 +6,7 @@ import { budgetOf, isWithin } from "../contract/budget.js";
 import { forClient } from "../contract/for-client.js";
 import { LARGE_TEXT } from "../contract/limits.js";
 import type { CallOptions } from "../contract/options.js";
-import { anyGiven, LIMIT_PARAMS, type OutputParams, parseParams } from "../contract/params.js";
+import { anyGiven, type CallParams, LIMIT_PARAMS, parseParams } from "../contract/params.js";
 import { answerAfterTool } from "../filter-output.js";
 import type { Job } from "../job.js";
 import { afterSuccess, fitError } from "../page/fit-error.js";
@@ -15,7 +15,7 @@ import type { Question } from "../stages/request.js";
 import { jsonOf, sortBlocks, withoutRepeatedMedia } from "./sort-blocks.js";
 
 interface Bounds extends Pick<Question, "wants"> {
-  params: OutputParams;
+  params: CallParams;
   options: CallOptions;
   /** The client gives `structuredContent` to a view and not to the model, so it is kept whole. */
   feedsView: boolean;

@@ -1,6 +1,6 @@
 // Output control as a stage round the calls of an existing server.
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
+import { fieldsOf } from "@mcp-sluice/internal/json";
 import {
   type Client,
   interceptTools,
@@ -17,7 +17,7 @@ import { type Answer, toResult } from "../contract/answer.js";
 import { checkBudgetOptions } from "../contract/budget.js";
 import { forClient } from "../contract/for-client.js";
 import type { CallOptions } from "../contract/options.js";
-import { OUTPUT_PARAMS, type OutputParams } from "../contract/params.js";
+import { type CallParams, splitArguments } from "../contract/params.js";
 import { checkOutputParams, wantsOf } from "../filter-output.js";
 import { forCaller, peekResult } from "../host/stores/results.js";
 import { asToolError, fitError } from "../page/fit-error.js";
@@ -73,6 +73,7 @@ export function outputStage(options: OutputControlOptions): ToolStage {
       suggestion: "Use up to 64 letters, digits, - and _.",
     });
   }
+  const lastCut = {};
   const isPassed = matchesAny(options.pass ?? []);
   // What a view of MCP Apps asks for goes to that view, and never to a model.
   const isLeftAlone = (name: string, tool: ListedTool | undefined, client: Client): boolean =>
@@ -96,6 +97,8 @@ export function outputStage(options: OutputControlOptions): ToolStage {
       const settings: CallOptions = {
         ...own,
         signal,
+        lastCut,
+        isLocal: !call.remote,
         clientName: call.client.name,
         origin: { server: call.serverName(), tool: name },
         readToolName: readToolNameIn(tools, options),
@@ -127,8 +130,13 @@ async function callBounded(
   options: CallOptions,
   shown: ShownLog,
 ): Promise<ToolReply> {
-  const { ours, theirs } = splitArguments(fieldsOf(call.args), tool);
-  let params: OutputParams;
+  const { ours, theirs } = splitArguments(
+    fieldsOf(call.args),
+    // Of a tool that could not be looked up, any argument but the filter may well be its own.
+    (name) => (tool ? tool.declared.has(name) : name !== "jq_filter"),
+    tool?.listsFields ?? false,
+  );
+  let params: CallParams;
   try {
     params = await checkOutputParams(ours, options);
   } catch (error) {
@@ -153,22 +161,6 @@ async function callBounded(
       return bounded;
     }
   }
-}
-
-function splitArguments(
-  args: Fields,
-  tool: ListedTool | undefined,
-): Record<"ours" | "theirs", Fields> {
-  // Of a tool that could not be looked up, any argument but the filter may well be its own.
-  const isOurs = ([key]: [string, unknown]): boolean =>
-    tool
-      ? OUTPUT_PARAMS.some((name) => name === key) && !tool.declared.has(key)
-      : key === "jq_filter";
-  const entries = Object.entries(args);
-  return {
-    ours: Object.fromEntries(entries.filter(isOurs)),
-    theirs: Object.fromEntries(entries.filter((entry) => !isOurs(entry))),
-  };
 }
 
 async function isStored(args: unknown, options: CallOptions): Promise<boolean> {

@@ -79,13 +79,14 @@ export function shownLog(store: HostOptions["store"], owner: string | undefined)
     },
     addFirst(source, params, answer, sent) {
       if (answer.error) return;
-      const original = storedAs(answer.next?.id);
+      const original = storedAs(answer.partOf ?? answer.next?.id);
       if (original) add(original, source, answer);
       else if (!anyGiven(params, "derivesAnswer")) add({ text: sent }, source, answer);
     },
     addRead(params, answer) {
       // The whole answer of a filter or a search is what was asked for, and no part of anything.
-      const original = storedAs(anyGiven(params, "derivesAnswer") ? answer.next?.id : params.id);
+      const paged = anyGiven(params, "derivesAnswer") ? answer.next?.id : params.id;
+      const original = storedAs(answer.partOf ?? paged);
       if (original && !answer.error) add(original, undefined, answer);
     },
   };

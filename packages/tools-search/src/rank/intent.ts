@@ -1,6 +1,5 @@
 // The forms of query that are about one symbol.
-import { definitionIn } from "../text/definitions.js";
-import type { Family } from "../text/languages.js";
+import { definitionIn, type Family } from "@mcp-sluice/internal/code";
 
 export type Find = "definition" | "uses";
 

@@ -1,6 +1,6 @@
 // What a file is for, told from its path. Most searches are after the code that does the work.
+import { kindOf } from "@mcp-sluice/internal/code";
 import type { IndexedFile } from "../store/indexed-file.js";
-import { kindOf } from "../text/languages.js";
 
 export interface Role {
   weight: number;

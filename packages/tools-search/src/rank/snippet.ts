@@ -1,8 +1,6 @@
+import { codeOf, definitionAt, isImport } from "@mcp-sluice/internal/code";
 import { characterBoundary } from "@mcp-sluice/internal/text";
 import type { Span } from "../text/chunks.js";
-import { codeOf } from "../text/code.js";
-import { definitionAt } from "../text/definitions.js";
-import { isImport } from "../text/languages.js";
 import { exactTermOf, termsOf, wordsOf } from "../text/terms.js";
 import type { Concept, Query } from "./query.js";
 

@@ -1,10 +1,16 @@
 // The lines that define or use a name. The index says which chunks to read, and their text decides.
+import {
+  type Code,
+  codeOf,
+  definitionAt,
+  type Family,
+  familyOf,
+  isImport,
+  withParents,
+} from "@mcp-sluice/internal/code";
 import { pace } from "@mcp-sluice/internal/process";
 import { type Chunk, keyOf } from "../store/indexed-file.js";
 import { FIELD, forEachPosting } from "../store/postings.js";
-import { type Code, codeOf, withParents } from "../text/code.js";
-import { definitionAt } from "../text/definitions.js";
-import { type Family, familyOf, isImport } from "../text/languages.js";
 import { exactTermOf, termsOf, wordsOf } from "../text/terms.js";
 import { readSource } from "../tree/read-source.js";
 import type { Scope } from "../tree/scope.js";

@@ -1,9 +1,8 @@
+import { codeOf, type Definition, isImport, kindOf, onlyDeclares } from "@mcp-sluice/internal/code";
 import { pace } from "@mcp-sluice/internal/process";
 import { cutIntoChunks } from "../text/chunks.js";
-import { codeOf } from "../text/code.js";
-import { type Definition, findDefinitions } from "../text/definitions.js";
+import { findDefinitions } from "../text/definitions.js";
 import { linesInTests } from "../text/inline-tests.js";
-import { isImport, kindOf, onlyDeclares } from "../text/languages.js";
 import { exactTermOf, partsOf, type Term, termOf, termsOf, wordsOf } from "../text/terms.js";
 import type { Source } from "../tree/read-source.js";
 import { skipByContent } from "../tree/skip.js";

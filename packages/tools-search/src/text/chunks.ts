@@ -1,6 +1,4 @@
-import type { Code } from "./code.js";
-import type { Definition } from "./definitions.js";
-import { indentOf, isAnnotation } from "./languages.js";
+import { type Code, type Definition, indentOf, isAnnotation } from "@mcp-sluice/internal/code";
 
 const MAX_LINES = 50;
 const MAX_CHARACTERS = 2000;

@@ -1,5 +1,5 @@
 // Rust and Zig keep tests in the file that they test, so a path does not tell tests from code.
-import { indentOf } from "./languages.js";
+import { indentOf } from "@mcp-sluice/internal/code";
 
 const RUST_TEST = /^\s*#\[(?:cfg\(test\)|cfg\(all\(test\b.*|(?:\w+::)*test\b.*)\]\s*$/;
 const ZIG_TEST = /^\s*test\b.*\{\s*$/;

@@ -1,5 +1,5 @@
+import { extensionOf, extensionsOf, LANGUAGE_NAMES } from "@mcp-sluice/internal/code";
 import { ToolError } from "@mcp-sluice/kit";
-import { extensionOf, extensionsOf, LANGUAGE_NAMES } from "../text/languages.js";
 import { compileGlob } from "./glob.js";
 import { indexPathOf, isWithin } from "./paths.js";
 

@@ -1,5 +1,5 @@
+import { kindOf } from "@mcp-sluice/internal/code";
 import { isSecretFile } from "@mcp-sluice/internal/text";
-import { kindOf } from "../text/languages.js";
 
 export type SkipReason =
   | "ignored"

@@ -6,6 +6,7 @@ import { meterFor } from "../../contract/meter.js";
 import { type Input, type Job, openJob, resultOf } from "../../job.js";
 import { asToolError } from "../../page/fit-error.js";
 import type { Result } from "../../result/result.js";
+import { withTallies } from "../../stages/jq/real-jq.js";
 import { keyOf, type Task, type TaskResults, textsIn } from "../messages.js";
 import { withLibraries } from "../with-libraries.js";
 import { isJqSpent, runJq } from "./jq.js";
@@ -14,6 +15,8 @@ import { ask, endWithHost, receive, send } from "./pipe.js";
 const MAX_HELD = 3;
 // Parsed data can take ten times the memory of its text, which then comes to a third of the heap.
 const SHARE_OF_HEAP = 1 / 32;
+
+const jq = withTallies(runJq);
 
 /** The last few large results, oldest first, so that a later page does not read the whole again. */
 const held = new Map<string, { result: Result; length: number }>();
@@ -58,7 +61,7 @@ async function answer({
   if (key === undefined) makeRoomFor(texts.reduce((sum, { length }) => sum + length, 0));
   const subject = openJob(job, key === undefined ? undefined : storedResult(key, job.input));
   const outcome = await withLibraries(() =>
-    answerJob(subject, job, { meter: meterFor(Infinity), jq: runJq }),
+    answerJob(subject, job, { meter: meterFor(Infinity), jq }),
   );
   const toStore = outcome.toStore.map(({ id, record: { text, ...header }, result }) => {
     if (result && text.length >= LARGE_TEXT && !job.unreadable) {
@@ -74,7 +77,7 @@ async function serve(): Promise<never> {
     const task = receive<Task>();
     const reply = await (task.type === "answer"
       ? answer(task)
-      : withLibraries(() => runJq(task.filter, task.input))
+      : withLibraries(() => jq(task.filter, task.input))
     ).then(
       (value) => ({ value }),
       (error: unknown) => ({ error: asToolError(error).toJSON() }),

@@ -1,9 +1,9 @@
 import { readdir, rm, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { ifMissing } from "@mcp-sluice/internal/errors";
 import { MIB } from "../../contract/limits.js";
-import type { ResultStore, StoreLimits } from "../../contract/store.js";
-import { nameOf, openResult, OUR_FILES, type ResultFile, writeResult } from "./result-files.js";
+import { fileNameOf, type ResultStore, type StoreLimits } from "../../contract/store.js";
+import { openResult, OUR_FILES, type ResultFile, writeResult } from "./result-files.js";
 import { type Holding, resultsToDrop } from "./shares.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -65,10 +65,11 @@ export function createFileStore(folder: string, limits: StoreLimits = {}): Resul
 
   sweep().catch(() => {});
   return {
+    folder: resolve(folder),
     async put(owner, id, result) {
       // Room is made after the write, so that of two processes at least one sees what both wrote.
       await writeResult(folder, owner, id, result);
-      const [entries, ownName] = [await sweep(), nameOf(owner, id)];
+      const [entries, ownName] = [await sweep(), fileNameOf(owner, id)];
       const added = entries.find(({ name }) => name === ownName);
       if (!added) return;
       try {

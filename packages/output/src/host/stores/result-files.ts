@@ -1,13 +1,17 @@
 // How one result lies on disk. Version 2 is `<name>.txt`, which is its text and nothing else, and
 // `<name>.json`, which describes it. Version 1 is one `.result` file: a line of JSON, then the text.
-import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { FORMATS } from "@mcp-sluice/formatters";
 import { ifMissing, ToolError } from "@mcp-sluice/internal/errors";
 import { writeFileAtomic } from "@mcp-sluice/internal/fs";
 import { type Fields, fieldsOf, tryParse } from "@mcp-sluice/internal/json";
-import type { StoredHeader, StoredResult } from "../../contract/store.js";
+import {
+  fileNameOf,
+  type StoredHeader,
+  type StoredResult,
+  version1NameOf,
+} from "../../contract/store.js";
 import { piecesOf } from "../../result/marks.js";
 
 const VERSION = 2;
@@ -16,20 +20,13 @@ const VERSION = 2;
 export const OUR_FILES =
   /^\.?(?<name>(?<owner>[\da-f]{8})-[\da-f]{24}|[\da-f]{64})\.(?:txt|json|result)(?:\.[\da-f-]+\.tmp)?$/;
 
-const hash = (text: string): string => createHash("sha256").update(text).digest("hex");
-
-/** Hashing keeps an id or an owner from ever being a path. */
-export function nameOf(owner: string, id: string): string {
-  return `${hash(owner).slice(0, 8)}-${hash(JSON.stringify([owner, id])).slice(0, 24)}`;
-}
-
 export async function writeResult(
   folder: string,
   owner: string,
   id: string,
   { text, ...header }: StoredResult,
 ): Promise<void> {
-  const path = join(folder, nameOf(owner, id));
+  const path = join(folder, fileNameOf(owner, id));
   await writeFileAtomic(`${path}.txt`, piecesOf(text), { private: true });
   const { size: bytes } = await stat(`${path}.txt`);
   const description = {
@@ -55,10 +52,10 @@ export async function openResult(
   owner: string,
   id: string,
 ): Promise<ResultFile | undefined> {
-  const path = join(folder, nameOf(owner, id));
+  const path = join(folder, fileNameOf(owner, id));
   const json = await readFile(`${path}.json`, "utf8").catch(ifMissing);
   if (json === undefined) {
-    return openVersion1(join(folder, `${hash(JSON.stringify([owner, id]))}.result`));
+    return openVersion1(join(folder, version1NameOf(owner, id)));
   }
   const fields = fieldsOf(tryParse(json));
   const header = headerIn(fields, VERSION);

@@ -1,66 +1,134 @@
-// Looks at a result that will be cut, and draws the map for its notice.
+// Looks at a result that will be cut, and chooses the map for its notice.
 import { isJsonObject, type JsonValue, objectOf, stringifyJson } from "@mcp-sluice/internal/json";
 import { base64Runs, countLines } from "@mcp-sluice/internal/text";
-import { type Budget, isWithin, less, scale } from "../../contract/budget.js";
-import { describeData } from "../../result/find-data.js";
+import { type Budget, isWithin, scale } from "../../contract/budget.js";
 import { mainStrings, type Part, partId } from "../../result/parts.js";
+import { dataOfText, markdownOf } from "../../result/reading-of.js";
 import type { TextResult } from "../../result/result.js";
 import { findTagged, noteOnOutside } from "../../result/wrapper.js";
 import type { Question, Request } from "../../stages/request.js";
-import { fitLines, type ResultMap } from "../frame.js";
 import type { Content } from "../position.js";
 import { digestOf } from "./digest.js";
-import { isLog } from "./is-log.js";
-import { landmarksOf } from "./landmarks.js";
-import { outline } from "./outline.js";
+import type { Drawing, Mapped } from "./drawing.js";
+import { isRepetitive, logMapOf } from "./log-kinds.js";
+import { profileOf } from "./profile.js";
+import { pageMapOf, sectionMapOf } from "./sections.js";
 
 const MAX_MAPPED_STRINGS = 6;
 const MAX_LABEL_LENGTH = 100;
 const NOT_BASE64 = /[^\w+/=\r\n-]/;
+// A text with no more headings than this may be a list of any kind under them.
+const FEW_HEADINGS = 3;
 
-// How much of a short first answer the map gets. The rest shows the result's beginning.
-const SHARES = { data: 1 / 2, text: 2 / 3, log: 15 / 16 };
+/** In estimated tokens: the map, the result's beginning before it, and the map's part for what changed. */
+interface Room {
+  tokens: number;
+  beginning: number;
+  forChanges: number;
+}
 
-const WAYS_IN =
-  "To see more, give grep (with context), query, line, or an offset (negative from the end).";
+const ROOMS = {
+  data: { tokens: 300, beginning: 80, forChanges: 200 },
+  text: { tokens: 300, beginning: 55, forChanges: 260 },
+  serviceLog: { tokens: 560, beginning: 60, forChanges: 260 },
+  // Two runs of a build differ mostly in their timings, and what is wanted is still the failure.
+  buildLog: { tokens: 1375, beginning: 25, forChanges: 60 },
+} satisfies Record<string, Room>;
 
-export type MapRequest = Question & Pick<Request, "notes" | "beside">;
+const KINDS = {
+  diff: "a diff",
+  files: "several files",
+  "source code": "source code",
+  tree: "a tree",
+  text: "text",
+};
 
-interface Survey {
-  kind: keyof typeof SHARES;
-  share: number;
-  /** `id` is the result's, or undefined if it could not be stored. */
-  draw: (budget: Budget, id: string | undefined) => ResultMap;
+export type MapRequest = Question & Pick<Request, "notes" | "beside" | "earlier" | "meter">;
+
+interface Survey extends Room {
+  /** As a `Drawing`. `id` is the result's, or undefined if it could not be stored. */
+  draw: (usual: Budget, most: Budget, id: string | undefined) => string[];
 }
 
 export function survey({ result, value }: Content, request: MapRequest): Survey {
-  if (request.unreadable) {
-    return { kind: "text", share: SHARES.text, draw: () => ({ lines: [WAYS_IN], calls: [] }) };
-  }
+  if (request.unreadable) return { ...ROOMS.text, draw: () => [] };
   const parts = mainStrings(value, MAX_MAPPED_STRINGS, typeof value === "string" ? 1 : undefined);
   // A value with no main string is data, and so is one whose main strings are only base64.
-  if (parts.every(isBase64)) {
-    return surveyOfData(value, "Outline, from a sample. Give jq_filter to get just what you need:");
-  }
-  const surveys = parts.map((part) =>
-    surveyOfText(result.stringAt(part), part, parts.length > 1, request),
-  );
-  const kind =
-    (["log", "text"] as const).find((each) => surveys.some((one) => one.kind === each)) ?? "data";
+  if (parts.every(isBase64)) return { ...ROOMS.data, draw: profileOrNone(value) };
+
+  const maps = parts.map((part) => ({ part, ...mapOfText(result.stringAt(part), request) }));
+  const { tokens, beginning, forChanges } = maps.reduce((a, b) => (b.tokens > a.tokens ? b : a));
   return {
-    kind,
-    share: SHARES[kind],
-    draw(budget, id) {
-      const ending =
-        id && kind !== "data" && isWithin(scale(budget, 1 / 4), WAYS_IN) ? [WAYS_IN] : [];
-      const room = scale(less(budget, ending), 1 / surveys.length);
-      const maps = surveys.map((one) => one.draw(room, id));
-      return {
-        lines: [...maps.flatMap(({ lines }) => lines), ...ending],
-        calls: maps.flatMap(({ calls }) => calls),
-      };
-    },
+    tokens,
+    forChanges,
+    beginning: typeof value === "string" ? beginning : ROOMS.data.beginning,
+    draw: (usual, most, id) =>
+      maps.flatMap(({ part, drawing }) => {
+        const { path, steps } = part;
+        // Every parameter finds the one main string by itself, and several need an id each.
+        const own =
+          maps.length > 1
+            ? `${labelOf(part)}${id ? `, with the id ${partId(id, steps)},` : ""}`
+            : "";
+        const room = scale(most, 1 / maps.length);
+        const lines = drawing(path ? `The string ${path}${own}` : "It")(
+          scale(usual, 1 / maps.length),
+          room,
+        );
+        return isWithin(room, lines.join("\n")) ? lines : [];
+      }),
   };
+}
+
+function profileOrNone(value: JsonValue): Drawing {
+  return typeof value === "string"
+    ? () => []
+    : profileOf(value)("Profile of all of it, by jq path:");
+}
+
+interface TextMap extends Room {
+  /** `subject` is what its first sentence calls the text. */
+  drawing: (subject: string) => Drawing;
+}
+
+function mapOfText(result: TextResult, { notes, params }: MapRequest): TextMap {
+  const { text } = result;
+  const warning = noteOnOutside(
+    findTagged(text)?.outside.filter((part) => !/^\s*<[?!]/.test(part)) ?? [],
+  );
+  if (warning) notes.add(warning);
+  const titled = (room: Room, map: Mapped, sentence: string): TextMap => ({
+    ...room,
+    drawing: (subject) => map(`${subject} ${sentence}`),
+  });
+
+  const found = params.read_as === "text" ? undefined : dataOfText(result, notes);
+  const page = found?.reading.readable === undefined ? undefined : markdownOf(result, notes);
+  if (found && page) {
+    const sentence = `is HTML, which grep, section and query read as ${countLines(page.text)} lines of markdown.`;
+    return titled(ROOMS.text, pageMapOf(page, found.reading.value), sentence);
+  }
+  if (found) {
+    if (found.reading.note) notes.add(found.reading.note);
+    return titled(
+      ROOMS.data,
+      profileOf(found.reading.value),
+      `holds ${found.label}. Profile of all of it, by jq path:`,
+    );
+  }
+
+  const { kind, sections } = result.structure();
+  const lines = `${countLines(text)} lines`;
+  if (kind === "build log")
+    return titled(ROOMS.buildLog, digestOf(text, sections), `is a log of ${lines}.`);
+  if (kind === "service log")
+    return titled(ROOMS.serviceLog, logMapOf(text), `is a log of ${lines}.`);
+  const isList = kind === "text" && sections.length <= FEW_HEADINGS && isRepetitive(text);
+  return titled(
+    ROOMS.text,
+    isList ? logMapOf(text) : sectionMapOf(result),
+    `is ${KINDS[kind]}, of ${lines}.`,
+  );
 }
 
 function isBase64({ value }: Part<string>): boolean {
@@ -74,73 +142,11 @@ function isBase64({ value }: Part<string>): boolean {
   return run !== undefined;
 }
 
-function surveyOfData(value: JsonValue, title: string, calls: ResultMap["calls"] = []): Survey {
-  const lines = typeof value === "string" ? [] : outline(value);
-  return {
-    kind: "data",
-    share: SHARES.data,
-    draw(budget) {
-      const room = less(
-        budget,
-        calls.map(
-          ({ label, call }) =>
-            `${label}: read_result {"id":"${"0".repeat(40)}"} ${stringifyJson(call)}`,
-        ),
-      );
-      const kept = fitLines(title, lines, room);
-      return { lines: kept, calls: kept.length > 0 ? calls : [] };
-    },
-  };
-}
-
-function surveyOfText(
-  result: TextResult,
-  part: Part<string>,
-  isOneOfSeveral: boolean,
-  request: MapRequest,
-): Survey {
-  const { value: text, path, steps } = part;
-  const { notes, params } = request;
-  const warning = noteOnOutside(findTagged(text)?.outside ?? []);
-  if (warning) notes.add(warning);
-
-  const hasLog = isLog(text);
-  const { found } = hasLog || params.read_as === "text" ? {} : result.dataInside(undefined, notes);
-  if (found) {
-    const title = `${path ? `The string ${path}` : "The text"} holds ${describeData(found)}. Its outline, from a sample:`;
-    const call = { jq_filter: "length" } as const;
-    return surveyOfData(found.reading.value, title, [
-      {
-        label: "Give any jq_filter on that data like this",
-        call,
-        steps: isOneOfSeveral ? steps : [],
-      },
-    ]);
-  }
-
-  const drawLines = (hasLog ? digestOf : landmarksOf)(text);
-  const size = `${hasLog ? "a log" : "text"} of ${countLines(text)} lines`;
-  const kind = hasLog ? "log" : "text";
-  return {
-    kind,
-    share: SHARES[kind],
-    draw(budget, id) {
-      const where = id ? `, with the id ${partId(id, steps)}` : "";
-      const subject = path
-        ? `The string ${path}${isOneOfSeveral ? labelOf(part) : ""}${where}, is`
-        : "It is";
-      const title = `${subject} ${size}.${hasLog ? " Digest, by line number:" : ""}`;
-      const lines = drawLines(less(budget, [title]));
-      return { lines: lines.length > 0 ? [title, ...lines] : [], calls: [] };
-    },
-  };
-}
-
 /** The short fields beside a string, such as a job's name, which tell it from the other strings. */
 function labelOf({ holder }: Part): string {
   const fields = Object.entries(isJsonObject(holder) ? holder : {}).filter(
     ([, value]) => typeof value === "string" && value.length < MAX_LABEL_LENGTH / 2,
   );
-  const label = stringifyJson(objectOf(fields.slice(0, 2)));
+  const label = stringifyJson(objectOf(fields.slice(0, 1)));
   return fields.length > 0 && label.length <= MAX_LABEL_LENGTH ? ` beside ${label}` : "";
 }

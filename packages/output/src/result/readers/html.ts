@@ -8,6 +8,8 @@ import type { Reading } from "./reader.js";
 // Browsers stop nesting here too.
 const MAX_LEVELS = 512;
 const HEAD_LENGTH = 2000;
+const MAX_PROSE = 400;
+const PAGE_START = /(?<=^[^`]*\n)<(?:!doctype html|html)[\s>]/i;
 
 export function isHtml(text: string): boolean {
   const head = text.slice(0, HEAD_LENGTH).replace(/<\?xml.*?>|<!--[^]*?-->/g, "");
@@ -22,7 +24,10 @@ export function isComponent(text: string): boolean {
   return /^\s*<(?:template|script)[\s>]|<\w[^<>]*\s(?:className=|\w+=\{)/.test(head);
 }
 
-export function readHtml(text: string, isNamed: boolean): Reading {
+export function readHtml(given: string, isNamed: boolean): Reading {
+  // A tool that fetches a page may say so first.
+  const start = isHtml(given) ? 0 : Math.max(0, given.slice(0, MAX_PROSE).search(PAGE_START));
+  const text = given.slice(start);
   // A README may start with a tag too.
   const isPage = (): boolean =>
     /<\/html>|<!doctype html/i.test(text) || text.trimEnd().endsWith(">");
@@ -53,6 +58,7 @@ export function readHtml(text: string, isNamed: boolean): Reading {
       links,
     },
     readable,
+    outside: [given.slice(0, start), ""],
     textColumns: tables.flatMap(({ textColumns }) => textColumns ?? []),
     note:
       tables

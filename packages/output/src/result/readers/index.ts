@@ -3,6 +3,7 @@ import type { ReaderName } from "../../contract/params.js";
 import { readDelimited } from "./delimited.js";
 import { readHtml } from "./html.js";
 import { findJson, readJsonLines } from "./json.js";
+import { readLog } from "./log.js";
 import { findPython } from "./python.js";
 import type { Reader } from "./reader.js";
 import { readTable } from "./table.js";
@@ -27,4 +28,5 @@ export const READERS: Record<ReaderName, Reader> = {
     read: (text, isNamed) => readDelimited(text, isNamed, [",", ";", "\t", "|"]),
   },
   yaml: { label: "YAML", read: readYaml },
+  log: { label: "a log", read: readLog },
 };

@@ -4,6 +4,7 @@ import { ToolError } from "@mcp-sluice/internal/errors";
 import { isJsonObject, jqKey, jsonType, type JsonValue, tryParse } from "@mcp-sluice/internal/json";
 import { cutToCharacters, nearestName } from "@mcp-sluice/internal/text";
 import { mainRows, pathText } from "../../result/rows.js";
+import { TALLY } from "./real-jq.js";
 
 const MAX_LISTED_KEYS = 20;
 const MAX_KEY_LENGTH = 60;
@@ -58,6 +59,7 @@ export function missingField(
       missing.delete(name);
     }
   }
+  if (TALLY.test(filter)) for (const name of ["key", "count", "sum"]) missing.delete(name);
   const known = new Set<string>();
   crossOff(input, missing, known);
   const [name] = missing;

@@ -1,7 +1,7 @@
 // Gives a filter to real jq, and turns what comes back into values or errors.
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { type JsonValue, MAX_DEPTH, parseAsWritten } from "@mcp-sluice/internal/json";
-import { JQ_TIME_LIMIT_MS, MAX_FILTER_BYTES } from "../../contract/limits.js";
+import { JQ_TIME_LIMIT_MS, MAX_FILTER_BYTES, serialize } from "../../contract/limits.js";
 
 const LIMITS = {
   time: `ran past the time limit of ${JQ_TIME_LIMIT_MS / 1000} s`,
@@ -9,6 +9,13 @@ const LIMITS = {
   output: "gave more than the output limit of 256 MiB",
   stack: `built a value nested far past the limit of ${MAX_DEPTH} levels`,
 };
+
+export const TALLY = /\b(?:count|sum)_by\b/;
+const TALLIES = [
+  "def count_by(f): map(f) | group_by(.) | map({key: .[0], count: length}) | sort_by(-.count);",
+  'def __amount: if type == "string" then error("sum_by got the text \\(tojson). Convert it with tonumber.") end;',
+  "def sum_by(f; g): map({key: f, n: (g | __amount)}) | group_by(.key) | map({key: .[0].key, sum: (map(.n) | add // 0)}) | sort_by(-.sum); ",
+].join(" ");
 
 // What jq prints in place of a value that is too deep for it.
 const TOO_DEEP = "<skipped: too deep>";
@@ -21,6 +28,29 @@ export type JqOutcome =
   | { type: "outputs"; lines: string }
   | { type: "syntax" | "runtime"; message: string }
   | { type: "limit"; limit: keyof typeof LIMITS };
+
+/** The same jq, in which each of these values is a variable. */
+export function withVariables(jq: RealJq, named: { id: string; value: JsonValue }[]): RealJq {
+  if (named.length === 0) return jq;
+  const binding = `. as [${named.map(({ id }) => `$${id}`).join(", ")}] | .[-1] | `;
+  return (filter, input) => {
+    const values = [...named.map(({ value }) => serialize(value)), input];
+    return without(binding, jq(binding + filter, `[${values.join()}]`));
+  };
+}
+
+/** The same jq, with `count_by` and `sum_by`. */
+export function withTallies(jq: RealJq): RealJq {
+  return (filter, input) =>
+    TALLY.test(filter) ? without(TALLIES, jq(TALLIES + filter, input)) : jq(filter, input);
+}
+
+/** jq quotes the line of an error, in which the caller should see only what they wrote. */
+function without(added: string, outcome: JqOutcome): JqOutcome {
+  return "message" in outcome
+    ? { ...outcome, message: outcome.message.replaceAll(added, "").replace(/ {40,}/g, "") }
+    : outcome;
+}
 
 /** Refuses a filter that cannot be handed to jq at all. */
 export function checkFilterText(filter: string): void {

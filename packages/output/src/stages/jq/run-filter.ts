@@ -3,7 +3,6 @@ import { isContainer, type JsonValue } from "@mcp-sluice/internal/json";
 import { serialize } from "../../contract/limits.js";
 import type { Meter } from "../../contract/meter.js";
 import type { Reading } from "../../result/readers/reader.js";
-import { checkLiterals, doubtsMetBy, runGuarded } from "./doubts.js";
 import { checkFilterText, outputsOf, type RealJq } from "./real-jq.js";
 import { type Plan, plan } from "./shortcut/parse.js";
 import { type Progress, runShortcut } from "./shortcut/run.js";
@@ -17,19 +16,13 @@ export interface FilterInput extends Pick<Reading, "json" | "textColumns"> {
   isText?: true;
 }
 
-/** The list of a filter's outputs. With `isChecked`, computing on amounts or dates that are text fails. */
+/** The list of a filter's outputs. */
 export function runFilter(
-  { value, json, textColumns }: FilterInput,
+  { value, json }: FilterInput,
   filter: string,
   { meter, jq }: { meter: Meter; jq: RealJq },
-  isChecked = false,
 ): JsonValue[] {
   checkFilterText(filter);
-  // In XML, one name can stand for text at one path and for a number at another.
-  if (textColumns && Array.isArray(value)) checkLiterals(filter, value);
-  const met = isChecked ? doubtsMetBy(filter, value, textColumns) : [];
-  const guarded = met.length > 0 && runGuarded(value, filter, met, jq);
-  if (guarded) return guarded;
   const planned = plan(filter);
   const progress = runShortcut(planned.head.parts, { outputs: [value], done: 0 }, meter);
   const rest = restOf(planned, progress);

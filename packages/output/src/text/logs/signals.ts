@@ -8,6 +8,9 @@ const TIMESTAMP =
 const FOLD_MARKER =
   /^(?:travis_(?:fold|time):\S*|section_(?:start|end):\S*|##\[endgroup\]|::endgroup::)$/;
 
+const IN_OTHER_LANGUAGES =
+  /(?:Fehler|FEHLER|[Ee]rreur|ERREUR|[Ee]rrore?|ERRO|[Ff]out|[Bb]łąd|[Оо]шибка|ОШИБКА|エラー|错误|錯誤|오류) ?[:：!]/;
+
 const STRONG = anyOf(
   /\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic|[Ff]ailures?)(?:\[\w+\]| [A-Z]+\d+)?[:!]/,
   /\b(?:ERROR|FATAL|FAIL|FAILED|FAILURES?|ERR!|CRITICAL)(?![\w-])/,
@@ -17,7 +20,15 @@ const STRONG = anyOf(
   /[Aa]ssert(?:ion)?\b.{0,40}\bfail|Segmentation fault|core dumped|undefined reference/,
   /^\s*[-+]?\s*(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant)\b.{0,12}[:=]/,
   /\b[1-9]\d* (?:failed|failing|failures?|errors?|problems?|offenses?)\b|\bfail(?:ed|ures)?:? [1-9]/,
-  /^\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!warning|note)\S/,
+  /^(?:\S+ )?(?:Failed|Unable|Could not|Cannot) \w|\*\*\*(?:Failed|Exception|Timeout)/,
+  /^\s*\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?:? (?!warning|note)\S/,
+  IN_OTHER_LANGUAGES,
+);
+const REPORT = anyOf(
+  /^(?:[^\s"'`]+ ){0,4}[[(<]?(?:ERROR|FATAL|CRITICAL|FAILED|PANIC)\b/,
+  /^(?:[^\s"'`]*[^\s"'`a-z] ){0,3}[[(<]?(?:[Ee]rror|[Ff]atal|panic|\w+(?:Error|Exception))(?:\[\w+\]| [A-Z]+\d+)?(?::| -|>)/,
+  /^Traceback |Segmentation fault|\bE(?:NOENT|ACCES|CONNREFUSED|NOSPC): /,
+  new RegExp(String.raw`^(?:\S+ ){0,4}\W?${IN_OTHER_LANGUAGES.source}`),
 );
 const WEAK_WORDS = anyOf(
   /fail(?:ed|ure|s|ing)?|errors?|exception|cannot|can't|could ?n[o']t|unable to|not found|no such/,
@@ -28,9 +39,13 @@ const WEAK = new RegExp(String.raw`\b(?:${WEAK_WORDS.source})\b`, "i");
 const SUCCESS = anyOf(
   /^\s*(?:ok\b|[✓✔√]|(?:--- )?PASS|\[\s*(?:OK|RUN|PASSED)\s*\]|=== RUN|# Subtest)|(?:\.\.\. ?ok|\bPASSED|\bOK)(?:\s+\[.*\])?$/,
   /^(?!.*\b[1-9]\d* (?:fail|error))(?:.*\b(?:0|no) (?:fail|error)|.*(?:Failures|Errors): 0(?!.*: [1-9].*Skipped))/i,
+  /^[\s.*=#>-]{8,}(?:\d+ \/ \d+)?[\s\d%()[\]]*$/,
   /exit(?:ed with| code|ed with code| status):? 0\b/,
   /^\W*(?:INFO\W+)?(?:Download|Install|Compil|Collect|Fetch|Unpack|Select|Prepar|Setting up|Resolv|Get:\d|[Cc]opying|[Cc]hecking|[Cc]reating)/,
 );
+// A test that is named "no errors" can fail, and so can an installation.
+const FAILS_ANYWAY =
+  /^\s*(?:not ok\b|[✖✗✘×✕●⨯❌]|\w*Error:|FAIL)|^[^✓✔√]*(?<!\d|^\s*ok .*) (?:failed|FAILED)[.!:]/;
 const WARNING = /\bwarn(?:ing)?s?\b|deprecat/i;
 const BAD_EXIT =
   /exit(?:ed)?(?: with)?(?: (?:exit )?(?:code|status|value))?:? -?[1-9]\d*|non-zero (?:exit|code|status)/i;
@@ -47,24 +62,25 @@ export function visibleText(raw: string): string {
   return FOLD_MARKER.test(text) ? "" : text;
 }
 
-/** Whether a line has a terminal code or a leading timestamp. */
-export function isStamped(raw: string): boolean {
-  return raw.includes("\x1b[") || TIMESTAMP.test(raw);
-}
-
 /** From 0 for routine output to about 10 for a line that plainly reports an error. */
 export function errorScore(text: string, raw: string): number {
   const start = text.slice(0, 300);
   const isStrong = STRONG.test(start);
   const marks = (isStrong ? 8 : WEAK.test(start) ? 2.5 : 0) + (RED.test(raw) ? 3 : 0);
   if (marks === 0) return 0;
-  if (SUCCESS.test(start)) return marks / 20;
+  if (isRoutine(start)) return 0;
   return WARNING.test(start.slice(0, 80)) || STACK_FRAME.test(start) ? marks / 4 : marks;
+}
+
+/** Whether a line of any text, in which a word such as "error" may be a topic, reports one. */
+export function reportsError(text: string): boolean {
+  return REPORT.test(text.slice(0, 300));
 }
 
 /** Whether a line reports a step that went well, which explains nothing about its neighbours. */
 export function isRoutine(text: string): boolean {
-  return SUCCESS.test(text.slice(0, 300));
+  const start = text.slice(0, 300);
+  return SUCCESS.test(start) && !FAILS_ANYWAY.test(start);
 }
 
 export function isBadExit(text: string): boolean {

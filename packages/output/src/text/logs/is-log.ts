@@ -1,6 +1,7 @@
-// Tells a log from source code and from a document, by its stamps or else by what it says.
+// Tells a log from source code and from a document, and a service's log from a build's.
 import { trackFences } from "@mcp-sluice/internal/text";
-import { anyOf, isStamped, visibleText } from "./log-line.js";
+import { entryOf } from "./entry.js";
+import { anyOf, visibleText } from "./signals.js";
 
 const WINDOWS = 8;
 const WINDOW_LENGTH = 8000;
@@ -27,39 +28,60 @@ const WORK_VERBS = [
 
 const TOOL_OUTPUT = anyOf(
   /^(?:\$ |\+{1,3} [a-z]|> \S+@\d|##\[|::\w+|travis_|#\d+ [\d[A-Z]|Step \d+\/|-{2,}> |==> |Get:\d|remote: |(?:npm|yarn|make)\b.{0,4}[: ])/,
-  /^.{0,40}?(?:\[(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|info|warn|error|debug) ?\]|\b(?:INFO|WARN|DEBUG|ERROR)[: ]|\blevel=\w)/,
   new RegExp(String.raw`^\s*(?:-- |\* )?(?:${WORK_VERBS})(?:ing|ed)\b(?!.*[a-z][.,:]$)`),
   /^\s*(?:(?:not )?ok \d*\s|[✓✔√✖✗✕●]|(?:--- )?(?:PASS|FAIL|SKIP)\b|=== RUN|\[ *(?:\d+%|\d+\/\d+|OK|RUN) *\]|Setting up |Requirement already|Successfully )/,
   /(?:\.\.\. ?(?:ok|done|yes|no)|\bPASSED|\bFAILED|\[ *\d+%\]|\(\d[\d.]* ?m?s\)|\b(?:in|took) \d[\d.]* ?(?:ms|s|secs?|seconds)\.?)$/,
   /^\s+at \S.*[:(]\d+\)?$|^\s*File ".*", line \d+|^\S+\.\w+:\d+(?::\d+)?: |^(?:[Ww]arning|[Ee]rror|info|warn)\b[: ]|exited with \d|exit code \d/,
 );
+const LEVEL =
+  /^.{0,40}?(?:\[(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|info|warn|error|debug) ?\]|\b(?:INFO|WARN|DEBUG|ERROR)[: ]|\blevel=\w)/;
+const RUNNER_MARK =
+  /##\[(?:group|error|section)\]|travis_(?:fold|time)|section_start:|\[Pipeline\]/;
 const SOURCE = anyOf(
   /[;{]$|^\s*(?:[})\]]+[,;]?$|\/\/|\/?\*+(?: @|\/|$)|<\/?[a-z]+[ >])/,
   /^\s*(?:import|export|from|def|class|function|const|let|var|return|if|elif|for|func|fn|pub|package|self\.\w+|#include|#define)[ (]/,
 );
 const DOCUMENT = /^#{1,6} [A-Z\d[`].*[^.]$|^\s*[-*] .*(?:\]\(|`|\*\*)|^\.\. \S|^(?:diff --git|@@) /;
 
-export function isLog(text: string): boolean {
-  let [lines, stamped, coloured, output, written] = [0, 0, 0, 0, 0];
+export function logKindOf(text: string): "build log" | "service log" | undefined {
+  let [lines, atMargin, timed, coloured, levelled, output, written] = [0, 0, 0, 0, 0, 0, 0];
+  let isRun = RUN_ENDS.test(text.slice(-END_LENGTH));
   for (const window of windowsOf(text)) {
     const isCode = trackFences();
     for (const raw of window) {
       const line = visibleText(raw).slice(0, 300);
       if (line === "") continue;
       lines++;
-      if (isStamped(raw)) stamped++;
+      isRun ||=
+        RUNNER_MARK.test(raw.slice(0, 60)) && !/["'`/]/.test(raw.slice(0, raw.search(RUNNER_MARK)));
+      if (!/^\s/.test(raw)) atMargin++;
       if (raw.includes("\x1b[")) coloured++;
       // A document may quote any amount of a tool's output.
       if (isCode(line)) written++;
-      else if (TOOL_OUTPUT.test(line)) output++;
+      else if (TOOL_OUTPUT.test(line)) output += Number(!/^\s+at /.test(raw) || timed === 0);
+      else if (LEVEL.test(line)) levelled++;
       else if (SOURCE.test(line) || DOCUMENT.test(line)) written++;
+      if (isTimed(raw)) timed++;
     }
   }
-  if (lines < MIN_LINES) return false;
-  if (stamped > lines / 4) return true;
+  if (lines < MIN_LINES) return undefined;
+  if (timed > atMargin / 2 && timed > lines / 20) {
+    return isRun || output >= lines / 5 ? "build log" : "service log";
+  }
+  if (!isRun && levelled > lines / 2 && output < lines / 10) return "service log";
+  if (Math.max(timed, coloured) > lines / 4) return "build log";
   // What a program prints in a log may look like anything, so a little is enough with a plain sign.
-  const hasPlainSign = coloured >= MIN_COLOURED_LINES || RUN_ENDS.test(text.slice(-END_LENGTH));
-  return hasPlainSign ? output >= lines / 100 : output >= lines / 10 && output > written * 1.5;
+  const reports = output + levelled;
+  const isBuild =
+    isRun || coloured >= MIN_COLOURED_LINES
+      ? reports >= lines / 100
+      : reports >= lines / 10 && reports > written * 1.5;
+  return isBuild ? "build log" : undefined;
+}
+
+/** A row of a table may hold a time too, but not before words that are parted by spaces. */
+function isTimed(raw: string): boolean {
+  return !/^[{|]/.test(raw) && entryOf(raw.slice(0, 400)).time !== undefined;
 }
 
 /** Whole lines from places that are spread over the text, its start and its end among them. */

@@ -1,0 +1,116 @@
+// The definitions in source code, found as code search finds them.
+import { trackFences } from "@mcp-sluice/internal/text";
+import { onFirstUse } from "../contract/library.js";
+import { blockLength, indentOf } from "./indentation.js";
+import type { Section } from "./section.js";
+
+const MAX_LENGTH = 4 * 1024 * 1024;
+const SAMPLE_LENGTH = 100_000;
+const MAX_LINE = 300;
+const MIN_SIGNS = 3;
+const MAX_DEPTH = 3;
+
+// A result has no file name, so its language is the one whose signs it has most of.
+const SIGNS: Record<string, RegExp> = {
+  py: /^\s*(?:(?:async )?def \w+\(.*[:(,]$|class \w+.*:$|from [\w.]+ import |elif .*:$|self\.\w+ = )/,
+  rb: /^\s*(?:end$|def [\w.?!]+(?:\(.*\))?$|require ['"])/,
+  go: /^func |^package \w+$|\w := /,
+  rs: /^\s*(?:pub(?:\(\w+\))? |async )*(?:fn \w|impl[ <]|let mut |use \w+::|#\[)/,
+  kt: /^\s*(?:\w+ ){0,3}(?:fun|val) \w|^\s+(?:\w+ ){0,3}func \w/,
+  php: /\$this->|^<\?php|function \w+\(\$/,
+  ts: /\bfunction\*?(?: [\w$]+)? ?\((?!\$)|=> [{(]|[!=]==|^\s*(?:export |(?:const|let|var) [\w$]+ = |import .* from )/,
+  cpp: /^\s*(?:(?:public|private|protected|static) [\w<>[\], ]+ \w+ ?[(;=]|# *(?:include|define|ifn?def)\b|(?:void|int|char|struct|typedef) )/,
+  sh: /^\s*(?:fi|done|esac)$/,
+  sql: /^create (?:\w+ ){0,3}(?:table|view|function|index) /i,
+};
+const LIKE_CODE =
+  /[;{}()[\],:\\]\s*$|^(?:[#@]|<\?|end\b|fi$|done$|esac$|package |import |from \S+ import )|=/;
+const DIRECTIVE = /^(?:#|\w+:\s*$)/;
+const PRECEDES = /^\s*(?:@\w|\[[A-Z]|#\[|template\s*<)/;
+
+const library = /* @__PURE__ */ onFirstUse(() => import("@mcp-sluice/internal/code"));
+
+/** None if the text is not source code. */
+export function definitionsIn(whole: string): Section[] {
+  const extension = whole.length <= MAX_LENGTH ? languageOf(whole) : undefined;
+  if (!extension) return [];
+  const { codeOf, definitionAt } = library();
+  const written = whole.split(/\r?\n/);
+  const code = codeOf(`.${extension}`, written);
+  const { lines } = code;
+  // A document may quote much code, but most of what starts at its margin is prose.
+  const atMargin = lines.filter((line) => indentOf(line) === 0);
+  const likeCode = atMargin.filter(
+    (line) => LIKE_CODE.test(line.slice(-MAX_LINE)) || LIKE_CODE.test(line.slice(0, MAX_LINE)),
+  );
+  if (likeCode.length < atMargin.length * 0.7) return [];
+
+  const sections: Section[] = [];
+  const open: Section[] = [];
+  for (const [place, text] of lines.entries()) {
+    while ((open.at(-1)?.last ?? Infinity) <= place) open.pop();
+    const found = open.length < MAX_DEPTH ? definitionAt(code, place) : undefined;
+    if (!found) continue;
+    const isMacro = text.trimStart().startsWith("#");
+    const length = isMacro
+      ? continuedLines(lines, place)
+      : blockLength(from(lines, place), DIRECTIVE);
+    const previous = sections.at(-1);
+    const first = firstLineOf(written, lines, place) + 1;
+    // The signatures of an overloaded function are one definition with its body.
+    if (previous?.name === found.name && previous.last >= first - 1 && !open.includes(previous)) {
+      previous.last = place + 1 + length;
+      open.push(previous);
+      continue;
+    }
+    const section = {
+      name: found.name,
+      title: `${" ".repeat(open.length)}${found.name}`,
+      line: place + 1,
+      first,
+      last: place + 1 + length,
+      // A long member says more about a file than a constant at the top level does.
+      rank: Math.round(open.length * 3 - Math.log2(1 + length) - found.rank),
+    };
+    sections.push(section);
+    open.push(section);
+  }
+  return sections.length > 1 ? sections : [];
+}
+
+function languageOf(whole: string): string | undefined {
+  const isFenced = trackFences();
+  const lines = whole
+    .slice(0, SAMPLE_LENGTH)
+    .split(/\r?\n/)
+    .filter((line) => !isFenced(line) && line.length <= MAX_LINE);
+  const [best] = Object.entries(SIGNS)
+    .map(([extension, sign]) => ({
+      extension,
+      count: lines.filter((line) => sign.test(line)).length,
+    }))
+    .sort((a, b) => b.count - a.count);
+  return best && best.count >= Math.max(MIN_SIGNS, lines.length / 100) ? best.extension : undefined;
+}
+
+function* from(lines: readonly string[], start: number): Generator<string> {
+  for (let place = start; place < lines.length; place++) yield lines[place] ?? "";
+}
+
+function continuedLines(lines: readonly string[], start: number): number {
+  let length = 0;
+  while (lines[start + length]?.endsWith("\\")) length++;
+  return length;
+}
+
+/** The comment and the decorators directly above a definition are a part of it. */
+function firstLineOf(written: string[], bare: readonly string[], place: number): number {
+  const belongs = (at: number): boolean => {
+    const isComment = bare[at]?.trim() === "" && written[at]?.trim() !== "";
+    // A docstring above a member is that of the class.
+    return (isComment && !/["']{3}\s*$/.test(written[at] ?? "")) || PRECEDES.test(bare[at] ?? "");
+  };
+  let first = place;
+  while (first > 0 && belongs(first - 1)) first--;
+  return first;
+}
