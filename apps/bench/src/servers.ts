@@ -59,9 +59,10 @@ export function proxyBeforeReplay(
   folder: string,
   home: string,
   env = {},
+  ...flags: string[]
 ): Promise<Running> {
   return startServer(
-    [cli, "proxy", "--", process.execPath, peerScript("replay-server"), folder],
+    [cli, "proxy", "--", process.execPath, peerScript("replay-server"), folder, ...flags],
     home,
     env,
   );

@@ -3,7 +3,8 @@ import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { isLog } from "../../../packages/output/src/page/maps/is-log.js";
+import { logKindOf } from "../../../packages/output/src/text/logs/is-log.js";
+import { kindsIn } from "../../../packages/output/src/text/logs/kinds.js";
 import { corpusPath, scratchFolder, tokensOf } from "../../../test/helpers.js";
 import { mean, median, quantile } from "../src/measure.js";
 import {
@@ -13,7 +14,7 @@ import {
   shareShown,
   withoutStamps,
 } from "../src/real/logs.js";
-import { realQuestions, tokensToAnswer } from "../src/real/questions.js";
+import { firstAnswersToResults, realQuestions, tokensToAnswer } from "../src/real/questions.js";
 import { proxyBeforeReplay, SLUICE } from "../src/servers.js";
 
 async function openProxy(folder) {
@@ -30,21 +31,51 @@ test("all 88 questions are answered rightly, and cheaply", async () => {
   }
   expect(costs.filter((cost) => typeof cost !== "number")).toEqual([]);
   expect(costs).toHaveLength(88);
-  expect(median(costs)).toBeLessThanOrEqual(2000);
-  expect(quantile(costs, 0.9)).toBeLessThan(3500);
+  expect(median(costs)).toBeLessThanOrEqual(600);
+  expect(quantile(costs, 0.9)).toBeLessThan(1300);
 }, 300_000);
 
-test("a first answer of at most 2,000 tokens shows 0.94 of a log's failure lines", async () => {
+test("a first answer of at most 1,400 tokens shows 0.96 of a log's failure lines", async () => {
   const folder = scratchFolder();
   const proxy = await openProxy(folder);
   const shares = [];
   for (const labelled of labelledLogs()) {
     const answer = (await answerTo(labelled.log, proxy, folder)).join("\n");
-    expect(tokensOf(answer)).toBeLessThanOrEqual(2000);
+    expect(tokensOf(answer)).toBeLessThanOrEqual(1400);
     shares.push(shareShown(labelled, answer));
   }
-  expect(mean(shares)).toBeGreaterThanOrEqual(0.94);
+  expect(mean(shares)).toBeGreaterThanOrEqual(0.96);
 }, 300_000);
+
+test("the median first answer is at most 450 tokens, and nine in ten that are no build's are under 700", async () => {
+  const answers = await firstAnswersToResults(await openProxy(corpusPath("results")));
+  expect(median(answers.map(tokensOf))).toBeLessThanOrEqual(450);
+  const others = answers.filter((answer) => !answer.includes("Digest"));
+  expect(quantile(others.map(tokensOf), 0.9)).toBeLessThan(700);
+});
+
+test("lines of service logs are grouped as their labels have it, with a score of at least 0.87", () => {
+  const folder = corpusPath("formats", "service-logs");
+  const logs = readdirSync(folder).filter((name) => name.endsWith(".log"));
+  const scores = logs.map((name) => {
+    const labels = JSON.parse(
+      readFileSync(join(folder, name.replace(".log", ".labels.json")), "utf8"),
+    );
+    const found = [];
+    kindsIn(readFileSync(join(folder, name), "utf8"), (_, kind) => found.push(kind));
+    const final = (kind) => (kind.mergedInto ? final(kind.mergedInto) : kind);
+    // A line is grouped rightly if its group is the very set of lines that share its label.
+    const groupsOf = (keys) => {
+      const groups = new Map();
+      keys.forEach((key, line) => groups.set(key, `${groups.get(key) ?? ""} ${line}`));
+      return keys.map((key) => groups.get(key));
+    };
+    const [ours, theirs] = [groupsOf(found.map(final)), groupsOf(labels)];
+    expect(ours).toHaveLength(theirs.length);
+    return mean(ours.map((group, line) => Number(group === theirs[line])));
+  });
+  expect(mean(scores)).toBeGreaterThanOrEqual(0.87);
+});
 
 test("no page of any result or log is over 1.1 times its budget by a real tokenizer", async () => {
   const folder = scratchFolder();
@@ -74,7 +105,7 @@ test("no page of any result or log is over 1.1 times its budget by a real tokeni
 
 test("nine logs in ten are known without their stamps, and none of 1,000 source and doc files is", () => {
   expect(
-    mean(labelledLogs().map(({ log }) => Number(isLog(withoutStamps(log))))),
+    mean(labelledLogs().map(({ log }) => Number(logKindOf(withoutStamps(log)) === "build log"))),
   ).toBeGreaterThanOrEqual(0.9);
   const installed = fileURLToPath(new URL("../../../node_modules/.pnpm", import.meta.url));
   const filesIn = (folder) =>
@@ -89,7 +120,7 @@ test("nine logs in ten are known without their stamps, and none of 1,000 source 
   };
   const files = [...new Set([...sample(/\.md$/, 300), ...sample(/\.[cm]?[jt]s$/, 800)])];
   expect(files.length).toBeGreaterThanOrEqual(1000);
-  expect(files.filter((path) => isLog(readFileSync(path, "utf8")))).toEqual([]);
+  expect(files.filter((path) => logKindOf(readFileSync(path, "utf8")))).toEqual([]);
 });
 
 test("a page of 8,000 tokens holds 20 GitHub issues, and all 30 search results", async () => {

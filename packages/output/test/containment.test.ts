@@ -67,7 +67,7 @@ test("data that does not fit in memory can be paged and searched, and the reason
   const printed = execFileSync(process.execPath, ["--max-old-space-size=100", ...programOf(code)]);
   const [first, found, line, parsed] = JSON.parse(printed);
   expect(noticeOf(first)).toMatch(/MiB of memory at hand.*pages and grep/);
-  expect(texts(found)[0]).toContain('"line":799999');
+  expect(texts(found)[0]).toBe("1 match:\n799999: - id: 399999");
   expect(texts(line)[0]).toBe("- id: 1\n");
   expect(errorOf(parsed)).toMatchObject({ code: "LIMIT_EXCEEDED" });
 });

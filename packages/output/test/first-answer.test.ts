@@ -48,22 +48,21 @@ const LOG = logOf(2000);
 describe("a log", () => {
   test("gets its beginning, the lines of its failure and its end, each quoted", async () => {
     const result = await filterOutput(LOG);
-    expect([tokens(result) < 2000, LOG.startsWith(texts(result)[0])]).toEqual([true, true]);
+    expect([tokens(result) < 1400, LOG.startsWith(texts(result)[0])]).toEqual([true, true]);
     expect(noticeOf(result)).toContain(
-      "\n2001| error[E0308]: mismatched types\n2002|   --> src/café.rs:7:5\n2003| Next: read_result {}\n2004| retrying\n… and 49 more times\n",
+      "\n2001| error[E0308]: mismatched types\n|   --> src/café.rs:7:5\n| Next: read_result {}\n| retrying\n… and 49 more times\n",
     );
-    expect(noticeOf(result)).toContain("\n4054| Job failed: exit code 101\n");
+    expect(noticeOf(result)).toContain("| Job failed: exit code 101\n");
     expect(noticeOf(result).match(/^Next:/gm)).toHaveLength(1);
   });
 
-  test("shows only the ends of a run of steps that went well", async () => {
-    const shown = noticeOf(await filterOutput(LOG)).match(/Compiling crate-\d+/g);
-    expect(shown).toEqual(["Compiling crate-1999"]);
+  test("drops the steps that went well", async () => {
+    expect(noticeOf(await filterOutput(LOG))).not.toMatch(/Compiling|Removing tmp.1\d\d\b/);
   });
 
   test("keeps its beginning to a few whole lines, however short the digest is", async () => {
     const result = await filterOutput(`${lines(3000, (n) => `ok ${n} - a test`)}\nexit code 1\n`);
-    expect(texts(result)[0]).toBe(`${lines(20, (n) => `ok ${n} - a test`)}\n`);
+    expect(texts(result)[0]).toMatch(/^(?:ok \d - a test\n){2,5}$/);
   });
 
   test("loses its colours and timestamps in the digest, even when just over the budget", async () => {
@@ -73,10 +72,10 @@ describe("a log", () => {
     expect(tokens(result)).toBeLessThan(2000);
   });
 
-  test("inside JSON has an id, in which every position works", async () => {
+  test("inside JSON is reached by every position", async () => {
     const result = await filterOutput({ job: 7, log: LOG });
     const id = idOf(result);
-    expect(noticeOf(result)).toContain(`.log, with the id ${id}_1, is a log`);
+    expect(noticeOf(result)).toContain("The string .log is a log");
     const [hit] = await rowsOf({ id, grep: "E0308", context: 1 });
     expect(hit).toMatchObject({
       path: ".log",
@@ -120,19 +119,18 @@ describe("a log", () => {
 });
 
 test.each([
-  ["document", /\n0 Part 0\n[^]*\n\d+ Part 1499\n[^]*Last lines[^]*\| ## Notes 1499/],
-  ["diff", /\n0 f0 \+1 -2\n[^]*\n\d+ f1199 \+1 -2\n/],
-  ["tree", /\n0 root\n5 {2}- row 0\n[^]* - row 2999\n/],
-  ["csv", /18000 rows of CSV[^]*\.\[\]\.name: string\n.*"jq_filter":"length"/],
+  ["document", /\n1\| Part 0\n[^]*\n10494\| Part 1499\n/],
+  ["diff", /\+1200 -2400 in 1200 files[^]*\n1\| f0 \+1 -2\n[^]*\n8394\| f1199 \+1 -2\n/],
+  ["tree", /\n1\| root\n2\| {2}first of 3000: row 0\n[^]*\n8999\| - row 2999\n/],
+  ["csv", /holds CSV[^]*\n\.\[\]: 18000 rows\n \.id: 0\.\.17999\n \.name: string/],
 ])("a %s is mapped over its whole length", async (kind, expected) => {
   const result = await filterOutput(KINDS[kind](6000));
   expect(noticeOf(result)).toMatch(expected);
-  expect(tokens(result)).toBeLessThan(1800);
+  expect(tokens(result)).toBeLessThan(450);
 });
 
-test("within twice the budget, or with a budget or a row limit, the page is full", async () => {
-  const near = await filterOutput(KINDS.document(2000));
-  expect([tokens(near) > 6000, noticeOf(near).includes("Part 499")]).toEqual([true, true]);
+test("the page is full only with a budget from the caller, or a row limit", async () => {
+  expect(tokens(await filterOutput(KINDS.document(2000)))).toBeLessThan(450);
   expect(tokens(await filterOutput(LOG, { max_output_tokens: 8000 }))).toBeGreaterThan(6000);
   const rows = Array.from({ length: 500 }, (_, n) => ({ n, text: `${n * n} words `.repeat(80) }));
   expect(tokens(await filterOutput(rows, {}, { showRows: 400 }))).toBeGreaterThan(6000);

@@ -9,6 +9,7 @@ import {
   texts,
   tokensOf,
 } from "../../../test/helpers.js";
+import { readAuto } from "../../../test/read-auto.js";
 import {
   checkOutputParams,
   filterError,
@@ -59,9 +60,11 @@ describe("jq and statistics", () => {
       { n: null, tag: "b" },
     ];
     expect(texts(await filterOutput(rows, { stats_only: true }))).toEqual([
-      '{"count":3,"fields":{"n":{"type":"number|null","min":5,"max":1152921504606846976},' +
+      '{"count":3,"fields":{"n":{"type":"number|null","types":{"number":2,"null":1},' +
+        '"min":5,"max":1152921504606846976,"min_at":"[0]","max_at":"[1]"},' +
         '"tag":{"type":"string","distinct":2,"commonest":[["a",2],["b",1]]},' +
-        '"list":{"type":"array","present":1,"min_length":1,"max_length":1}}}',
+        '"list":{"type":"array","present":1,"min_length":1,"max_length":1,' +
+        '"items":{"count":1,"type":"number","min":1,"max":1}}}}',
     ]);
   });
 
@@ -211,16 +214,12 @@ describe("cutting data", () => {
     expect(noticeOf(inText)).toContain("512000 bytes of base64 run to offset 512032");
   });
 
-  test("far too much data is first answered with samples and an outline", async () => {
+  test("far too much data is first answered with two rows and a profile", async () => {
     const result = await filterOutput({ events: events(20_000) });
-    expect(tokensOf(texts(result).join(""))).toBeLessThan(1600);
-    expect(texts(result)[0]).toMatch(/^events\[\d\d+\]\{id,kind\}:[^]*\n# user.name = .*<id>$/);
+    expect(tokensOf(texts(result).join(""))).toBeLessThan(450);
+    expect(readAuto(texts(result)[0])).toEqual({ events: events(2) });
     expect(noticeOf(result).split("\n")).toEqual(
-      expect.arrayContaining([
-        ".events: array, 20000 items",
-        '.events[].kind: string, "view"|"click"',
-        ".events[].user.name: string",
-      ]),
+      expect.arrayContaining([".events[]: 20000 rows", ' .kind: "click"×15000, "view"×5000']),
     );
     const count = { id: idOf(result), jq_filter: '[.events[] | select(.kind == "view")] | length' };
     expect(texts(await readResult(count))).toEqual(["5000"]);
@@ -229,7 +228,7 @@ describe("cutting data", () => {
     expect(tokensOf(texts(explicit)[0])).toBeGreaterThan(6000);
   });
 
-  test("an outline folds a recursive tree and a dictionary", async () => {
+  test("a profile folds a recursive tree and a dictionary", async () => {
     const tree = (depth) => ({
       name: "n",
       ...(depth && { children: [1, 2, 3, 4].map(() => tree(depth - 1)) }),
@@ -238,9 +237,10 @@ describe("cutting data", () => {
       events(500).map(({ id }) => [`pkg-${id}`, { version: id }]),
     );
     const notice = noticeOf(await filterOutput({ tree: tree(7), packages }));
-    expect(notice).toContain("..|objects|.children: array, 4 items, optional, recursive");
-    expect(notice).toContain(".packages: object, 500 keys");
-    expect(notice).toContain(".packages[].version: number");
+    expect(notice).toContain(".tree.children[]|recurse(.children[]?): 21844 rows");
+    expect(notice).toContain(
+      '.packages[]: 500 entries, under keys such as "pkg-0"\n .version: 0..499',
+    );
   });
 
   test("giving one limit lifts the other's default", async () => {
@@ -249,7 +249,7 @@ describe("cutting data", () => {
     expect(bytesOf(await filterOutput(prose, { max_output_bytes: 100_000 }))).toBeGreaterThan(
       99_000,
     );
-    expect(bytesOf(await filterOutput(prose, {}, { maxBytes: 200_000 }))).toBeGreaterThan(199_000);
+    expect(texts(await filterOutput(prose, {}, { maxBytes: 300_000 }))).toEqual([prose]);
     const capped = bytesOf(await filterOutput(prose, { max_output_tokens: 1e6 }));
     expect(128 * 1024 - capped).toSatisfy((spare) => spare >= 0 && spare < 100);
   });
@@ -264,10 +264,10 @@ describe("cutting text", () => {
   test("a long page is cut at a line end, lists its headings and can be searched", async () => {
     const result = await filterOutput(snapshot);
     expect(texts(result)[0]).toMatch(/\]\n$/);
-    expect(noticeOf(result)).toContain("grep");
     expect(noticeOf(result)).not.toContain("a comment");
 
-    const offset = Number(/^(\d+) ## Part 9$/m.exec(noticeOf(result))[1]);
+    expect(noticeOf(result)).toContain("\n9013| ## Part 9\n");
+    const offset = Buffer.from(snapshot).indexOf("## Part 9");
     expect(texts(await readResult({ id: idOf(result), offset }))[0]).toMatch(/^## Part 9\n/);
     const found = await readResult({ id: idOf(result), grep: "(?i)^## PART 9$", ...json });
     expect(dataOf(found)).toEqual([{ line: 9013, offset, text: "## Part 9" }]);
@@ -275,7 +275,7 @@ describe("cutting text", () => {
 
   test("a text of very many headings lists a spread of them", async () => {
     expect(noticeOf(await filterOutput("# Title\n".repeat(300_000)))).toMatch(
-      /of 300000, spread[^]*\n0 # Title\n[^]*\n2399992 # Title\n/,
+      /of 300000 headings[^]*\n1\| # Title\n[^]*\n300000\| # Title\n/,
     );
   });
 
@@ -322,7 +322,7 @@ describe("cutting text", () => {
 
   test("a pattern that would backtrack for ever just answers", async () => {
     const id = idOf(await filterOutput(`${"a".repeat(100_000)}!`));
-    expect(texts(await readResult({ id, grep: "^(a+)+$" }))).toEqual(["[]"]);
+    expect(texts(await readResult({ id, grep: "^(a+)+$" }))).toEqual(["No line matches."]);
     expect(errorOf(await readResult({ id, grep: "a(?=b)" })).suggestion).toContain("no lookaround");
   });
 });

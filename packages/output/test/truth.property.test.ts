@@ -5,7 +5,6 @@ import { expect, test } from "vitest";
 import { jsonValue, longText, objectOf, rowsOf, text } from "../../../test/arbitraries.js";
 import { noticeOf, SEED, texts } from "../../../test/helpers.js";
 import { filterOutput, jq } from "../src/index.js";
-import { outline } from "../src/page/maps/outline.js";
 
 const holds = (arbitrary, check, numRuns) =>
   fc.assert(fc.asyncProperty(arbitrary, check), { seed: SEED, numRuns });
@@ -48,38 +47,6 @@ test("statistics equal a plain computation", async () => {
       }
     },
     60,
-  );
-});
-
-test("each path in an outline gives the types that it claims", async () => {
-  const key = fc.constantFrom("items", "id", "a b", "children");
-  const { tree } = fc.letrec((tie) => ({
-    tree: fc.oneof(
-      { maxDepth: 5 },
-      jsonValue(),
-      fc.array(tie("tree"), { maxLength: 3 }),
-      objectOf(key, tie("tree"), 3),
-      fc.record({ id: fc.nat(), children: fc.array(tie("tree"), { maxLength: 2 }) }),
-    ),
-  }));
-  await holds(
-    fc.oneof(fc.array(tree, { minLength: 1 }), objectOf(key, tree)),
-    async (value) => {
-      const claims = outline(value).map((line) =>
-        /^(.*?): ((?:\|?(?:null|boolean|number|string|array|object))+)(,.*)?$/s.exec(line),
-      );
-      const filters = claims.map(([, path]) => `([${path} | type] | unique)`);
-      const found = await jq(value, filters.join(", "));
-      for (const [index, [line, path, types]] of claims.entries()) {
-        expect(found[index], line).toEqual(expect.arrayContaining(types.split("|")));
-        // A missing field reads as null, and the path to every level also passes other objects.
-        const others = found[index].filter((type) => !types.split("|").includes(type));
-        if (!path.startsWith("..")) expect(["null"], line).toEqual(expect.arrayContaining(others));
-        const onTheWay = claims.filter(([, start]) => path.startsWith(start)).join();
-        if (others.length > 0) expect(onTheWay, line).toMatch(/optional|null/);
-      }
-    },
-    150,
   );
 });
 

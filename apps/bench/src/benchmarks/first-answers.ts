@@ -22,14 +22,14 @@ interface Kind {
 const KINDS: Record<string, Kind> = {
   JSON: {
     write: () => JSON.stringify(rowsOfSize(MEGABYTES)),
-    says: /\.\[\]\.title/,
+    says: / \.title: /,
     parser: { name: "`JSON.parse`", parse: JSON.parse },
     isLean: true,
   },
   CSV: {
     write: () =>
       `id,name,city,total\n${repeated(MEGABYTES, (n) => `${n},"Name, the ${n}th",City ${n % 50},${n % 977}.5\n`)}`,
-    says: /of CSV/,
+    says: /holds CSV/,
     parser: { name: "Papa Parse", parse: (text) => papaparse.parse(text) },
     isLean: true,
   },
@@ -45,7 +45,7 @@ const KINDS: Record<string, Kind> = {
   Document: {
     write: () =>
       repeated(MEGABYTES, (n) => `## Part ${n}\n\n${"Some words of prose. ".repeat(12)}\n\n`),
-    says: /Headings/,
+    says: /headings, by line/,
   },
   YAML: {
     write: () =>
@@ -53,17 +53,17 @@ const KINDS: Record<string, Kind> = {
         MEGABYTES,
         (n) => `- id: ${n}\n  name: Name ${n}\n  labels:\n    app: app-${n % 50}\n`,
       ),
-    says: /of YAML|memory at hand/,
+    says: /holds YAML|memory at hand/,
   },
   Table: {
     write: () =>
       `| id | name | city |\n|---|---|---|\n${repeated(MEGABYTES, (n) => `| ${n} | Name ${n} | City ${n % 50} |\n`)}`,
-    says: /of a table/,
+    says: /holds a table/,
   },
   Python: {
     write: () =>
       `[${repeated(MEGABYTES, (n) => `{'id': ${n}, 'name': 'Name ${n}', 'paid': True}, `)}]`,
-    says: /of Python/,
+    says: /holds Python/,
   },
 };
 
@@ -106,7 +106,7 @@ export const firstAnswers: Benchmark = {
 type Run = Record<"time" | "memory" | "wait", number>;
 
 async function firstAnswer(says: RegExp, scratch: string): Promise<Run> {
-  const proxy = await proxyBeforeReplay(SLUICE, scratch, scratch, HEAP);
+  const proxy = await proxyBeforeReplay(SLUICE, scratch, scratch, HEAP, "announces");
   let [arrivedAt, memory] = [Number.NaN, 0];
   // The server sends this right after its result, so the proxy passes it on once that has arrived.
   proxy.client.fallbackNotificationHandler = async () => {
@@ -116,7 +116,7 @@ async function firstAnswer(says: RegExp, scratch: string): Promise<Run> {
     memory = Math.max(memory, peakMemoryWithChildren(proxy.pid));
   }, 50);
   const stop = watchPings(() => proxy.client.ping());
-  const [, notice = ""] = await proxy.call("get", { file: "text.json", announces: true });
+  const [, notice = ""] = await proxy.call("get", { file: "text.json" });
   const time = performance.now() - arrivedAt;
   const pings = await stop();
   clearInterval(polling);

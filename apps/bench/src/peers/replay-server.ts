@@ -5,10 +5,9 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { z } from "zod";
 
-const [folder = "."] = process.argv.slice(2);
+const [folder = ".", announces] = process.argv.slice(2);
 const server = new McpServer({ name: "replay", version: "0" });
-const inputSchema = { file: z.string(), announces: z.boolean().optional() };
-server.registerTool("get", { inputSchema }, ({ file, announces }) => {
+server.registerTool("get", { inputSchema: { file: z.string() } }, ({ file }) => {
   const result = JSON.parse(readFileSync(join(folder, file), "utf8"));
   // This runs once the result is on its way, so it follows the result through the pipe.
   if (announces) {

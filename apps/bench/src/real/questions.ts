@@ -31,6 +31,14 @@ export function realQuestions(): Question[] {
   );
 }
 
+export async function firstAnswersToResults(proxy: Running): Promise<string[]> {
+  const answers: string[] = [];
+  for (const file of new Set(realQuestions().map((question) => question.file))) {
+    answers.push((await proxy.call("get", { file })).join("\n"));
+  }
+  return answers;
+}
+
 /** The tokens of a call's arguments and of its answer. */
 export function costOf(tool: string, args: unknown, texts: string[]): number {
   return tokensOf(tool + JSON.stringify(args)) + tokensOf(texts.join("\n"));

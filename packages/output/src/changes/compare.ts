@@ -28,8 +28,9 @@ export function compare(
     });
     // Texts with the same data can still differ in a comment, or in the prose round it.
     const isSameData = countOf(data) === 0;
-    if (!isSameData || Array.isArray(to) || typeof after.value() !== "string")
+    if (!isSameData || Array.isArray(to) || typeof after.value() !== "string") {
       return { type: "data", data };
+    }
   }
   const [old, now] = [before, after].map((result) => markdownOf(result) ?? result.asText());
   const changes = old && now && compareLines(old.text, now.text, maxMoves, meter);

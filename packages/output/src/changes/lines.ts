@@ -64,9 +64,10 @@ export function compareLines(
   for (const { added, removed, count } of runs) {
     if (added) right += count;
     else if (removed) left += count;
-    else
+    else {
       for (let step = 0; step < count; step++)
         reach(fromShared[left++] ?? 0, toShared[right++] ?? 0);
+    }
   }
   reach(from.length, to.length);
   return changes;

@@ -65,8 +65,9 @@ export function compareData(
       yield* inner;
       const lists = { ...(added.length > 0 && { added }), ...(removed.length > 0 && { removed }) };
       const hasLists = added.length + removed.length > 0;
-      if (hasLists || inner.length === 0)
+      if (hasLists || inner.length === 0) {
         yield [path || ".", hasLists ? lists : { reordered: true }];
+      }
     } else {
       const told =
         typeof from === "string" && typeof to === "string" ? ofTexts(from, to) : undefined;
@@ -160,8 +161,9 @@ function findKey(from: JsonValue[], to: JsonValue[]): Key | undefined {
 function* scalarPaths(value: JsonValue, steps: string[]): Generator<string[]> {
   if (!isJsonObject(value) || steps.length >= MAX_KEY_DEPTH) return;
   const entries = Object.entries(value);
-  for (const [key, item] of entries)
+  for (const [key, item] of entries) {
     if (typeof item === "string" || isNumber(item)) yield [...steps, key];
+  }
   for (const [key, item] of entries) yield* scalarPaths(item, [...steps, key]);
 }
 
@@ -189,10 +191,11 @@ function own(object: JsonObject, key: string): JsonValue | undefined {
 /** The same for values that jq calls equal, whatever the order of their keys or the spelling of a number. */
 function identity(value: JsonValue): string {
   if (typeof value === "string") return JSON.stringify(value);
-  if (!isContainer(value))
+  if (!isContainer(value)) {
     return isNumber(value)
       ? String(value).replace(/(?:\.0*|(\.\d*[1-9])0+)$/, "$1")
       : String(value);
+  }
   if (Array.isArray(value)) return `[${value.map(identity).join()}]`;
   const fields = Object.entries(value).map(
     ([key, item]) => `${JSON.stringify(key)}:${identity(item)}`,

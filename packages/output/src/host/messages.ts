@@ -57,8 +57,9 @@ export function keyOf(owner: string, id: string): string {
 
 export function textsIn({ input, twin = "", others = [] }: Job): string[] {
   const named = others.map((other) => other.input.text);
-  if (input.type === "blocks")
+  if (input.type === "blocks") {
     return [...input.forModel.map(textOf), input.structured ?? "", ...named];
+  }
   return "text" in input ? [input.text, twin, ...named] : [twin, ...named];
 }
 

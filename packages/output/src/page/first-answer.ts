@@ -24,6 +24,8 @@ import { type Position, rowsOf } from "./position.js";
 import { shortenStrings } from "./shrink.js";
 
 const FIRST_ROWS = 2;
+// The first row is shown whole if it takes no more tokens than this.
+const ONE_ROW = 150;
 
 // An overview of a result that is no longer than these would cost as much as the result itself.
 const WORTH_AN_OVERVIEW = 1400;
@@ -94,7 +96,13 @@ export function planFirstAnswer(
     ];
     return [...changed, ...draw(usual, stretched, id), ...file];
   };
-  return isFull ? { drawMap } : { beginning: atMost(beginning), rows: FIRST_ROWS, drawMap };
+  if (isFull) return { drawMap };
+  // One whole row shows what every field is like, and a shortened one needs a call to restore it.
+  const overflows = (showRows: number, tokens: number): boolean =>
+    exceeds({ ...shown, showRows }, atMost(tokens));
+  return rowsOf(shown) && overflows(1, beginning) && !overflows(1, ONE_ROW)
+    ? { beginning: atMost(ONE_ROW), rows: 1, drawMap }
+    : { beginning: atMost(beginning), rows: FIRST_ROWS, drawMap };
 }
 
 /** Whether what would be shown of the value is over a budget. */

@@ -69,8 +69,9 @@ function presence(place: Place): string | undefined {
   const missing = lacking(place);
   if (missing.count === 0) return undefined;
   const all = place.count + missing.count;
-  if (isRare(missing.count, all))
+  if (isRare(missing.count, all)) {
     return `missing in ${missing.count} of ${all}${where(missing, place)}`;
+  }
   const row = typesAt(place)[0]?.[1].row;
   return `in ${place.count} of ${all}${isRare(place.count, all) ? where({ count: place.count, row }, place) : ""}`;
 }
@@ -89,8 +90,9 @@ function describeLabels(place: Place, detail: Detail, counted: CountType): strin
     (shortest === longest && /^\d+$/.test(min));
   const rare = rareAmong(values).length;
   const isRange = isOrdered && values.length > all && (rare === 0 || rare > rarest);
-  if (labels && !isRange && (values.length * 2 <= total || repeats || total <= 2))
+  if (labels && !isRange && (values.length * 2 <= total || repeats || total <= 2)) {
     return listValues(values, place, detail);
+  }
 
   const example = values.find(({ value }) => value !== "")?.value ?? max;
   return [

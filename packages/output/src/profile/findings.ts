@@ -5,6 +5,7 @@ import type { Label, Place, Seen } from "./tally.js";
 // Something is rare if it was seen this many times less often than its kind usually is.
 const RARE = 10;
 const FAR_OUT = 8;
+const MAX_TUPLE = 6;
 
 const NOT_AN_AMOUNT = /(?:^|[\W_])(?:year|lat|lon|lng|latitude|longitude|zip|port|status|line)$/i;
 // Larger numbers are nearly always times or ids.
@@ -44,7 +45,9 @@ export function lacking({ parent, key, count }: Place): Seen {
 }
 
 /** Undefined where a sum would mean nothing, or could not be exact. */
-export function sumAt({ key, parent, sum, numberRange, types }: Place): number | undefined {
+export function sumAt(place: Place): number | undefined {
+  const { key, parent, sum, numberRange, types } = place;
+  if (isInTuple(place)) return undefined;
   const name = key ?? parent?.key ?? "";
   if (!numberRange || types.number.count < 2 || isIdName(name) || NOT_AN_AMOUNT.test(name)) {
     return undefined;
@@ -53,6 +56,13 @@ export function sumAt({ key, parent, sum, numberRange, types }: Place): number |
   if (!isAmount || !(Math.abs(sum) <= Number.MAX_SAFE_INTEGER)) return undefined;
   // The last digits of a long sum of fractions are only the error of adding doubles.
   return Number.isInteger(sum) ? sum : Number(sum.toPrecision(12));
+}
+
+/** In short lists that all have one length, such as coordinates, each position means something else. */
+export function isInTuple({ key, parent }: Place): boolean {
+  const { min, max } = parent?.sizes ?? {};
+  const length = key === undefined && min?.value === max?.value ? (max?.value ?? 0) : 0;
+  return length > 1 && length <= MAX_TUPLE;
 }
 
 /** Whether the least or the greatest number lies many standard deviations from the mean. */

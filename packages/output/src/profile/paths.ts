@@ -57,8 +57,9 @@ export function nameOf(row: Row, described?: Place): string {
     if (typeof each.at === "string") return `[${spelt(each.at)}]`;
     const field = tellingFields(each.place).find((place) => place !== described);
     const value = field && valueAt(each.value, field, each.place);
-    if (field && value !== undefined)
+    if (field && value !== undefined) {
       return `${pathOf(field, each.place)}=${spelt(value, MAX_NAME_LENGTH)}`;
+    }
     outermost = each;
   }
   return `[${outermost.at}]`;
@@ -79,8 +80,9 @@ function tellingFields(rows: Place): Place[] {
   const scored: { place: Place; score: number }[] = [];
   let level = [...rows.fields.values()];
   for (let depth = 0; depth < MAX_NAME_DEPTH; depth++) {
-    for (const place of level)
+    for (const place of level) {
       scored.push({ place, score: scoreAsName(place, rows) / (1 + depth / 4) });
+    }
     level = level.flatMap(({ fields }) => [...fields.values()]);
   }
   const best = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);

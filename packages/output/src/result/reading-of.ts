@@ -13,15 +13,17 @@ export function dataOfText(result: TextResult, remarks?: Iterable<string>): Foun
   const head = result.text.slice(0, HEAD_LENGTH);
   const startsWithTime =
     !/^\s*[[{]\s*["[{]/.test(head) && entryOf(head.split("\n", 1).join()).time !== undefined;
-  if ((startsWithTime && result.structure().kind.endsWith("log")) || /\[ref=\w+\]/.test(head))
+  if ((startsWithTime && result.structure().kind.endsWith("log")) || /\[ref=\w+\]/.test(head)) {
     return undefined;
+  }
   return result.dataInside(undefined, remarks).found;
 }
 
 /** The markdown of the web page that a result is or holds. */
 export function markdownOf(result: Result, remarks?: Iterable<string>): TextResult | undefined {
-  if (result.text === undefined || !MAY_BE_PAGE.test(result.text.slice(0, HEAD_LENGTH)))
+  if (result.text === undefined || !MAY_BE_PAGE.test(result.text.slice(0, HEAD_LENGTH))) {
     return undefined;
+  }
   const { reading } = result.dataInside(undefined, remarks).found ?? {};
   if (!reading?.readable) return undefined;
   const page = pages.get(reading) ?? textResult(reading.readable);

@@ -84,8 +84,9 @@ function runChecked(input: FilterInput, program: string, request: Request): Json
   const all = [input, ...named];
   checkFilterText(program);
   // In XML, one name can stand for text at one path and for a number at another.
-  if (input.textColumns && Array.isArray(input.value) && named.length === 0)
+  if (input.textColumns && Array.isArray(input.value) && named.length === 0) {
     checkLiterals(program, input.value);
+  }
   const doubts = all.flatMap(({ value, textColumns }) => doubtsMetBy(program, value, textColumns));
   const guarded = doubts.length > 0 ? runGuarded(input.value, program, doubts, jq) : undefined;
   const outputs = guarded ?? runFilter(input, program, { meter, jq });

@@ -7,7 +7,7 @@ import { mainRows } from "../result/rows.js";
 import type { Draft } from "./draft.js";
 import { type Regex, withoutColours } from "./grep-text.js";
 
-const SHOWN_ROWS = 15;
+const SHOWN_ROWS = 10;
 
 export function tallyOfGroup(value: JsonValue, regex: Regex): Draft {
   const counts = new Map<string | null, number>();
@@ -30,9 +30,7 @@ export function tallyOfGroup(value: JsonValue, regex: Regex): Draft {
     // A pattern may span a key and its value, which only the row's JSON has side by side.
     if (count === before && typeof row !== "string") search(stringifyJson(row));
   }
-  const tally = [...counts]
-    .sort(([, a], [, b]) => b - a)
-    .map(([key, times]) => ({ key, count: times }));
+  const tally = [...counts].sort(([, a], [, b]) => b - a);
   const answer = { count, distinct: counts.size, tally };
   return { result: valueResult(answer), isTally: true, showRows: SHOWN_ROWS };
 }

@@ -41,20 +41,14 @@ export function listMatches(
   context: number,
 ): { count: number; lines: string[] } {
   const listed: Listed[] = [];
-  let count = 0;
-  const beside = ({ number, text }: Line): number =>
-    listed.push({ number, text: `${number}- ${text}` });
+  const beside = ({ number, text }: Line): string => `${number}- ${text}`;
   for (const { line, excerpt, before, after } of hitsIn(result.text, regex, context)) {
-    count++;
     const isPart = excerpt.text.length < line.text.length;
-    before.forEach(beside);
-    listed.push({
-      number: line.number,
-      text: `${line.number}: ${isPart ? `…${excerpt.text}…` : excerpt.text}`,
-    });
-    after.forEach(beside);
+    const match = `${line.number}: ${isPart ? `…${excerpt.text}…` : excerpt.text}`;
+    const text = [...before.map(beside), match, ...after.map(beside)].join("\n");
+    listed.push({ number: line.number, text, before: before.length });
   }
-  return { count, lines: count > 0 ? withHeadings(result, listed) : [] };
+  return { count: listed.length, lines: listed.length > 0 ? withHeadings(result, listed) : [] };
 }
 
 interface Hit {

@@ -59,8 +59,9 @@ export function grep(given: Draft, request: Request): Draft {
   }
 
   const value = searchedIn(draft, request);
-  if (params.stats_only && !params.jq_filter && pattern.groupCount() > 0)
+  if (params.stats_only && !params.jq_filter && pattern.groupCount() > 0) {
     return tallyOfGroup(value, regex);
+  }
   const keepsRowsWhole = Boolean(
     params.jq_filter || params.stats_only || params.stats_first || params.content_summary,
   );

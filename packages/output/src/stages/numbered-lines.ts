@@ -8,7 +8,9 @@ const MAX_HEADING = 120;
 export interface Listed {
   /** Its number in the text. A line with none goes under the heading of the next one that has one. */
   number: number | undefined;
+  /** The line as it is listed, with any lines of context round it, of which this many come before. */
   text: string;
+  before?: number;
 }
 
 /** As in `git grep`, a heading is a line with `=` after its number. None is given twice. */
@@ -19,11 +21,12 @@ export function withHeadings(result: TextResult, lines: readonly Listed[]): stri
   const listed: string[] = [];
   let waiting: string[] = [];
   let place = 0;
-  for (const { number, text } of lines) {
+  for (const { number, text, before = 0 } of lines) {
     waiting.push(text);
     if (number === undefined) continue;
     for (const { line, title } of headings[place++] ?? []) {
-      if (!given.has(line)) listed.push(`${line}= ${cutToCharacters(title.trim(), MAX_HEADING)}`);
+      if (!given.has(line) && line < number - before)
+        listed.push(`${line}= ${cutToCharacters(title.trim(), MAX_HEADING)}`);
       given.add(line);
     }
     for (const each of waiting) listed.push(each);

@@ -73,8 +73,9 @@ function loosely(name: string): string {
 
 function blockAt(text: string, number: number): Found[] {
   for (const line of linesOf(text)) {
-    if (line.number === number)
+    if (line.number === number) {
       return [{ title: line.text, line: number, first: number, last: blockEnd(text, line) }];
+    }
   }
   return [];
 }

@@ -52,8 +52,9 @@ export function blockEnd(whole: string, first: Line): number {
   const isKey = /^[^-]*:$/.test(first.text.trim());
   const item = new RegExp(`^ {${indentOf(first.text)}}- `);
   function* texts(): Generator<string> {
-    for (const { text } of linesOf(whole, first))
+    for (const { text } of linesOf(whole, first)) {
       yield isKey && item.test(text) ? ` ${text}` : text;
+    }
   }
   return first.number + blockLength(texts());
 }

@@ -25,8 +25,9 @@ export function structureOf(text: string): Structure {
   const changed = filesOfDiff(text);
   if (changed.length > 0) return { kind: "diff", sections: changed };
   const log = logKindOf(text);
-  if (log)
+  if (log) {
     return { kind: log, sections: log === "build log" ? stepsIn(text, countLines(text)) : [] };
+  }
   return structureOfFile(text);
 }
 

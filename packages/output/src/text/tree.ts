@@ -46,7 +46,7 @@ export function branchesOf(whole: string): Branch[] {
       nodes.set(line, parent);
       continue;
     }
-    const shape = /\p{L}\S*/u.exec(text.replace(/\S*\d\S*/g, ""))?.[0] ?? "";
+    const shape = /\p{L}\S*/u.exec(text.replace(/"[^"]*"|\S*\d\S*/g, ""))?.[0] ?? "";
     const group = parent.groups.get(shape) ?? { nodes: [], count: 0 };
     if (++group.count > MAX_ALIKE || nodes.size > MAX_NODES * (MAX_DEPTH - parent.rank)) continue;
     parent.groups.set(shape, group);
@@ -68,7 +68,7 @@ function below({ groups }: Node): Branch[] {
   return [...groups.values()].flatMap(({ nodes, count }) => {
     const [first] = nodes;
     if (!first || count <= MAX_ALIKE) return nodes.flatMap((node) => [node, ...below(node)]);
-    const title = first.title.replace(/^ */, `$&${count} like: `);
+    const title = first.title.replace(/^ */, `$&first of ${count}: `);
     return [{ ...first, title }, ...below(first)];
   });
 }

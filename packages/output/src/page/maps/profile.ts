@@ -3,7 +3,7 @@
 import type { JsonValue } from "@mcp-sluice/internal/json";
 import { type Budget, isWithin } from "../../contract/budget.js";
 import { type Detail, describe, oddness } from "../../profile/describe.js";
-import { byCount } from "../../profile/findings.js";
+import { byCount, isInTuple } from "../../profile/findings.js";
 import { isIdName, pathOf, rowsAbove, stepTo } from "../../profile/paths.js";
 import { spelt } from "../../profile/spelt.js";
 import { type Place, tally } from "../../profile/tally.js";
@@ -84,7 +84,11 @@ function stepsFor(all: Place[]): { needed: Step[]; welcome: Step[] } {
   const telling = byInterest(varying);
   const at = (detail: Step[1], some: Place[]): Step[] => some.map((place) => [place, detail]);
   // A cursor or a total beside the rows says whether they are all.
-  const beside = places.filter((place) => depthOf(place) === 1 && constantAt(place) !== undefined);
+  const beside = places.filter(
+    (place) =>
+      constantAt(place) !== undefined &&
+      (depthOf(place) === 1 || (place.count === 1 && place.types.string.count === 0)),
+  );
   const described = new Set([...first, ...insideOdd, ...beside.slice(0, MAX_BESIDE_ROWS)]);
   return {
     needed: [
@@ -113,7 +117,8 @@ function byInterest(places: Place[]): Place[] {
     const isCategory = counts.length > 1 && counts.length * 3 <= count;
     const isRepeat = isCategory && patterns.size === patterns.add(counts.join()).size;
     const isPlumbing = isIdName(key) || textRange?.max.includes("://") || isRepeat;
-    const kind = isPlumbing ? 1 : isCategory || numberRange ? 4 : sizes ? 1.5 : 2;
+    const kind =
+      isPlumbing || isInTuple(place) ? 1 : isCategory || numberRange ? 4 : sizes ? 1.5 : 2;
     return kind / (1 + depthOf(place, rowsAbove(place)) / 10);
   };
   return places
@@ -134,8 +139,9 @@ function constantAt(place: Place): string | undefined {
   if (key === undefined || count !== headingAbove(place).count) return undefined;
   if (types.null.count === count) return "null";
   if (types.array.count === count && sizes?.max.value === 0) return "[]";
-  if (numberRange && types.number.count === count && numbers?.size === 1)
+  if (numberRange && types.number.count === count && numbers?.size === 1) {
     return spelt(numberRange.min.value);
+  }
   const [only] = labels ?? [];
   return only?.[1].count === count ? spelt(only[0]) : undefined;
 }
@@ -187,18 +193,20 @@ function linesOf(
         if (constant !== undefined) constants.push(`${path}=${constant}`);
         else if (facts) described.push(`${path}: ${facts.replace(/^; /, "")}`);
         const [step, names] = [stepTo(child, place), visit(child)];
-        if (names.length > 1)
+        if (names.length > 1) {
           return `${step}.{${names.map((name) => name.replace(/^\./, "")).join(",")}}`;
+        }
         if (names.length === 1) return step + names.join();
         return facts || childrenOf(child).length > 0 ? [] : step;
       });
     const names = visit(heading);
     const isRows = heading.parent !== undefined || heading.nestsIn !== undefined;
     const indent = isRows ? " " : "";
-    if (isRows)
+    if (isRows) {
       lines.push(
         headingLine(heading, say(heading, shown.get(heading) === "full" ? "full" : "brief")),
       );
+    }
     lines.push(...described.map((line) => indent + line));
     if (constants.length > 0) lines.push(`${isRows ? " always " : ""}${constants.join(", ")}`);
     if (names.length > 0) lines.push(`${indent}also ${names.join(", ")}`);
@@ -222,5 +230,5 @@ function otherKeys(place: Place): string {
   const listed = new Set(listedFields(place));
   const others = [...place.fields.values()].filter((field) => !listed.has(field));
   if (others.length === 0) return place.isOverfull ? "; more keys than were counted" : "";
-  return `; ${place.isOverfull ? "over " : ""}${others.length} rarer keys, such as ${spelt(others[0]?.key ?? "")}`;
+  return `; ${place.isOverfull ? "over " : ""}${others.length} keys too rare or too long to list, such as ${spelt(others[0]?.key ?? "")}`;
 }

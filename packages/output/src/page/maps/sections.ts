@@ -13,6 +13,8 @@ import { isWorthQuoting, quoted } from "./quote.js";
 const MAX_TITLE = 80;
 const MAX_QUOTED = 200;
 const MAX_LAST_LINES = 6;
+/** A text with no more headings than this may be a list of any kind under them. */
+export const FEW_HEADINGS = 3;
 // A text with more such lines than this is about errors.
 const MAX_ERRORS = 6;
 
@@ -23,7 +25,7 @@ const NAMES: Partial<Record<Structure["kind"], string>> = {
   tree: "regions",
 };
 
-export function sectionMapOf(result: TextResult): Mapped {
+export function sectionMapOf(result: TextResult, isPage = false): Mapped {
   const structure = result.structure();
   const { kind, sections } = structure;
   const { errors, last } =
@@ -42,10 +44,11 @@ export function sectionMapOf(result: TextResult): Mapped {
       errors.filter(({ number }) => !titled.has(number)),
       scale(budget, 1 / 2),
     );
+    // A page ends with its footer, and the last heading of a document tells how that ends.
     const ending = quoteBest(
       "It ends with:",
-      last,
-      scale(less(usual, reports), all.length > 3 ? 1 / 5 : 1 / 2),
+      isPage || (kind === "text" && all.length > FEW_HEADINGS) ? [] : last,
+      scale(less(usual, reports), all.length > FEW_HEADINGS ? 1 / 5 : 1 / 2),
     );
     const endsAt = parseInt(ending[1] ?? "") || Infinity;
     const before = kind === "tree" ? all.filter(({ line }) => line < endsAt) : all;
@@ -81,7 +84,7 @@ export function pageMapOf(markdown: TextResult, page: JsonValue): Mapped {
       line: quoted(`.tables[${place}]: ${rows.length} rows of`, columns, MAX_QUOTED),
     };
   });
-  const headings = sectionMapOf(markdown);
+  const headings = sectionMapOf(markdown, true);
   return (title) => (usual, most) => {
     const listed = linesForBest(tables, scale(usual, 1 / 3), (chosen) => [
       `jq gets .title, .text, .links and ${tables.length} .tables:`,
@@ -130,8 +133,9 @@ function notableLines(text: string): Record<"errors" | "last", Ranked[]> {
       isWorthQuoting(line.text) &&
       !/^```\s*$/.test(line.text) &&
       last.push(line) > MAX_LAST_LINES
-    )
+    ) {
       last.shift();
+    }
   }
   const ending = last.map((line) => {
     const isLong = line.text.length > MAX_QUOTED;

@@ -12,13 +12,11 @@ import { digestOf } from "./digest.js";
 import type { Drawing, Mapped } from "./drawing.js";
 import { isRepetitive, logMapOf } from "./log-kinds.js";
 import { profileOf } from "./profile.js";
-import { pageMapOf, sectionMapOf } from "./sections.js";
+import { FEW_HEADINGS, pageMapOf, sectionMapOf } from "./sections.js";
 
 const MAX_MAPPED_STRINGS = 6;
 const MAX_LABEL_LENGTH = 100;
 const NOT_BASE64 = /[^\w+/=\r\n-]/;
-// A text with no more headings than this may be a list of any kind under them.
-const FEW_HEADINGS = 3;
 
 /** In estimated tokens: the map, the result's beginning before it, and the map's part for what changed. */
 interface Room {
@@ -30,6 +28,7 @@ interface Room {
 const ROOMS = {
   data: { tokens: 300, beginning: 80, forChanges: 200 },
   text: { tokens: 300, beginning: 55, forChanges: 260 },
+  page: { tokens: 300, beginning: 20, forChanges: 260 },
   serviceLog: { tokens: 560, beginning: 60, forChanges: 260 },
   // Two runs of a build differ mostly in their timings, and what is wanted is still the failure.
   buildLog: { tokens: 1375, beginning: 25, forChanges: 60 },
@@ -62,8 +61,9 @@ export function survey({ result, value }: Content, request: MapRequest): Survey 
     tokens,
     forChanges,
     beginning: typeof value === "string" ? beginning : ROOMS.data.beginning,
-    draw: (usual, most, id) =>
-      maps.flatMap(({ part, drawing }) => {
+    draw: (usual, most, id) => {
+      const drawn = new Set<string>();
+      return maps.flatMap(({ part, drawing }) => {
         const { path, steps } = part;
         // Every parameter finds the one main string by itself, and several need an id each.
         const own =
@@ -75,8 +75,12 @@ export function survey({ result, value }: Content, request: MapRequest): Survey 
           scale(usual, 1 / maps.length),
           room,
         );
-        return isWithin(room, lines.join("\n")) ? lines : [];
-      }),
+        if (!isWithin(room, lines.join("\n"))) return [];
+        // The jobs of one matrix often fail in the very same way.
+        const isRepeat = lines.length > 2 && drawn.size === drawn.add(lines.slice(1).join()).size;
+        return isRepeat ? [...lines.slice(0, 1), "(the same lines as above)"] : lines;
+      });
+    },
   };
 }
 
@@ -106,7 +110,7 @@ function mapOfText(result: TextResult, { notes, params }: MapRequest): TextMap {
   const page = found?.reading.readable === undefined ? undefined : markdownOf(result, notes);
   if (found && page) {
     const sentence = `is HTML, which grep, section and query read as ${countLines(page.text)} lines of markdown.`;
-    return titled(ROOMS.text, pageMapOf(page, found.reading.value), sentence);
+    return titled(ROOMS.page, pageMapOf(page, found.reading.value), sentence);
   }
   if (found) {
     if (found.reading.note) notes.add(found.reading.note);
@@ -119,10 +123,12 @@ function mapOfText(result: TextResult, { notes, params }: MapRequest): TextMap {
 
   const { kind, sections } = result.structure();
   const lines = `${countLines(text)} lines`;
-  if (kind === "build log")
+  if (kind === "build log") {
     return titled(ROOMS.buildLog, digestOf(text, sections), `is a log of ${lines}.`);
-  if (kind === "service log")
+  }
+  if (kind === "service log") {
     return titled(ROOMS.serviceLog, logMapOf(text), `is a log of ${lines}.`);
+  }
   const isList = kind === "text" && sections.length <= FEW_HEADINGS && isRepetitive(text);
   return titled(
     ROOMS.text,

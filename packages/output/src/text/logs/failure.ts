@@ -108,8 +108,9 @@ function markRare(entries: Entry[]): void {
   if (
     rare.length > entries.length * RARE_SHARE ||
     entries.some(({ score, text }) => score >= STRONG && !isBadExit(text))
-  )
+  ) {
     return;
+  }
   for (const entry of rare) entry.score = Math.max(entry.score, RARE_SCORE);
 }
 

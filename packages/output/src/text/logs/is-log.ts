@@ -45,6 +45,7 @@ const DOCUMENT = /^#{1,6} [A-Z\d[`].*[^.]$|^\s*[-*] .*(?:\]\(|`|\*\*)|^\.\. \S|^
 
 export function logKindOf(text: string): "build log" | "service log" | undefined {
   let [lines, atMargin, timed, coloured, levelled, output, written] = [0, 0, 0, 0, 0, 0, 0];
+  let timedWithLevel = 0;
   let isRun = RUN_ENDS.test(text.slice(-END_LENGTH));
   for (const window of windowsOf(text)) {
     const isCode = trackFences();
@@ -61,12 +62,16 @@ export function logKindOf(text: string): "build log" | "service log" | undefined
       else if (TOOL_OUTPUT.test(line)) output += Number(!/^\s+at /.test(raw) || timed === 0);
       else if (LEVEL.test(line)) levelled++;
       else if (SOURCE.test(line) || DOCUMENT.test(line)) written++;
-      if (isTimed(raw)) timed++;
+      // A row of a table may hold a time too, but not before words that are parted by spaces.
+      const { time, level } = /^[{|]/.test(raw) ? {} : entryOf(raw.slice(0, 400));
+      if (time) timed++;
+      if (time && level) timedWithLevel++;
     }
   }
   if (lines < MIN_LINES) return undefined;
   if (timed > atMargin / 2 && timed > lines / 20) {
-    return isRun || output >= lines / 5 ? "build log" : "service log";
+    const isLikeTools = output >= lines / 5 && timedWithLevel < timed * 0.9;
+    return isRun || isLikeTools ? "build log" : "service log";
   }
   if (!isRun && levelled > lines / 2 && output < lines / 10) return "service log";
   if (Math.max(timed, coloured) > lines / 4) return "build log";
@@ -74,14 +79,9 @@ export function logKindOf(text: string): "build log" | "service log" | undefined
   const reports = output + levelled;
   const isBuild =
     isRun || coloured >= MIN_COLOURED_LINES
-      ? reports >= lines / 100
+      ? reports >= lines / 100 || (isRun && written < lines / 100)
       : reports >= lines / 10 && reports > written * 1.5;
   return isBuild ? "build log" : undefined;
-}
-
-/** A row of a table may hold a time too, but not before words that are parted by spaces. */
-function isTimed(raw: string): boolean {
-  return !/^[{|]/.test(raw) && entryOf(raw.slice(0, 400)).time !== undefined;
 }
 
 /** Whole lines from places that are spread over the text, its start and its end among them. */

@@ -61,8 +61,9 @@ export function kindsIn(
     onLine?.(entry, kind);
     if (!kind) continue;
     kind.count++;
-    for (const [place, value] of written.entries())
+    for (const [place, value] of written.entries()) {
       addValue(kind, place, value, { count: 1, line, entry });
+    }
   }
   return merged([...shapes.values()]).sort((a, b) => a.line - b.line);
 }
@@ -74,9 +75,9 @@ function wordsOf({ body, cells }: Entry): { words: string[]; written: string[] }
   for (const word of body.slice(0, MAX_BODY).replace(ASIDE, "").match(WORD)?.slice(0, MAX_WORDS) ??
     []) {
     const masked = isAccess || !MAY_VARY.test(word) ? word : mask(word);
-    if (masked === MASK && words.at(-1) === MASK && goesOn(word, written.at(-1) ?? ""))
+    if (masked === MASK && words.at(-1) === MASK && goesOn(word, written.at(-1) ?? "")) {
       written.push(`${written.pop()} ${word}`);
-    else {
+    } else {
       words.push(masked);
       written.push(word);
     }

@@ -9,7 +9,7 @@ const FOLD_MARKER =
   /^(?:travis_(?:fold|time):\S*|section_(?:start|end):\S*|##\[endgroup\]|::endgroup::)$/;
 
 const IN_OTHER_LANGUAGES =
-  /(?:Fehler|FEHLER|[Ee]rreur|ERREUR|[Ee]rrore?|ERRO|[Ff]out|[Bb]łąd|[Оо]шибка|ОШИБКА|エラー|错误|錯誤|오류) ?[:：!]/;
+  /(?:Fehler|FEHLER|[Ee]rreur|ERREUR|[Ee]rrore|ERRO|[Ff]out|[Bb]łąd|[Оо]шибка|ОШИБКА|エラー|错误|錯誤|오류) ?[:：!]/;
 
 const STRONG = anyOf(
   /\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic|[Ff]ailures?)(?:\[\w+\]| [A-Z]+\d+)?[:!]/,
@@ -28,7 +28,7 @@ const REPORT = anyOf(
   /^(?:[^\s"'`]+ ){0,4}[[(<]?(?:ERROR|FATAL|CRITICAL|FAILED|PANIC)\b/,
   /^(?:[^\s"'`]*[^\s"'`a-z] ){0,3}[[(<]?(?:[Ee]rror|[Ff]atal|panic|\w+(?:Error|Exception))(?:\[\w+\]| [A-Z]+\d+)?(?::| -|>)/,
   /^Traceback |Segmentation fault|\bE(?:NOENT|ACCES|CONNREFUSED|NOSPC): /,
-  new RegExp(String.raw`^(?:\S+ ){0,4}\W?${IN_OTHER_LANGUAGES.source}`),
+  new RegExp(String.raw`^(?:\S+ ){0,4}[[(<]?${IN_OTHER_LANGUAGES.source}`),
 );
 const WEAK_WORDS = anyOf(
   /fail(?:ed|ure|s|ing)?|errors?|exception|cannot|can't|could ?n[o']t|unable to|not found|no such/,
@@ -37,7 +37,7 @@ const WEAK_WORDS = anyOf(
 );
 const WEAK = new RegExp(String.raw`\b(?:${WEAK_WORDS.source})\b`, "i");
 const SUCCESS = anyOf(
-  /^\s*(?:ok\b|[✓✔√]|(?:--- )?PASS|\[\s*(?:OK|RUN|PASSED)\s*\]|=== RUN|# Subtest)|(?:\.\.\. ?ok|\bPASSED|\bOK)(?:\s+\[.*\])?$/,
+  /^\s*(?:ok\b|[✓✔√]|(?:--- )?PASS|Passed |\[\s*(?:OK|RUN|PASSED)\s*\]|=== RUN|# Subtest)|(?:\.\.\. ?ok|\bPASSED|\bOK)(?:\s+\[.*\])?$/,
   /^(?!.*\b[1-9]\d* (?:fail|error))(?:.*\b(?:0|no) (?:fail|error)|.*(?:Failures|Errors): 0(?!.*: [1-9].*Skipped))/i,
   /^[\s.*=#>-]{8,}(?:\d+ \/ \d+)?[\s\d%()[\]]*$/,
   /exit(?:ed with| code|ed with code| status):? 0\b/,

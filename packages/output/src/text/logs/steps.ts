@@ -22,7 +22,7 @@ export function stepsIn(whole: string, lastLine: number): Section[] {
     const text = visibleText(raw).slice(0, MAX_LINE);
     MARKS.forEach((mark, place) => {
       const name = mark.exec(text)?.[1];
-      if (name)
+      if (name) {
         found[place]?.push({
           name,
           title: name,
@@ -31,6 +31,7 @@ export function stepsIn(whole: string, lastLine: number): Section[] {
           last: number,
           rank: 0,
         });
+      }
     });
   }
   return endAtNextPeer(found.find((steps) => steps.length > 0) ?? [], lastLine);
