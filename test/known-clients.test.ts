@@ -6,7 +6,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { describe, expect, test } from "vitest";
-import { bytesOf, texts } from "./helpers.js";
+import { bytesOf, callsIn, texts } from "./helpers.js";
 
 const TEXTS = {
   wide: `${" ".repeat(90)}key: value\n`.repeat(650),
@@ -43,8 +43,11 @@ async function callAs(clientName, host, options = {}) {
 
 describe.each(Object.keys(HOSTS))("%s", (host) => {
   test("fits the default page to the client, and lets any given budget win", async () => {
-    const size = async (client, args = {}, options = {}) =>
-      Math.round(bytesOf(await (await callAs(client, host, options))("wide", args)) / 1000);
+    const size = async (client, args = {}, options = {}) => {
+      const call = await callAs(client, host, options);
+      const page = await call("read_result", { ...callsIn(await call("wide")).at(-1), ...args });
+      return Math.round(bytesOf(page) / 1000);
+    };
     expect(await size("codex-mcp-client")).toBe(36);
     expect(await size("another")).toBe(51);
     expect(await size("codex-mcp-client", { max_output_bytes: 60_000 })).toBe(60);

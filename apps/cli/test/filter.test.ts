@@ -119,6 +119,6 @@ test("--read-as reads CSV, and --overview prints a first answer with its map", (
   const sum = sluice(["filter", "--read-as", "csv", "--jq", "map(.price) | add"], { input });
   expect(sum.stdout).toBe("2250\n");
   expect(sluice(["filter", "--overview"], { input }).stdout).toMatch(
-    /^n;price\n[^]*900 rows of CSV/,
+    /^n;price\n[^]*holds CSV.*\n\.\[\]: 900 rows/,
   );
 });

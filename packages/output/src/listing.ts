@@ -71,7 +71,7 @@ export function readResultTool(options: Settings = {}): {
     name: options.readToolName ?? READ_TOOL_NAME,
     title: "Read more",
     description:
-      "Query a truncated result by its id. jq_filter, grep, section and query also work on a tool's first call.",
+      "Query a truncated result by its id. grep, section and query also work on a tool's first call.",
     inputSchema: {
       type: "object",
       properties,

@@ -22,7 +22,7 @@ const transportFor = ([command, ...args], env = {}) =>
   new StdioClientTransport({ command, args, env: { ...process.env, ...env }, stderr: "ignore" });
 const throughProxy = (command) => [process.execPath, CLI, "proxy", "--", ...command];
 
-test("a huge directory_tree first answers small, and its outline leads to an exact count", async () => {
+test("a huge directory_tree first answers small, and its profile leads to an exact count", async () => {
   const root = scratchFolder();
   for (let n = 0; n < 600; n++) {
     const folder = join(

@@ -26,7 +26,7 @@ interface JqWeb {
 export const filters: Benchmark = {
   name: "filters",
   title: "Filters and fitting, in memory",
-  method: `Generated rows of eight fields, some nested. Sluice's time is \`filterOutput\`: the filter, fitting to the default budget, the outline, and storing what was cut. The peer is jq-web's \`json()\` alone, in the same process. The shortcut takes every filter but the last. Figures are medians, taken in turns after a warm-up.
+  method: `Generated rows of eight fields, some nested. Sluice's time is \`filterOutput\`: the filter, fitting to the default budget, the profile, and storing what was cut. The peer is jq-web's \`json()\` alone, in the same process. The shortcut takes every filter but the last. Figures are medians, taken in turns after a warm-up.
 
 | Name | Filter |
 |---|---|

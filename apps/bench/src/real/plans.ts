@@ -60,7 +60,7 @@ export const PLANS: Record<string, Plan[]> = {
   "fetch-markdown.json": [...changelog("0.5.3", "0.4.2"), []],
   "firecrawl-scrape.json": changelog("0.3.4", "0.2.5"),
   "atlassian-confluence-page.json": changelog("0.6.18", "0.5.7"),
-  "fetch-raw-html.json": [grep(">FAT<"), [{ grep: "<td>KS</td>", jq_filter: "length" }]],
+  "fetch-raw-html.json": [grep("FAT"), jq(counted('.State == "KS"', ".tables[0]"))],
   "context7-docs.json": [grep("MAX_CONTENT_LENGTH", 12), grep("MAX_CONTENT_LENGTH", 12)],
   "csv-birdstrikes.json": [
     onData('map(."Cost Total $") | add'),

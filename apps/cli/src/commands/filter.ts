@@ -47,7 +47,7 @@ export function addFilterCommand(program: Command): void {
     .option("--stats", "print only the count and each field's statistics")
     .option(
       "--read-as <kind>",
-      "the input's kind: data, or json, jsonl, yaml, toml, xml, html, csv, tsv, table, python, text",
+      "the input's kind: data, or json, jsonl, yaml, toml, xml, html, csv, tsv, table, python, log, text",
     )
     .option("--overview", "print a model's first answer: the beginning, and a map of the rest")
     .addOption(encodingOption())

@@ -12,7 +12,7 @@ export const SCENARIOS = [
         call: "query_tools",
         args: {
           status: "error",
-          jq_filter: "group_by(.ErrorSignature) | map({error: .[0].ErrorSignature, count: length})",
+          jq_filter: "count_by(.ErrorSignature)",
         },
         shows: '"count":1',
       },
@@ -108,7 +108,7 @@ export const SCENARIOS = [
 // These steps call a wrapped server that has the tutorial's log and timings.
 const OUTPUT_STEPS = [
   {
-    say: "**To learn what rows hold, use `stats_only`.** It covers every row, whereas the outline in a first answer may come from a sample.",
+    say: "**To learn what rows hold, use `stats_only`.** It describes every field, whereas a first answer may have room only for the oddest.",
     call: "list_tests",
     args: { jq_filter: "map({status, ms})", stats_only: true },
     shows: '"count":3024',
@@ -136,7 +136,7 @@ const OUTPUT_STEPS = [
     shows: "Received: 1798",
   },
   {
-    say: "**If a map gave you a line number, use `line`.** For the end of a result, give a negative `offset`.",
+    say: "**For a heading, a definition or a file in a map, use `section`, and for any other line use `line`.** For the end of a result, give a negative `offset`.",
     call: "read_result",
     resultOf: "get_log",
     args: { line: 746, context: 1 },

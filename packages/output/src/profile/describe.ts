@@ -19,6 +19,8 @@ const LISTED = {
   full: { all: 12, commonest: 5, rarest: 3, length: 70 },
 };
 const LONG_TEXT = 200;
+// A text may have fields of its own, as a line of a log does, and the example should show them.
+const EXAMPLE_LENGTH = 160;
 // One row is worth naming for a value that no more than these have.
 const FEW_ROWS = 10;
 
@@ -99,7 +101,7 @@ function describeLabels(place: Place, detail: Detail, counted: CountType): strin
     `${counted("string", types.string)}, ${labels?.size ?? `over ${MAX_VALUES}`} different`,
     isOrdered
       ? `${spelt(min, length)}..${spelt(max, length)}`
-      : detail === "full" && `such as ${spelt(example, length)}`,
+      : detail === "full" && `such as ${spelt(example, EXAMPLE_LENGTH)}`,
     longest > LONG_TEXT && `up to ${longest} characters`,
     emptyTexts.count > 0 &&
       `""×${emptyTexts.count}${isRare(emptyTexts.count, total) ? where(emptyTexts, place) : ""}`,

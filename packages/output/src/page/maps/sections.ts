@@ -8,7 +8,7 @@ import type { Structure } from "../../text/structure.js";
 import { type Branch, branchesOf } from "../../text/tree.js";
 import { linesForBest } from "./choose.js";
 import type { Mapped } from "./drawing.js";
-import { isWorthQuoting, quoted } from "./quote.js";
+import { quoted } from "./quote.js";
 
 const MAX_TITLE = 80;
 const MAX_QUOTED = 200;
@@ -130,8 +130,7 @@ function notableLines(text: string): Record<"errors" | "last", Ranked[]> {
   for (const line of linesOf(text)) {
     if (errors.length <= MAX_ERRORS && reportsError(line.text)) errors.push(line);
     if (
-      isWorthQuoting(line.text) &&
-      !/^```\s*$/.test(line.text) &&
+      !/^\s*(?:```\s*)?$/.test(line.text) &&
       last.push(line) > MAX_LAST_LINES
     ) {
       last.shift();
