@@ -232,7 +232,7 @@ export function toolInterceptor(
       const message = fieldsOf(given);
       if (message.method === "initialize" || message.method === "server/discover") {
         throw new TypeError(
-          "This is a client's transport, and Sluice wraps a server's. Put `sluice proxy --` before the server's command.",
+          "This is a client's transport, and Sluice wraps a server's. Use wrapClient(client) of @mcp-sluice/proxy.",
         );
       }
       serverName ??= serverNameIn(fieldsOf(message.result));
