@@ -1,4 +1,4 @@
-// Packs the named packages, and those of the workspace that they need, for `npm install`.
+// Packs the named packages, and those of the workspace that they need, for npm or pnpm to install.
 import { execFileSync } from "node:child_process";
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -19,7 +19,8 @@ if (unknown) fail(`There is no package ${unknown}. Choose from: ${published.join
 // npm runs scripts in the package's folder, but the path is the caller's.
 const destination = resolve(process.env.INIT_CWD ?? ".", folder);
 const filters = names.flatMap((name) => ["--filter-prod", `${name}...`]);
-const packed = [pnpm(...filters, "pack", "--pack-destination", destination)].flat();
+const hook = `--config.pnpmfile=${fileURLToPath(new URL("pack-as-peers.cjs", import.meta.url))}`;
+const packed = [pnpm(hook, ...filters, "pack", "--pack-destination", destination)].flat();
 for (const { filename } of packed) console.log(basename(filename));
 
 function pnpm(...args) {
