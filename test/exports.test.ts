@@ -55,7 +55,7 @@ const EXPORTS = {
     "httpError",
     "reply",
   ],
-  "packages/proxy": ["fetchListing", "relay", "wrapServer", "wrapTransport"],
+  "packages/proxy": ["fetchListing", "relay", "wrapClient", "wrapServer", "wrapTransport"],
   "apps/server": [
     "TOOLSETS",
     "createServer",
@@ -72,6 +72,9 @@ test.each(Object.entries(EXPORTS))("the built %s exports just its list", async (
 });
 
 test.each([
+  ["agents/dist/ai-sdk.js", ["wrapTools"]],
+  ["agents/dist/langchain.js", ["wrapTools"]],
+  ["agents/dist/openai-agents.js", ["wrapTools"]],
   ["failure/dist/hooks.js", ["agentHook", "installHooks", "uninstallHooks"]],
   ["schemas/dist/json-schema.js", ["lintTools", "portableSchema", "repairArguments"]],
 ])("the built %s exports just its list", async (file, names) => {

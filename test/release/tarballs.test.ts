@@ -84,7 +84,10 @@ function expectLoads(name, folder) {
 }
 
 test("under pnpm, each package loads with only the libraries that it declares", () => {
-  const names = [...PUBLIC.keys()].filter((name) => PUBLIC.get(name).exports);
+  // Each entry point of agents needs its framework, so agents.test.ts does this for it.
+  const names = [...PUBLIC.keys()].filter(
+    (name) => PUBLIC.get(name).exports && name !== "@mcp-sluice/agents",
+  );
   const dependencies = Object.fromEntries(names.map((name) => [name, `file:${tarballOf(name)}`]));
   const folder = scratchFolder();
   const manifest = { private: true, dependencies, pnpm: { overrides: dependencies } };

@@ -10,6 +10,7 @@ export { answerWith, wantsOf } from "./filter-output.js";
 export { READ_TOOL_META } from "./listing.js";
 export { splitNotice } from "./page/render.js";
 export { answerFromStore } from "./read-result.js";
-export { forCaller } from "./host/stores/results.js";
+export { forCaller, peekResult } from "./host/stores/results.js";
 export { resultsToDrop } from "./host/stores/shares.js";
 export { outputStage } from "./transport/output-stage.js";
+export { shownLog } from "./transport/shown.js";
