@@ -63,7 +63,7 @@ export default defineConfig(({ mode }) => ({
         resolve: { alias: mode === "source" ? SOURCES : [] },
         test: { ...shared, ...offline, name: "long", include: LONG_TESTS },
       },
-      { test: { ...shared, name: "browser", include: ["apps/review-page/test/*.browser.ts"] } },
+      { test: { ...shared, name: "browser", include: ["apps/*/test/*.browser.ts"] } },
       {
         resolve: { alias: mode === "source" ? SOURCES : [] },
         test: { ...shared, name: "corpus", include: [CORPUS_TESTS] },

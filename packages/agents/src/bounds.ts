@@ -144,7 +144,8 @@ export function createBounds(toolNames: string[], given: WrapToolsOptions): Boun
     bind,
     reader: {
       name: readToolName,
-      description: listing.description,
+      // A framework's tool takes only the parameters that it lists, unlike the tools of a server.
+      description: "Query a truncated result by its id.",
       canRead: (id, origin) => conversationOf(origin).holds(id),
       schema: (isStrict) => (isStrict ? toStrict(listing.inputSchema) : listing.inputSchema),
       async read(args, origin) {
