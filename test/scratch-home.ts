@@ -27,7 +27,7 @@ for (const name of [
 }
 for (const name of Object.keys(process.env)) {
   if (
-    /^(CLAUDE_PROJECT|CLAUDE_CODE|XDG_|GIT_|SLUICE_(DATABASE|EMBEDDING|QDRANT|SHEETS|TOKENS))/.test(
+    /^(CLAUDE_PROJECT|CLAUDE_CODE|XDG_|(LOCAL)?APPDATA|GIT_|SLUICE_(DATABASE|EMBEDDING|QDRANT|SHEETS|TOKENS))/.test(
       name,
     )
   ) {

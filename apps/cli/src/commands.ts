@@ -6,6 +6,10 @@ type AddCommand = (program: Command) => void;
 const COMMANDS = new Map<string, () => Promise<AddCommand>>([
   ["serve", async () => (await import("./commands/serve.js")).addServeCommand],
   ["config", async () => (await import("./commands/config.js")).addConfigCommand],
+  ["wrap", async () => (await import("./commands/wrap.js")).addWrapCommand],
+  ["unwrap", async () => (await import("./commands/wrap.js")).addUnwrapCommand],
+  ["status", async () => (await import("./commands/status.js")).addStatusCommand],
+  ["results", async () => (await import("./commands/results.js")).addResultsCommand],
   ["tools", async () => (await import("./commands/tools.js")).addToolsCommand],
   ["call", async () => (await import("./commands/call.js")).addCallCommand],
   ["proxy", async () => (await import("./commands/proxy.js")).addProxyCommand],

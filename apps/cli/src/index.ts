@@ -1,14 +1,18 @@
 #!/usr/bin/env node
-// An agent runs its hook twice for every tool call. So this file is built alone, as CommonJS, and
-// ends the usual event before Node has started its loader of ES modules.
+// An agent runs a hook for every tool call. So this file is built alone, as CommonJS, and ends the
+// usual event before Node has started its loader of ES modules.
 import { fstatSync, readSync } from "node:fs";
+import { needsAnswer } from "@mcp-sluice/clients/shell-event";
+import type { AgentName } from "@mcp-sluice/failure/hooks";
 import { AGENT_NAMES, eventToAnswer } from "@mcp-sluice/failure/private-hooks";
-import { tryParse } from "@mcp-sluice/internal/json";
+import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
 
 async function start(args: string[]): Promise<void> {
   const [command, name, ...others] = args;
   const agent = AGENT_NAMES.find((each) => each === name);
-  if (command !== "hook" || !agent || others.length > 0 || fstatSync(0).isCharacterDevice()) {
+  const client = name === "shell" ? others.shift() : undefined;
+  const isHook = command === "hook" && others.length === 0 && !client?.startsWith("-");
+  if (!isHook || !(agent ?? client) || fstatSync(0).isCharacterDevice()) {
     return (await import("./main.js")).runProgram(args);
   }
   const event = tryParse(
@@ -16,6 +20,13 @@ async function start(args: string[]): Promise<void> {
       .toString()
       .trim(),
   );
+  if (agent) return answerAgent(agent, event);
+  if (client && needsAnswer(client, fieldsOf(event))) {
+    await (await import("./main.js")).answerShell(client, event);
+  }
+}
+
+async function answerAgent(agent: AgentName, event: unknown): Promise<void> {
   try {
     if (!eventToAnswer(agent, event)) return;
   } catch {

@@ -12,3 +12,7 @@ export async function runProgram(args: string[]): Promise<void> {
 export async function answerEvent(agent: AgentName, event: unknown): Promise<void> {
   await (await import("./answer-event.js")).answerEvent(agent, event);
 }
+
+export async function answerShell(client: string, event: unknown): Promise<void> {
+  await (await import("./answer-shell.js")).answerShell(client, event);
+}

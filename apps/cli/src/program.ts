@@ -5,7 +5,8 @@ import { reportError } from "./terminal/exit.js";
 
 const EXAMPLES = `
 Examples:
-  sluice config claude-code            # set up a client
+  sluice wrap                          # bound the results of all your servers
+  sluice config claude-code            # give a client Sluice's own tools
   sluice proxy -- npx -y some-server   # bound another server's results
   sluice help <command>`;
 

@@ -4,7 +4,7 @@ import { fieldsOf } from "@mcp-sluice/internal/json";
 import { interceptTools, isResponse } from "@mcp-sluice/internal/mcp";
 import { openClientSide } from "./client-side.js";
 import type { ProxyOptions } from "./options.js";
-import { tokensSaved } from "./savings.js";
+import { meter, type Usage } from "./savings.js";
 import type { Upstream } from "./upstream/connection.js";
 import { withoutUnroutableTools } from "./upstream/http-headers.js";
 import { loadOpener } from "./upstream/open.js";
@@ -24,6 +24,8 @@ export interface RelayOptions extends ProxyOptions {
   log?: (line: string) => void;
   /** Ends the relay at once. */
   signal?: AbortSignal;
+  /** Hears the size of each answer and each listing. */
+  onUsage?: (usage: Usage) => void;
 }
 
 export interface RelaySummary {
@@ -49,19 +51,14 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
     output = process.stdout,
     log = logToStderr,
     signal,
+    onUsage,
     ...proxy
   } = options;
   signal?.throwIfAborted();
   const open = await loadOpener(upstream);
   const client = openClientSide(input, output);
-  const summary: RelaySummary = { calls: 0, tokensSaved: 0 };
-  const wrapped = interceptTools(client, {
-    ...proxyLayer(proxy),
-    onAnswered(fromServer, toClient, { name }) {
-      summary.calls++;
-      summary.tokensSaved += tokensSaved(fromServer, toClient, name);
-    },
-  });
+  const { listeners, summary } = meter(proxy, onUsage);
+  const wrapped = interceptTools(client, { ...proxyLayer(proxy), ...listeners });
   const complain = (error: unknown): void => log(`sluice: ${errorMessage(error)}`);
 
   let fatal: string | undefined;
@@ -117,7 +114,7 @@ export async function relay(upstream: Upstream, options: RelayOptions = {}): Pro
       suggestion: "Check that the server works without the proxy.",
     });
   }
-  return summary;
+  return summary();
 }
 
 function logToStderr(line: string): void {

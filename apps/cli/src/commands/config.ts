@@ -150,7 +150,7 @@ function spell(option: Option, mode: Command): string[] {
   if (value === true) return [flag];
   if (flag === "--tools") return [flag, String(value)];
   const values = [value].flat().map(String);
-  return values.flatMap((each) => [flag, flag.endsWith("-file") ? resolve(each) : each]);
+  return values.flatMap((each) => [flag, /-(?:file|home)$/.test(flag) ? resolve(each) : each]);
 }
 
 async function programPath(command: string): Promise<string> {

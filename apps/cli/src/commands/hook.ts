@@ -37,6 +37,15 @@ export function addHookCommand(program: Command): void {
     .description("check what is staged, as git's pre-commit hook")
     .addHelpText("after", "\nExample:\n  sluice hook pre-commit")
     .action(preCommit);
+  hook
+    .command("shell")
+    .description("answer one event of the hook that `sluice wrap --shell` installs, from stdin")
+    .argument("<client>", "claude-code, gemini-cli or opencode")
+    .addHelpText("after", "\nExample:\n  sluice hook shell claude-code < event.json")
+    .action(async (client: string) => {
+      const event = await readEvent("sluice wrap --shell");
+      await (await import("../answer-shell.js")).answerShell(client, event);
+    });
   for (const name of AGENT_NAMES) {
     addRootOption(hook.command(name))
       .description(`answer one ${AGENTS[name].label} hook event from stdin`)
@@ -83,13 +92,14 @@ async function preCommit({ root }: RootFlag): Promise<void> {
 }
 
 async function answer(agent: AgentName, { root }: RootFlag): Promise<void> {
+  await answerEvent(agent, await readEvent("sluice hook install"), root);
+}
+
+async function readEvent(installer: string): Promise<unknown> {
   if (process.stdin.isTTY) {
-    throw usageError(
-      "This command reads a hook event on stdin.",
-      "`sluice hook install` sets it up.",
-    );
+    throw usageError("This command reads a hook event on stdin.", `\`${installer}\` sets it up.`);
   }
-  await answerEvent(agent, tryParse((await text(process.stdin)).trim()), root);
+  return tryParse((await text(process.stdin)).trim());
 }
 
 function report(changes: HookChange[], done: string, unchanged: string): void {

@@ -1,9 +1,13 @@
+import { resolve } from "node:path";
+import { addCounts, noCounts, recordUsage } from "@mcp-sluice/clients/usage";
 import type { Format } from "@mcp-sluice/formatters";
+import type { ResultStore } from "@mcp-sluice/output";
+import type { Usage } from "@mcp-sluice/proxy";
 import { openResultStore } from "@mcp-sluice/server";
 import { type Command, InvalidArgumentError } from "commander";
 import { usageError } from "../terminal/exit.js";
 import { atLeast, collect, parseFormat } from "../flags/flag-values.js";
-import { printNotice } from "../terminal/print.js";
+import { grouped, printNotice } from "../terminal/print.js";
 import { addFailureOption, addRootOption, type RootFlag } from "../flags/project-options.js";
 import { addUpstreamOptions, toUpstream, type UpstreamFlags } from "../flags/upstream-flags.js";
 
@@ -13,6 +17,8 @@ Examples:
   sluice proxy --exclude 'delete_*' --url https://example.com/mcp --header 'Authorization: Bearer \${TOKEN}'`;
 
 interface ProxyFlags extends UpstreamFlags, RootFlag {
+  label?: string;
+  home?: string;
   include?: string[];
   exclude?: string[];
   pass?: string[];
@@ -37,6 +43,8 @@ export function addProxyCommand(program: Command): void {
 export function addProxyOptions(command: Command): Command {
   addUpstreamOptions(command)
     .argument("[command...]", "the server's command, after --")
+    .option("--label <name>", "its name in `sluice status` (default: the server's own)")
+    .option("--home <dir>", "where results and counts are kept (default: SLUICE_HOME)")
     .option("--include <glob>", "serve only these tools; may be repeated", collect)
     .option("--exclude <glob>", "hide these tools; may be repeated", collect)
     .option("--pass <glob>", "leave these tools wholly alone; may be repeated", collect)
@@ -75,13 +83,30 @@ async function proxy(words: string[], flags: ProxyFlags): Promise<void> {
   process.stdout.removeAllListeners("error");
   process.stderr.on("error", () => {});
 
+  const { label, home } = flags;
+  if (home) process.env.SLUICE_HOME = resolve(home);
+  const total = noCounts();
+  const onUsage = (usage: Usage): void => {
+    addCounts(total, usage);
+    // A page that is read back may be of another server's result, whose label is stored with it.
+    recordUsage(label && usage.readBack === undefined ? { ...usage, server: label } : usage);
+  };
+
   const { relay } = await import("@mcp-sluice/proxy");
-  const options = { ...flags, store: openResultStore(), signal: stop.signal };
-  const { calls, tokensSaved } = await relay(upstream, options).finally(() =>
-    process.stdin.destroy(),
+  const store = labelled(openResultStore(), label);
+  const options = { ...flags, store, onUsage, signal: stop.signal };
+  await relay(upstream, options).finally(() => process.stdin.destroy());
+  const [cameIn, shown, readBack] = [total.cameIn, total.shown, total.readBack].map(grouped);
+  printNotice(
+    `sluice: cut ${total.cut} of ${total.calls} results. ` +
+      `Of about ${cameIn} tokens, ${shown} were shown and ${readBack} read back.`,
   );
-  const saved = Math.max(0, tokensSaved).toLocaleString("en-US");
-  printNotice(`sluice: kept about ${saved} tokens out of the context (tool calls: ${calls}).`);
   // A call that was never answered may still hold a timer.
   process.stdout.write("", () => process.exit());
+}
+
+/** A stored result records its server under the name that the person knows it by. */
+function labelled(store: ResultStore, server: string | undefined): ResultStore {
+  if (server === undefined) return store;
+  return { ...store, put: (owner, id, result) => store.put(owner, id, { ...result, server }) };
 }

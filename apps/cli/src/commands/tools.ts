@@ -1,24 +1,30 @@
 import { isRecord } from "@mcp-sluice/internal/json";
 import type { Command } from "commander";
-import { connectLocally, findTool } from "./local-client.js";
+import { findTool, splitAtCommand, withClient } from "./local-client.js";
+import { usageError } from "../terminal/exit.js";
 import { printData } from "../terminal/print.js";
 import { addServerOptions, type ServerFlags } from "../flags/server-options.js";
 
 export function addToolsCommand(program: Command): void {
   addServerOptions(program.command("tools"))
     .description("list the server's tools, or one tool's arguments")
-    .argument("[tool]", "the tool to describe")
+    .usage("[options] [tool] [-- command...]")
+    .argument("[words...]", "the tool to describe, and after -- another server's command")
     .option("--json", "print the tools/list result")
     .addHelpText("after", "\nExample:\n  sluice tools query_tools")
     .action(listTools);
 }
 
 async function listTools(
-  name: string | undefined,
+  _words: string[],
   flags: ServerFlags & { json?: boolean },
+  self: Command,
 ): Promise<void> {
-  const { tools } = await connectLocally(flags);
-  const chosen = name === undefined ? undefined : findTool(tools, name);
+  const { words, command } = splitAtCommand(self);
+  const [name, ...others] = words;
+  if (others.length > 0) throw usageError("Name one tool.", "A server's command goes after --.");
+  const tools = await withClient(flags, command, async (connected) => connected.tools);
+  const chosen = name === undefined ? undefined : findTool(tools, name, command);
   if (flags.json) printData(JSON.stringify({ tools: chosen ? [chosen] : tools }, null, 2));
   else if (chosen) {
     printData(`${chosen.description}\n\n${columns(argumentRows(chosen.inputSchema, ""))}`);

@@ -44,24 +44,28 @@ export function drawBars(jsonl: string, fields: string[], columns: number): stri
   const lines = bars.map(({ value }, index) => {
     const start = `${starts[index]} `;
     const room = Math.max(MIN_WIDTH, columns - start.length - 1);
-    // Anything above zero stays visible.
-    const eighths = value > 0 ? Math.ceil((value / largest) * room * 8) : 0;
-    return `${start}${"█".repeat(Math.floor(eighths / 8))}${EIGHTHS[eighths % 8]}`.trimEnd();
+    return `${start}${barOf(value, largest, room)}`.trimEnd();
   });
   return lines.join("\n");
 }
 
-function shorten(label: string): string {
+/** The largest value fills `room` columns. Anything above zero stays visible. */
+export function barOf(value: number, largest: number, room: number): string {
+  const eighths = value > 0 ? Math.ceil((value / largest) * room * 8) : 0;
+  return `${"█".repeat(Math.floor(eighths / 8))}${EIGHTHS[eighths % 8]}`;
+}
+
+export function shorten(label: string): string {
   const line = label.replace(/\s+/g, " ");
   return line.length > MAX_LABEL ? `${cutToCharacters(line, MAX_LABEL - 1)}…` : line;
 }
 
-/** The label to the left, and numbers to the right. */
-function align(table: string[][]): string[] {
+/** The labels to the left, and numbers to the right. */
+export function align(table: string[][], labels = 1): string[] {
   const widths = (table[0] ?? []).map((_, column) =>
     table.reduce((most, cells) => Math.max(most, cells[column]?.length ?? 0), 0),
   );
   const pad = (cell: string, column: number): string =>
-    column === 0 ? cell.padEnd(widths[0] ?? 0) : cell.padStart(widths[column] ?? 0);
+    column < labels ? cell.padEnd(widths[column] ?? 0) : cell.padStart(widths[column] ?? 0);
   return table.map((cells) => cells.map(pad).join("  "));
 }

@@ -19,3 +19,8 @@ function print(stream: NodeJS.WriteStream, text: string): void {
 function spellOut(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
+
+/** A whole number with its thousands set apart. */
+export function grouped(count: number): string {
+  return count.toLocaleString("en-US");
+}

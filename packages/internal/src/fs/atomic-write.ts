@@ -24,7 +24,7 @@ export async function writeFileAtomic(
   // The leading dot keeps a half-written file from being listed, for instance as a halt.
   const temporary = join(dirname(path), `.${basename(path)}.${randomUUID()}.tmp`);
   try {
-    const file = await open(temporary, "wx", options.private ? 0o600 : 0o666);
+    const file = await open(temporary, "wx", options.mode ?? (options.private ? 0o600 : 0o666));
     try {
       await writeFile(file, content);
       if (options.mode !== undefined) await file.chmod(options.mode);

@@ -4,7 +4,7 @@ import { errorMessage } from "../errors/thrown.js";
 import { type Fields, fieldsOf, isRecord } from "../json/fields.js";
 import { isRemote, ownerOfRequest } from "./caller.js";
 import { type ListedTool, listAllPages, readListedTool, type Tools, toolsOf } from "./catalog.js";
-import { type Client, clientOf, serverNameIn } from "./client.js";
+import { clientOf, serverNameIn } from "./client.js";
 import { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
 import { cancelledId, errorFor, isRequest, metaOf, RPC_ERROR } from "./messages.js";
 import { trackQuestions } from "./questions.js";
@@ -19,7 +19,7 @@ import {
   type ToolReply,
   writeToolReply,
 } from "./tool-reply.js";
-import type { Next, ToolStage } from "./tool-stage.js";
+import type { Next, ToolCall, ToolStage } from "./tool-stage.js";
 
 const MAX_TASKS = 1000;
 const LISTING_WAIT_MS = 5000;
@@ -30,7 +30,9 @@ export interface ToolLayer {
   /** Tools for which this is false are in no listing. */
   serves?: (name: string, tool: ListedTool | undefined) => boolean;
   /** Hears of each call that was answered: what the server said, and what the client got. */
-  onAnswered?: (fromServer: ToolReply | undefined, toClient: ToolReply, client: Client) => void;
+  onAnswered?: (fromServer: ToolReply | undefined, toClient: ToolReply, call: ToolCall) => void;
+  /** Hears of each page of a listing: what the server serves, and what the client got. */
+  onListed?: (fromServer: Fields, toClient: Fields, serverName: string | undefined) => void;
 }
 
 /** One request of the client's. `extra` is what the transport said of it, such as who sent it. */
@@ -46,7 +48,7 @@ export function interceptTools<T extends Transport>(transport: T, layer: ToolLay
 
 export function toolInterceptor(
   link: Link,
-  { stages, serves, onAnswered }: ToolLayer,
+  { stages, serves, onAnswered, onListed }: ToolLayer,
 ): Interceptor {
   const server = trackServerRequests(link);
   const questions = trackQuestions();
@@ -98,6 +100,7 @@ export function toolInterceptor(
     const context = { tools, client: clientOf(request, initializeParams) };
     const served: Fields = { ...result, tools: servedIn(result) };
     const page = stages.reduceRight((inner, stage) => stage.list(inner, context), served);
+    onListed?.(served, page, serverName);
     return { ...response, message: { ...response.message, result: page } };
   }
 
@@ -125,7 +128,7 @@ export function toolInterceptor(
       askServer,
     );
     const client = clientOf(request, initializeParams);
-    const reply = await run({
+    const call: ToolCall = {
       name: String(params.name),
       args: params.arguments,
       client,
@@ -139,11 +142,12 @@ export function toolInterceptor(
         return currentTools(exchange);
       },
       knownTools: () => knownTools,
-    });
+    };
+    const reply = await run(call);
 
     if (reply.kind === "task") tasks.set(reply.taskId, reply.finish);
     if (tasks.size > MAX_TASKS) tasks.delete(tasks.keys().next().value);
-    if (!signal.aborted) onAnswered?.(original?.reply, reply, client);
+    if (!signal.aborted) onAnswered?.(original?.reply, reply, call);
     // The server's own message is sent if it can be, since the relay then keeps its very bytes.
     if (reply === original?.reply && !hasNotes(reply)) return original;
     // A client that asked for a task takes only a task or an error of the protocol.

@@ -1,0 +1,25 @@
+// What `wrap`, `unwrap` and `status` have in common.
+import { CLIENTS, clientsNamed, type Installation } from "@mcp-sluice/clients";
+import type { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { addRootOption } from "../flags/project-options.js";
+import { OWN_PATH } from "../own-path.js";
+
+export const INSTALLATION: Installation = {
+  node: process.execPath,
+  script: OWN_PATH,
+  version: manifest.version,
+};
+
+export function addClientArguments(command: Command): Command {
+  const names = CLIENTS.map(({ name }) => name).join(", ");
+  return addRootOption(command).argument("[client...]", `${names} (default: all)`);
+}
+
+export function headingOf(client: string, file: string): string {
+  return `${clientsNamed([client])[0]?.label}: ${file}`;
+}
+
+export function titleOf({ name, project }: { name: string; project?: string }): string {
+  return project ? `${name} (in ${project})` : name;
+}

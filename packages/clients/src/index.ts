@@ -1,0 +1,6 @@
+export { CLIENTS, clientsNamed } from "./clients.js";
+export type { Installation } from "./launcher.js";
+export { type FilePlan, planUnwrap, planWrap, problemOf } from "./plan.js";
+export { SHELL_HOOKS } from "./shell/install.js";
+export { readStatus, type Status } from "./status.js";
+export type { Step } from "./step.js";
