@@ -431,6 +431,9 @@ importers:
       '@types/which':
         specifier: ^3.0.4
         version: 3.0.4
+      smol-toml:
+        specifier: ^1.4.0
+        version: 1.9.1
 
   packages/failure:
     dependencies:

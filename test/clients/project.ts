@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CLI } from "../cli.js";
 import { scratchFolder } from "../helpers.js";
-import { runSession, scratchEnvironment } from "./harness/session.js";
+import { installedProgram, runSession, scratchEnvironment } from "./harness/session.js";
 
 const SCRIPTED = fileURLToPath(new URL("../scripted-server.mjs", import.meta.url));
 
@@ -41,6 +41,13 @@ export function newProject(app, { home = scratchFolder(), files = {} } = {}) {
     write,
     /** Gives the app the entry that `sluice config` prints for these arguments. */
     configure: (...args) => entries.push(sluice("config", app.name, ...args)),
+    /** Adds a server with the app's own command, and gives the file that it wrote. */
+    addServer(name, command) {
+      const { args, file } = app.addServer({ home, project, entries }, name, command);
+      const own = app.setUp({ home, project, entries }, "http://127.0.0.1:9").env;
+      run(installedProgram(app.program), args, { env: { ...env, ...own }, input: "" });
+      return file;
+    },
     session: (script, options?) => runSession(app, { home, project, entries }, script, options),
   };
 }

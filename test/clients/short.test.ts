@@ -1,4 +1,4 @@
-// One session for each app. CI runs this file; the others are for `npm run test:clients`.
+// One session for each app. CI runs this file, wrap.test.ts and shell.test.ts.
 import { expect, test } from "vitest";
 import { APPS } from "./harness/apps.js";
 import { newProject, nextCallIn, numbered, serverOf } from "./project.js";

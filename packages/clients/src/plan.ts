@@ -3,7 +3,7 @@ import { constants } from "node:fs";
 import { access, rm, stat } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import { errorMessage, ToolError } from "@mcp-sluice/internal/errors";
-import { openTextFile, type TextFile } from "@mcp-sluice/internal/fs";
+import { checkoutOf, openTextFile, type TextFile } from "@mcp-sluice/internal/fs";
 import { type Client, clientsNamed } from "./clients.js";
 import { findFiles, isInUse, isTracked, type SettingsFile } from "./files.js";
 import { type Installation, type Launcher, ownLauncher, sharedLauncher } from "./launcher.js";
@@ -28,8 +28,8 @@ export interface FilePlan {
   steps: Step[];
   /** Why the whole file is left alone. */
   problem?: string;
-  /** Git tracks it, so whoever shares it will need Sluice too. */
-  isShared?: boolean;
+  /** What the person should know before committing it. */
+  caution?: string;
   /** Undefined if nothing changes. */
   save?: () => Promise<void>;
 }
@@ -104,13 +104,20 @@ async function planAll(
       const { opened, text, steps } = await workOut(file, task);
       if (text === opened.text) return { client, path, steps };
       await checkWritable(path, opened);
-      const isShared = task.launcher?.isShared;
-      return { client, path, steps, isShared, save: () => save(file, task, steps) };
+      const caution = task.launcher && cautionFor(file, task.launcher);
+      return { client, path, steps, caution, save: () => save(file, task, steps) };
     } catch (error) {
       return { client, path, steps: [], problem: problemOf(error) };
     }
   });
   return (await Promise.all(plans)).filter(({ steps, problem }) => steps.length > 0 || problem);
+}
+
+function cautionFor({ project }: SettingsFile, { isShared }: Launcher): string | undefined {
+  if (isShared)
+    return "Git tracks this file. If you commit it, all who use it need sluice on their PATH.";
+  if (!project || !checkoutOf(project)) return undefined;
+  return "This file will name paths of this machine. If you add it to git, run `sluice wrap` again.";
 }
 
 async function workOut(

@@ -191,13 +191,13 @@ describe("what changes", () => {
     expect(texts(await proxy.call("echo", { a: 1 }))).toEqual(["a\n1"]);
   });
 
-  test("on exit it says how many tokens it kept out, of those that a client would have shown", async () => {
+  test("on exit it says what came in, and what was shown and read back", async () => {
     const { call, child, closed, stderr } = await openProxy();
     await call("big");
     child.stdin.end();
     expect(await closed).toEqual([0, null]);
     expect(stderr()).toMatch(
-      /^sluice: kept about 4\d,\d{3} tokens out of the context \(tool calls: 1\)\.\n$/,
+      /^sluice: cut 1 of 1 results\. Of about \d{2,3},\d{3} tokens, [\d,]{3,5} were shown and 0 read back\.\n$/,
     );
   });
 });

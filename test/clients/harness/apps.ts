@@ -1,6 +1,7 @@
 // How each client app is started against a scripted model, and how that model calls a tool in it.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { type Fields, fieldsOf } from "../../../packages/internal/src/json/index.js";
 import {
   GEMINI_API,
@@ -30,6 +31,8 @@ export interface App {
   program: string;
   /** Writes its settings, and gives its arguments and its variables. */
   setUp(place: Place, modelUrl: string): { args: string[]; env: Record<string, string> };
+  /** The arguments of its own command that adds a server, and the file that this writes. */
+  addServer(place: Place, name: string, command: string[]): { args: string[]; file: string };
   /** The arguments that give it a prompt in a new session, or in its last one. */
   prompt(text: string, continues: boolean): string[];
   call(server: string, tool: string, args: Fields): Move;
@@ -41,13 +44,17 @@ function write(path: string, text: string): void {
   writeFileSync(path, text);
 }
 
-/** Adds to a JSON file, which may hold hooks already. */
-function addTo(path: string, parts: unknown[]): void {
-  const settings = existsSync(path) ? fieldsOf(JSON.parse(readFileSync(path, "utf8"))) : {};
+const read = (path: string): string => (existsSync(path) ? readFileSync(path, "utf8") : "");
+
+/** Adds to a JSON file, which may hold hooks already. One that has it all keeps its bytes. */
+function addTo(path: string, parts: unknown[]): Fields {
+  const before = fieldsOf(JSON.parse(read(path) || "{}"));
+  const settings = { ...before };
   for (const [key, value] of parts.flatMap((part) => Object.entries(fieldsOf(part)))) {
     settings[key] = typeof value === "object" ? { ...fieldsOf(settings[key]), ...value } : value;
   }
-  write(path, JSON.stringify(settings));
+  if (!isDeepStrictEqual(settings, before)) write(path, JSON.stringify(settings));
+  return settings;
 }
 
 const parsed = (entries: string[]): unknown[] => entries.map((entry): unknown => JSON.parse(entry));
@@ -57,10 +64,8 @@ export const CLAUDE_CODE: App = {
   api: MESSAGES_API,
   program: `@anthropic-ai/claude-code-${PLATFORM}/claude`,
   setUp({ home, project, entries }, modelUrl) {
-    addTo(join(project, ".mcp.json"), [{ mcpServers: {} }, ...parsed(entries)]);
-    const servers = parsed(entries).flatMap((entry) =>
-      Object.keys(fieldsOf(fieldsOf(entry).mcpServers)),
-    );
+    const settings = addTo(join(project, ".mcp.json"), [{ mcpServers: {} }, ...parsed(entries)]);
+    const servers = Object.keys(fieldsOf(settings.mcpServers));
     const allowed = [...servers.map((name) => `mcp__${name}`), "Bash", "EnterWorktree"];
     return {
       // Naming the file makes it wait for the servers before its first request.
@@ -74,6 +79,10 @@ export const CLAUDE_CODE: App = {
       },
     };
   },
+  addServer: ({ project }, name, command) => ({
+    args: ["mcp", "add", "--scope=project", name, "--", ...command],
+    file: join(project, ".mcp.json"),
+  }),
   prompt: (text, continues) => [...(continues ? ["--continue"] : []), "--print", text],
   call: (server, tool, input) => ({ name: `mcp__${server}__${tool}`, input }),
   shell: (command) => ({ name: "Bash", input: { command } }),
@@ -94,13 +103,24 @@ export const CODEX: App = {
 check_for_update_on_startup = false
 sandbox_mode = "danger-full-access"
 analytics.enabled = false
-projects.${JSON.stringify(project)}.trust_level = "trusted"
+projects = { ${JSON.stringify(project)} = { trust_level = "trusted" } }
 model_providers.script = { name = "script", base_url = "${modelUrl}", wire_api = "responses", env_key = "MODEL_KEY" }`;
+    const file = join(home, ".codex/config.toml");
+    if (entries.length > 0) write(file, entries.join("\n"));
     // A server that is not required may miss the first turn.
-    const required = entries.map((entry) => `${entry}required = true`);
-    write(join(home, ".codex/config.toml"), [settings, ...required].join("\n"));
-    return { args: ["exec", "--dangerously-bypass-hook-trust"], env: { MODEL_KEY: API_KEY } };
+    const required = [...read(file).matchAll(/^\[(mcp_servers\.[\w-]+)\]/gm)].map(
+      ([, table]) => `${table}.required = true`,
+    );
+    const overrides = [...settings.split("\n"), ...required].flatMap((line) => ["--config", line]);
+    return {
+      args: [...overrides, "exec", "--dangerously-bypass-hook-trust"],
+      env: { MODEL_KEY: API_KEY },
+    };
   },
+  addServer: ({ home }, name, command) => ({
+    args: ["mcp", "add", name, "--", ...command],
+    file: join(home, ".codex/config.toml"),
+  }),
   prompt: (text, continues) => [...(continues ? ["resume", "--last"] : []), text],
   call: (server, tool, args) =>
     codexScript(`const result = await tools.mcp__${server}__${tool}(${JSON.stringify(args)});
@@ -132,6 +152,10 @@ export const GEMINI_CLI: App = {
       },
     };
   },
+  addServer: ({ project }, name, command) => ({
+    args: ["mcp", "add", name, ...command],
+    file: join(project, ".gemini/settings.json"),
+  }),
   prompt: (text, continues) => [...(continues ? ["--resume=latest"] : []), "--prompt", text],
   call: (server, tool, input) => ({ name: `mcp_${server}_${tool}`, input }),
   shell: (command) => ({ name: "run_shell_command", input: { command } }),
@@ -148,10 +172,20 @@ export const OPENCODE: App = {
       autoupdate: false,
       share: "disabled",
     };
-    addTo(join(project, "opencode.json"), [settings, ...parsed(entries)]);
-    const env = { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_DEFAULT_PLUGINS: "1" };
+    addTo(join(project, "opencode.json"), parsed(entries));
+    const env = {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(settings),
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      // With a plugin, it would wait for an install that cannot reach a registry.
+      npm_config_offline: "true",
+    };
     return { args: ["run"], env };
   },
+  addServer: ({ home }, name, command) => ({
+    args: ["mcp", "add", name, "--", ...command],
+    file: join(home, ".config/opencode/opencode.json"),
+  }),
   prompt: (text, continues) => [...(continues ? ["--continue"] : []), text],
   call: (server, tool, input) => ({ name: `${server}_${tool}`, input }),
   shell: (command) => ({ name: "bash", input: { command, description: "A command" } }),

@@ -47,6 +47,7 @@ export function scratchEnvironment(home: string): Record<string, string> {
     PATH: process.env.PATH ?? "",
     HOME: home,
     TMPDIR: join(home, "tmp"),
+    XDG_CONFIG_HOME: join(home, ".config"),
     CLAUDE_CONFIG_DIR: join(home, ".claude"),
     CODEX_HOME: join(home, ".codex"),
     GEMINI_CLI_HOME: home,

@@ -86,12 +86,11 @@ async function carryOut(plans: FilePlan[], { dryRun, yes }: Flags): Promise<bool
   return hasWritten;
 }
 
-function describe({ client, path, steps, problem, isShared }: FilePlan): string {
+function describe({ client, path, steps, problem, caution }: FilePlan): string {
   const lines = [
     headingOf(client.name, path),
     problem && `  leave the whole file: ${problem}`,
-    isShared &&
-      "  Git tracks this file. If you commit it, all who use it need sluice on their PATH.",
+    caution && `  ${caution}`,
     ...steps.flatMap(describeStep),
   ];
   return lines.filter(Boolean).join("\n");

@@ -11,7 +11,11 @@ import { countShell, firstAnswer, readOutput } from "./first-answer.js";
 
 const SHOWN_OF_SUCCESS = 2000;
 const SHOWN_OF_FAILURE = 10_000;
+const SHOWN_WHOLE = 30_000;
 const TRAP_EVENT = "CommandFailed";
+
+// To Claude Code, status 1 from one of these is no failure, so it shows as much as of a success.
+const ANSWERS_WITH_STATUS = /\b(?:diff|grep|rg|find)\b|[;&|]\s*(?:test|\[) /;
 
 // After `exec >build.log`, the shell's stdout is a file of the person's, which must not be touched.
 const OWN_OUTPUT_FILE = /\/claude-[^/]+\/.*\/tasks\/[\w-]+\.output$/;
@@ -54,7 +58,8 @@ async function rewriteFailure({ folder }: Fields): Promise<void> {
   if (typeof folder !== "string" || !OWN_OUTPUT_FILE.test(path)) return;
   const { size } = statSync(path);
   const output = await readOutput(path);
-  if (output.length <= SHOWN_OF_FAILURE) return;
+  const command = await readFile(`/proc/${process.ppid}/cmdline`, "utf8");
+  if (output.length <= (ANSWERS_WITH_STATUS.test(command) ? SHOWN_WHOLE : SHOWN_OF_FAILURE)) return;
   const original = join(folder, `sluice-${randomUUID().slice(0, 8)}.txt`);
   const answer = await firstAnswer(output, original);
   await writeFileAtomic(original, await readFile(path), { private: true });

@@ -24,7 +24,7 @@ export async function readOutput(path: string): Promise<string> {
   return decodeForDisplay(await readFile(path));
 }
 
-/** `original` is a file that holds all of the output, and that the client may read. */
+/** `original` is a file that holds the output, and that the client may read. */
 export async function firstAnswer(output: string, original: string): Promise<string> {
   const { blocks, notice = "" } = await answerWith(
     stripVTControlCharacters(output),
@@ -33,7 +33,7 @@ export async function firstAnswer(output: string, original: string): Promise<str
     "overview",
   );
   const lines = notice.split("\n").filter((line) => line !== "" && !line.includes(NOT_STORED));
-  const pointer = `The whole output is in ${original}. Search it, or read it by lines.`;
+  const pointer = `The output is saved in ${original}. Search it, or read it by lines.`;
   return [...blocks.map((block) => block.trimEnd()), ...lines, pointer].join("\n");
 }
 
