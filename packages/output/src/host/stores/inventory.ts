@@ -3,8 +3,8 @@ import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing } from "@mcp-sluice/internal/errors";
 import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
-import { twinId } from "../../contract/store.js";
-import { nameOf, OUR_FILES } from "./result-files.js";
+import { fileNameOf, twinId } from "../../contract/store.js";
+import { OUR_FILES } from "./result-files.js";
 
 export interface ListedResult {
   id: string;
@@ -24,7 +24,7 @@ export async function listFiles(folder: string): Promise<ListedResult[]> {
   for (const file of (await filesIn(folder)).filter((name) => name.endsWith(".json"))) {
     const json = (await readFile(join(folder, file), "utf8").catch(ifMissing)) ?? "";
     const { id, storedAt, bytes, server, tool } = fieldsOf(tryParse(json));
-    if (typeof id !== "string" || id.endsWith(twinId("")) || file !== `${nameOf("", id)}.json`) {
+    if (typeof id !== "string" || id.endsWith(twinId("")) || file !== `${fileNameOf("", id)}.json`) {
       continue;
     }
     results.push({
@@ -40,7 +40,7 @@ export async function listFiles(folder: string): Promise<ListedResult[]> {
 
 /** Removes the results of these ids, or with none every result of every owner. */
 export async function clearFiles(folder: string, ids: readonly string[] = []): Promise<void> {
-  const names = ids.flatMap((id) => [nameOf("", id), nameOf("", twinId(id))]);
+  const names = ids.flatMap((id) => [fileNameOf("", id), fileNameOf("", twinId(id))]);
   for (const file of await filesIn(folder)) {
     const isChosen = ids.length === 0 || names.some((name) => file.startsWith(name));
     if (isChosen) await rm(join(folder, file), { force: true });
