@@ -71,7 +71,7 @@ test.for([
   onTestFinished(() => void Object.defineProperty(process, "platform", { value: real }));
   const hook = SHELL_HOOKS.get("gemini-cli");
   const text = hook.add("", [...sluice, "hook", "shell", "gemini-cli"], new Set());
-  expect(JSON.parse(text).hooks.AfterTool[0].hooks[0].command).toBe(line);
+  expect(JSON.parse(text).hooks.AfterTool[0].hooks[0].command).toBe(`${line}; exit 0`);
   expect(hook.remove(text, new Set())).toBe("");
 });
 

@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { clearFiles, listFiles } from "@mcp-sluice/clients/results";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { stateFolder, userDatabase } from "@mcp-sluice/internal/project";
-import { clearFiles, listFiles, splitPartId } from "@mcp-sluice/output/private";
+import { splitPartId } from "@mcp-sluice/output/private";
 import { openResultStore } from "@mcp-sluice/server";
 import type { Command } from "commander";
 import { align, shorten } from "../terminal/bars.js";

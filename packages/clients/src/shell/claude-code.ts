@@ -58,7 +58,9 @@ async function rewriteFailure({ folder }: Fields): Promise<void> {
   if (typeof folder !== "string" || !OWN_OUTPUT_FILE.test(path)) return;
   const { size } = statSync(path);
   const output = await readOutput(path);
-  const command = await readFile(`/proc/${process.ppid}/cmdline`, "utf8");
+  const script = await readFile(`/proc/${process.ppid}/cmdline`, "utf8");
+  // The model's command comes after Claude Code's own preamble, which holds the trap.
+  const command = script.slice(script.indexOf(" && eval ") + 1);
   if (output.length <= (ANSWERS_WITH_STATUS.test(command) ? SHOWN_WHOLE : SHOWN_OF_FAILURE)) return;
   const original = join(folder, `sluice-${randomUUID().slice(0, 8)}.txt`);
   const answer = await firstAnswer(output, original);

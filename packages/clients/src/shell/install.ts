@@ -25,13 +25,18 @@ const HOOKS: ShellHook[] = [
     client: "claude-code",
     home: ({ claude }) => claude,
     file: ({ join, claude }) => join(claude, "settings.json"),
-    ...jsonHooks({ SessionStart: undefined, PostToolUse: "Bash" }, AGENTS.claude),
+    ...jsonHooks({ SessionStart: undefined, PostToolUse: "Bash" }, (words) =>
+      AGENTS.claude.entry(words),
+    ),
   },
   {
     client: "gemini-cli",
     home: ({ gemini }) => gemini,
     file: ({ join, gemini }) => join(gemini, "settings.json"),
-    ...jsonHooks({ AfterTool: "^run_shell_command$" }, AGENTS.gemini),
+    // Gemini CLI withholds the result after any status above 1, as when Node is gone or crashes.
+    ...jsonHooks({ AfterTool: "^run_shell_command$" }, (words) => ({
+      command: `${String(AGENTS.gemini.entry(words).command)}; exit 0`,
+    })),
   },
   {
     client: "opencode",

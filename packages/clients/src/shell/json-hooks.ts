@@ -7,16 +7,16 @@ import { append, indentAt, lineEndOf, remove } from "../settings/edits.js";
 import { readJsonDocument } from "../settings/json.js";
 import type { HookEditor } from "./install.js";
 
-const OUR_COMMAND = /(?:sluice|index\.js)'? hook shell '?[\w-]+'?$/;
+const OUR_COMMAND = /(?:sluice|index\.js)'? hook shell '?[\w-]+'?(?:; exit 0)?$/;
 
 /** `matchers` has each event, with the tools that it is for. */
 export function jsonHooks(
   matchers: Record<string, string | undefined>,
-  agent: { entry(words: string[]): Fields },
+  entryFor: (words: string[]) => Fields,
 ): HookEditor {
   return {
     add(given, words, kept) {
-      const hook = { type: "command", ...agent.entry(words) };
+      const hook = { type: "command", ...entryFor(words) };
       return Object.entries(matchers).reduce((text, [event, matcher]) => {
         const isCurrent = oursIn(readJsonDocument(text), event)?.line === lineOf(hook);
         if (isCurrent) return text;

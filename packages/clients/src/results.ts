@@ -3,8 +3,7 @@ import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing } from "@mcp-sluice/internal/errors";
 import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
-import { fileNameOf, twinId } from "../../contract/store.js";
-import { OUR_FILES } from "./result-files.js";
+import { fileNameOf, OUR_FILES, twinId } from "@mcp-sluice/output/private";
 
 export interface ListedResult {
   id: string;
@@ -24,7 +23,11 @@ export async function listFiles(folder: string): Promise<ListedResult[]> {
   for (const file of (await filesIn(folder)).filter((name) => name.endsWith(".json"))) {
     const json = (await readFile(join(folder, file), "utf8").catch(ifMissing)) ?? "";
     const { id, storedAt, bytes, server, tool } = fieldsOf(tryParse(json));
-    if (typeof id !== "string" || id.endsWith(twinId("")) || file !== `${fileNameOf("", id)}.json`) {
+    if (
+      typeof id !== "string" ||
+      id.endsWith(twinId("")) ||
+      file !== `${fileNameOf("", id)}.json`
+    ) {
       continue;
     }
     results.push({
