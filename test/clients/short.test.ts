@@ -29,10 +29,12 @@ test.for(APPS)(
         expect(found).toEqual({ isError: false, text: expect.stringMatching(expected) });
       }
 
-      const first = yield app.call("docs", "prose", {});
-      const [tool, args] = nextCallIn(first.text);
-      const rest = yield app.call("docs", tool, args);
-      const lines = `${first.text}\n${rest.text}`.split("\n");
+      let page = yield app.call("docs", "prose", {});
+      const lines = page.text.split("\n");
+      while (nextCallIn(page.text)) {
+        page = yield app.call("docs", ...nextCallIn(page.text));
+        lines.push(...page.text.split("\n"));
+      }
       expect(PROSE.split("\n").filter((line) => !lines.includes(line))).toEqual([]);
     });
     expect(finished, output).toBe(true);
