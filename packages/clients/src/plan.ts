@@ -114,8 +114,9 @@ async function planAll(
 }
 
 function cautionFor({ project }: SettingsFile, { isShared }: Launcher): string | undefined {
-  if (isShared)
+  if (isShared) {
     return "Git tracks this file. If you commit it, all who use it need sluice on their PATH.";
+  }
   if (!project || !checkoutOf(project)) return undefined;
   return "This file will name paths of this machine. If you add it to git, run `sluice wrap` again.";
 }

@@ -33,7 +33,7 @@ export function newMachine() {
   return {
     home,
     root,
-    write(name, content) {
+    write: (name, content) => {
       const path = join(home, name);
       mkdirSync(dirname(path), { recursive: true });
       const isData = typeof content === "object" && !Buffer.isBuffer(content);

@@ -55,17 +55,17 @@ test("a path of Windows is one word in TOML, and is known again", async () => {
 });
 
 test.for([
-  [
-    "win32",
-    [WINDOWS.node, "C:\\O'Neil\\index.js"],
-    "& 'C:\\Program Files\\nodejs\\node.exe' 'C:\\O''Neil\\index.js' hook shell 'gemini-cli'",
-  ],
-  [
-    "darwin",
-    ["/opt/node", "/Users/O'Neil/Application Support/index.js"],
-    "/opt/node '/Users/O'\\''Neil/Application Support/index.js' hook shell gemini-cli",
-  ],
-])("on %s, Gemini CLI's hook is quoted for its shell", ([platform, sluice, line]) => {
+  {
+    platform: "win32",
+    sluice: [WINDOWS.node, "C:\\O'Neil\\index.js"],
+    line: "& 'C:\\Program Files\\nodejs\\node.exe' 'C:\\O''Neil\\index.js' hook shell 'gemini-cli'",
+  },
+  {
+    platform: "darwin",
+    sluice: ["/opt/node", "/Users/O'Neil/Application Support/index.js"],
+    line: "/opt/node '/Users/O'\\''Neil/Application Support/index.js' hook shell gemini-cli",
+  },
+])("on $platform, Gemini CLI's hook is quoted for its shell", ({ platform, sluice, line }) => {
   const real = process.platform;
   Object.defineProperty(process, "platform", { value: platform });
   onTestFinished(() => void Object.defineProperty(process, "platform", { value: real }));

@@ -9,7 +9,7 @@ import { INSTALLED, newMachine, stepsOf } from "./machine.js";
 const SCRIPTED = fileURLToPath(new URL("../../../test/scripted-server.mjs", import.meta.url));
 const FILES = { command: "npx", args: ["-y", "files"] };
 const CURSOR = ".cursor/mcp.json";
-const onPosix = test.skipIf(process.platform === "win32");
+const isWindows = process.platform === "win32";
 
 test("it finds the user's and the project's settings, from a folder inside the project", async () => {
   const { write, wrap, root } = newMachine();
@@ -61,18 +61,21 @@ test.for([
   },
 );
 
-onPosix("a link stays a link, a mode is kept, and a read-only file is not replaced", async () => {
-  const { home, write, read, wrap } = newMachine();
-  const target = write("dotfiles/mcp.json", { mcpServers: { FILES } });
-  symlinkSync(target, join(home, "project/.mcp.json"));
-  chmodSync(target, 0o400);
-  expect(stepsOf(await wrap())).toEqual([expect.stringContaining("read-only")]);
-  chmodSync(target, 0o600);
-  await wrap();
-  expect(read("dotfiles/mcp.json")).toContain("proxy");
-  expect(lstatSync(join(home, "project/.mcp.json")).isSymbolicLink()).toBe(true);
-  expect(statSync(target).mode & 0o777).toBe(0o600);
-});
+test.skipIf(isWindows)(
+  "a link stays a link, a mode is kept, and a read-only file is not replaced",
+  async () => {
+    const { home, write, read, wrap } = newMachine();
+    const target = write("dotfiles/mcp.json", { mcpServers: { FILES } });
+    symlinkSync(target, join(home, "project/.mcp.json"));
+    chmodSync(target, 0o400);
+    expect(stepsOf(await wrap())).toEqual([expect.stringContaining("read-only")]);
+    chmodSync(target, 0o600);
+    await wrap();
+    expect(read("dotfiles/mcp.json")).toContain("proxy");
+    expect(lstatSync(join(home, "project/.mcp.json")).isSymbolicLink()).toBe(true);
+    expect(statSync(target).mode & 0o777).toBe(0o600);
+  },
+);
 
 test("what a client writes while the person is asked is kept", async () => {
   const { root, write, read } = newMachine();
@@ -138,23 +141,26 @@ test("--shell makes no settings for a client that is not in use", async () => {
   expect(await newMachine().wrap({ shell: true })).toEqual([]);
 });
 
-onPosix("a file that git tracks names no path, and needs Sluice on the PATH", async () => {
-  const { root, write, read, wrap } = newMachine();
-  write("project/.mcp.json", { mcpServers: { FILES } });
-  execFileSync("git", ["init", "--quiet", root]);
-  execFileSync("git", ["add", "."], { cwd: root });
-  const program = write("bin/sluice", "#!/bin/sh\necho another program\n");
-  chmodSync(program, 0o755);
-  vi.stubEnv("PATH", dirname(program) + delimiter + process.env.PATH);
-  expect((await wrap())[0].steps[0].detail).toContain("not on the PATH");
+test.skipIf(isWindows)(
+  "a file that git tracks names no path, and needs Sluice on the PATH",
+  async () => {
+    const { root, write, read, wrap } = newMachine();
+    write("project/.mcp.json", { mcpServers: { FILES } });
+    execFileSync("git", ["init", "--quiet", root]);
+    execFileSync("git", ["add", "."], { cwd: root });
+    const program = write("bin/sluice", "#!/bin/sh\necho another program\n");
+    chmodSync(program, 0o755);
+    vi.stubEnv("PATH", dirname(program) + delimiter + process.env.PATH);
+    expect((await wrap())[0].steps[0].detail).toContain("not on the PATH");
 
-  write("bin/sluice", `#!/bin/sh\nexec "${INSTALLED.node}" "${INSTALLED.script}" "$@"\n`);
-  await wrap();
-  expect(JSON.parse(read("project/.mcp.json")).mcpServers.FILES).toEqual({
-    command: "sluice",
-    args: ["proxy", "--label", "FILES", "--", "npx", "-y", "files"],
-  });
-});
+    write("bin/sluice", `#!/bin/sh\nexec "${INSTALLED.node}" "${INSTALLED.script}" "$@"\n`);
+    await wrap();
+    expect(JSON.parse(read("project/.mcp.json")).mcpServers.FILES).toEqual({
+      command: "sluice",
+      args: ["proxy", "--label", "FILES", "--", "npx", "-y", "files"],
+    });
+  },
+);
 
 test("run from npx's cache, it names a copy that outlives the cache", async () => {
   const { home, write, read, wrap } = newMachine();

@@ -29,8 +29,9 @@ export function splitAtCommand({ args, parent }: Command): { words: string[]; co
   const all = parent?.args ?? [];
   if (!all.includes("--")) return { words: args, command: [] };
   const command = all.slice(all.indexOf("--") + 1);
-  if (command.length === 0)
+  if (command.length === 0) {
     throw usageError("Nothing follows --.", "Put a server's command there.");
+  }
   return { words: args.slice(0, -command.length), command };
 }
 

@@ -47,8 +47,9 @@ async function wrap(clients: string[], flags: Flags): Promise<void> {
   for (const { name, label } of flags.shell && clients.length > 0 ? clientsNamed(clients) : []) {
     if (!SHELL_HOOKS.has(name)) printNotice(`sluice: the shell of ${label} cannot be wrapped.`);
   }
-  if (plans.length === 0)
+  if (plans.length === 0) {
     return printData("No server was found in your settings or this project's.");
+  }
   if (await carryOut(plans, flags)) {
     printData(
       "Restart those clients. `sluice status` checks the servers; `sluice unwrap` undoes this.",

@@ -101,7 +101,7 @@ function replaceWords(
   if (Array.isArray(entry.command)) return replaceFirst(text, command, count, added);
 
   const firstToStay = args?.children[count - 1] ?? command.value;
-  const [program = "", ...rest] = [...added, text.slice(firstToStay.start, firstToStay.end)];
+  const [program, ...rest] = [...added, text.slice(firstToStay.start, firstToStay.end)];
   const newCommand = replace(command.value, program);
   if (!args) return [newCommand, addAfter(text, command, "args", `[${rest.join(", ")}]`)];
   const isEmptied = rest.length === 0 && args.children.length === count;

@@ -27,7 +27,7 @@ export function headOf({ words, home }: Launcher, name: string): string[] {
 export function wrappingOf(words: string[]): Wrapping | undefined {
   const [start, end] = [words.indexOf("proxy"), words.indexOf("--")];
   const label = words.indexOf("--label", start);
-  const isSluice = start === 1 ? isSluiceCommand(words) : /index\.js$/.test(words[start - 1] ?? "");
+  const isSluice = start === 1 ? isSluiceCommand(words) : words[start - 1]?.endsWith("index.js");
   if (!isSluice || label < 0 || label > end || end === words.length - 1) return undefined;
   // Where an option was put before the label, all the options count as the person's.
   const ownWords = label > start + 1 ? 0 : words[label + 2] === "--home" ? 4 : 2;

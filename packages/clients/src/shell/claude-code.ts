@@ -21,9 +21,13 @@ const ANSWERS_WITH_STATUS = /\b(?:diff|grep|rg|find)\b|[;&|]\s*(?:test|\[) /;
 const OWN_OUTPUT_FILE = /\/claude-[^/]+\/.*\/tasks\/[\w-]+\.output$/;
 
 export async function answerClaudeCode(event: Fields): Promise<string | undefined> {
-  if (event.hook_event_name === "SessionStart") return void setTrap(event);
-  if (event.hook_event_name === TRAP_EVENT) return void (await rewriteFailure(event));
+  if (event.hook_event_name === "PostToolUse") return answerSuccess(event);
+  if (event.hook_event_name === "SessionStart") setTrap(event);
+  if (event.hook_event_name === TRAP_EVENT) await rewriteFailure(event);
+  return undefined;
+}
 
+async function answerSuccess(event: Fields): Promise<string | undefined> {
   const { persistedOutputPath, stderr, interrupted, isImage } = fieldsOf(event.tool_response);
   if (typeof persistedOutputPath !== "string" || isImage) return undefined;
   const output = await readOutput(persistedOutputPath);

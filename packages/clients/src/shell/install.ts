@@ -4,14 +4,9 @@ import type { Folders } from "../clients.js";
 import { type Launcher, NOT_ON_PATH } from "../launcher.js";
 import type { Kept } from "../record.js";
 import type { Change, Step } from "../step.js";
+import type { HookEditor } from "./hook-editor.js";
 import { jsonHooks } from "./json-hooks.js";
 import { OPENCODE_PLUGIN } from "./opencode-plugin.js";
-
-export interface HookEditor {
-  /** The text with a hook that runs these words, in place of any older one. */
-  add(text: string, words: string[], kept: Kept): string;
-  remove(text: string, kept: Kept): string;
-}
 
 export interface ShellHook extends HookEditor {
   client: string;
@@ -68,8 +63,9 @@ export function wrapShell(
   if (!launcher) return changeTo(text, { action: "leave", detail: NOT_ON_PATH });
   const after = [...launcher.words, "hook", "shell", hook.client];
   const changed = hook.add(text, after, kept);
-  if (changed === text)
+  if (changed === text) {
     return changeTo(text, { action: "leave", detail: "It is wrapped already." });
+  }
   return changeTo(changed, { action: hasShellHook(hook, text) ? "update" : "wrap", after });
 }
 

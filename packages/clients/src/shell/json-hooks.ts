@@ -5,7 +5,7 @@ import { type Kept, markOf, setKept } from "../record.js";
 import { type Document, type Path, unparsable } from "../settings/document.js";
 import { append, indentAt, lineEndOf, remove } from "../settings/edits.js";
 import { readJsonDocument } from "../settings/json.js";
-import type { HookEditor } from "./install.js";
+import type { HookEditor } from "./hook-editor.js";
 
 const OUR_COMMAND = /(?:sluice|index\.js)'? hook shell '?[\w-]+'?(?:; exit 0)?$/;
 

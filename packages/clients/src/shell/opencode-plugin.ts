@@ -1,5 +1,5 @@
 // opencode has no hooks in its settings, but loads each file in its folder of plugins.
-import type { HookEditor } from "./install.js";
+import type { HookEditor } from "./hook-editor.js";
 
 const HEADING = "// `sluice wrap --shell` wrote this file, and `sluice unwrap` deletes it.";
 
