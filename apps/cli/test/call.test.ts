@@ -36,7 +36,7 @@ test.each([
 });
 
 test("tools lists the tools, one tool's arguments, or the raw listing", () => {
-  expect(sluice(["tools"]).stdout).toMatch(/^read_result +Page/m);
+  expect(sluice(["tools"]).stdout).toMatch(/^read_result +Query/m);
   expect(sluice(["tools", "read_result"]).stdout).toMatch(/^id +\(string, required\)/m);
   expect(JSON.parse(sluice(["tools", "--json", "--structured"]).stdout).tools[0]).toHaveProperty(
     "outputSchema",

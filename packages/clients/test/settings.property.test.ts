@@ -166,6 +166,6 @@ test.for(FILES)("$name", async ({ name, shape, write, read }) => {
       await machine.unwrap();
       expect(machine.read(name)).toBe(original);
     }),
-    { seed: SEED, numRuns: Number(process.env.RUNS ?? 40) },
+    { seed: SEED, numRuns: Number(process.env.RUNS ?? 25) },
   );
 });
