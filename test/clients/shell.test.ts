@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { newProject } from "./project.js";
 import { build, ERROR, LOG, SHELLS } from "./shells.js";
 
-const savedIn = (text) => /The output is saved in (.+)\. Search/.exec(text)[1];
+const savedIn = (text) => /It is saved in (.+)\. Search/.exec(text)[1];
 
 test.for(SHELLS)("in $name, the one error in 300 KB reaches the model", async (app) => {
   const place = newProject(app, { files: { "build.log": LOG } });

@@ -17,7 +17,7 @@ export interface Running {
   client: Client;
   pid: number;
   /** The text blocks of a call's result. An error result throws. */
-  call(name: string, args?: Record<string, unknown>): Promise<string[]>;
+  call: (name: string, args?: Record<string, unknown>) => Promise<string[]>;
 }
 
 /** The SDK's client on a process, by default Node, over stdio, with `home` for every folder that it may use. */

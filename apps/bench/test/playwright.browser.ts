@@ -21,7 +21,9 @@ const PAGE = `<!doctype html><title>Orders</title><main><h1>Orders</h1><table>${
 <table>${rows.slice(200).join("")}</table></main>`;
 
 test("each snapshot after an action shows what changed, in at most 500 tokens", async () => {
-  const site = createServer((_, response) => response.setHeader("content-type", "text/html").end(PAGE));
+  const site = createServer((_, response) =>
+    response.setHeader("content-type", "text/html").end(PAGE),
+  );
   await once(site.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => site.close());
   const program = join(dirname(resolveModule("@playwright/mcp/package.json")), "cli.js");
@@ -45,7 +47,9 @@ test("each snapshot after an action shows what changed, in at most 500 tokens", 
   await call("browser_navigate", { url: `http://127.0.0.1:${site.address().port}/` });
   expect((await call("browser_snapshot")).at(-1)).toContain('form "Refund"');
   expect(await act("browser_click", "Pick 311")).toMatch(/\+\d+\| .*"Pick 311" \[checked\]/);
-  expect(await act("browser_click", "Send refund")).toMatch(/\+\d+\| .*alert.*Enter a valid address/);
+  expect(await act("browser_click", "Send refund")).toMatch(
+    /\+\d+\| .*alert.*Enter a valid address/,
+  );
   expect(await act("browser_type", "Address", { text: "a@example.com", submit: true })).toMatch(
     /\+\d+\| .*status.*Refund sent/,
   );

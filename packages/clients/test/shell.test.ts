@@ -14,7 +14,7 @@ const LOG = Array.from({ length: 2000 }, (_, n) =>
 ).join("\n");
 
 const answer = (client, event) => answerShellEvent(client, event, () => {});
-const savedIn = (text) => /The output is saved in (.+)\. Search/.exec(text)[1];
+const savedIn = (text) => /It is saved in (.+)\. Search/.exec(text)[1];
 
 test("Claude Code's long success names its own file, offers no read_result, and is counted", async () => {
   const persistedOutputPath = newMachine().write("out.txt", LOG);

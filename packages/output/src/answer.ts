@@ -28,14 +28,14 @@ export interface Outcome {
 }
 
 export function answerJob({ draft, side }: Subject, job: Job, { meter, jq }: Means): Outcome {
-  const { params, options, wants, keepsBytes, unreadable, storeProblem, files, earlier } = job;
+  const { params, options, wants, keepsBytes, unreadable, unstored, files, earlier } = job;
   const request: Request = {
     params,
     options,
     wants,
     keepsBytes,
     unreadable,
-    storeProblem,
+    unstored,
     files,
     meter,
     jq,

@@ -146,7 +146,7 @@ const ODD_ROWS = {
   "a null": [(row) => ({ ...row, field7: null }), "null×1"],
   "an empty text": [(row) => ({ ...row, note: "" }), '""×1'],
   "a field": [(row) => ({ ...row, error: { reason: "disk full" } }), '"disk full"'],
-  "a missing field": [({ status: _, ...row }) => row, "missing in 1 of 100000"],
+  "a missing field": [(row) => ({ ...row, status: undefined }), "missing in 1 of 100000"],
   "a nested value": [(row) => ({ ...row, owner: { isActive: false } }), "false×1"],
   "a row that is no object": [() => "timeout", '"timeout"×1'],
 };

@@ -4,20 +4,12 @@ import { readFile, stat } from "node:fs/promises";
 import { stripVTControlCharacters } from "node:util";
 import { estimateTokens } from "@mcp-sluice/formatters";
 import { decodeForDisplay } from "@mcp-sluice/internal/fs";
-import type { ResultStore } from "@mcp-sluice/output";
 import { answerWith } from "@mcp-sluice/output/private";
 import { recordUsage } from "../usage.js";
 
 // No client cuts an answer of this size. The strictest shows 10,000 characters of a failure.
 const MAX_ANSWER_BYTES = 8000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
-
-// Where nothing can be stored, a notice offers no calls, and has one line that quotes the reason.
-const NOT_STORED = "sluice-keeps-this-in-a-file";
-const NO_STORE: ResultStore = {
-  put: () => Promise.reject(new Error(NOT_STORED)),
-  get: async () => undefined,
-};
 
 export async function readOutput(path: string): Promise<string> {
   if ((await stat(path)).size > MAX_OUTPUT_BYTES) throw new Error("The output is over 64 MiB.");
@@ -29,12 +21,10 @@ export async function firstAnswer(output: string, original: string): Promise<str
   const { blocks, notice = "" } = await answerWith(
     stripVTControlCharacters(output),
     {},
-    { maxBytes: MAX_ANSWER_BYTES, store: NO_STORE, throwErrors: true, isAlone: true },
+    { maxBytes: MAX_ANSWER_BYTES, savedAs: original, throwErrors: true, isAlone: true },
     "overview",
   );
-  const lines = notice.split("\n").filter((line) => line !== "" && !line.includes(NOT_STORED));
-  const pointer = `The output is saved in ${original}. Search it, or read it by lines.`;
-  return [...blocks.map((block) => block.trimEnd()), ...lines, pointer].join("\n");
+  return [...blocks.map((block) => block.trimEnd()), notice].join("\n").trimEnd();
 }
 
 /** Counts one cut output for `sluice status`. */

@@ -7,7 +7,7 @@ const REFERENCE = / ?\[ref=\w+\]|\buid=\d+_\d+ ?/g;
 
 const library = /* @__PURE__ */ onFirstUse(() => import("diff"));
 
-export interface ChangedLine {
+interface ChangedLine {
   sign: "+" | "-";
   /** In the text that has it. */
   number: number;
@@ -65,8 +65,9 @@ export function compareLines(
     if (added) right += count;
     else if (removed) left += count;
     else {
-      for (let step = 0; step < count; step++)
+      for (let step = 0; step < count; step++) {
         reach(fromShared[left++] ?? 0, toShared[right++] ?? 0);
+      }
     }
   }
   reach(from.length, to.length);

@@ -80,6 +80,8 @@ export interface CallOptions extends OutputOptions {
   isAlone?: boolean;
   /** The call did not come over a network, so a file on this machine is of use to its client. */
   isLocal?: boolean;
+  /** A file that holds the result already. Nothing is stored, and the notice names this file. */
+  savedAs?: string;
   /** One object for each connection, in which the last result that was cut on it is remembered. */
   lastCut?: { result?: { owner: string | undefined; id: string; record: StoredResult } };
 }

@@ -106,7 +106,7 @@ const PARAMS: Record<ReadParam, Param<unknown>> = { ...READING, ...SEARCH, ...OU
 
 // Object.keys has no way to know that these tables have no other keys.
 export const OUTPUT_PARAMS: readonly OutputParam[] = Object.keys(OUTPUT) as OutputParam[];
-export const CALL_PARAMS: readonly ReadParam[] = Object.keys({
+const CALL_PARAMS: readonly ReadParam[] = Object.keys({
   ...OUTPUT,
   ...SEARCH,
 }) as ReadParam[];

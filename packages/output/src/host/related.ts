@@ -30,8 +30,9 @@ export function loadNamed(
 
 /** Adds to a job what only the host knows of. */
 export async function addRelated(job: Job, options: CallOptions): Promise<void> {
-  const { store, owner, isLocal, clientName } = options;
+  const { store, owner, isLocal, clientName, savedAs } = options;
   if (job.params.jq_filter || job.params.diff) job.others = await loadNamed(job.params, options);
+  if (savedAs) job.unstored = `It is saved in ${savedAs}. Search it, or read it by lines.`;
   const last = memoryFor(job, options)?.result;
   if (last && last.owner === owner) job.earlier = { id: last.id, input: inputOf(last.record) };
   if (store?.folder && isLocal && knownClient(clientName).hasShell) {

@@ -17,8 +17,9 @@ export async function runJob(given: Job, place: Place): Promise<Answer> {
     rememberCut(job, { answer, toStore }, place);
     return answer;
   } catch (error) {
-    const storeProblem = cutToBytes(String(errorCode(error) ?? errorMessage(error)), 60);
-    return (await compute({ ...job, storeProblem }, place)).answer;
+    const cause = cutToBytes(String(errorCode(error) ?? errorMessage(error)), 60);
+    const unstored = `The tool succeeded, but the rest could not be stored (${cause}). Do not repeat a write.`;
+    return (await compute({ ...job, unstored }, place)).answer;
   }
 }
 

@@ -41,7 +41,7 @@ export function page(draft: Draft, request: Request): Answer {
   const asSent = request.keepsBytes ? wholeAsSent(draft.result, request) : undefined;
   if (asSent) return asSent;
 
-  const { params, options, storeProblem } = request;
+  const { params, options, unstored } = request;
   const position = positionIn(contentOf(draft, request), draft.stored, request);
   const name = params.output_format ?? options.format ?? "auto";
   const maxMessageLength = params.content_summary
@@ -56,9 +56,8 @@ export function page(draft: Draft, request: Request): Answer {
   if (shown.offset === undefined && (name !== "text" || typeof shown.value === "string")) {
     shown.first = planFirstAnswer(shown, request);
   }
-  if (storeProblem && !position.stored) {
-    const problem = `The tool succeeded, but the rest could not be stored (${storeProblem}). Do not repeat a write.`;
-    return fit(shown, () => ({ problem }), request).answer;
+  if (unstored && !position.stored) {
+    return fit(shown, () => ({ problem: unstored }), request).answer;
   }
 
   // Most answers are not cut, so an id is made only when a notice asks for one.

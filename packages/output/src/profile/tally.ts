@@ -31,7 +31,7 @@ export interface Seen {
   row: Row | undefined;
 }
 
-export interface Range<Value> {
+interface Range<Value> {
   min: Seen & { value: Value };
   max: Seen & { value: Value };
 }

@@ -38,11 +38,11 @@ export function fitSideBlocks({ marks, apart, remarks }: SideBlocks, request: Re
 }
 
 function shortOrStored(text: string, request: Request, sharers: number): string {
-  const { params, options, storeProblem, toStore } = request;
+  const { params, options, unstored, toStore } = request;
   const { bytes, tokens } = budgetOf(params, options);
   const size = Buffer.byteLength(text);
   if (size <= Math.max(60, Math.min(bytes / 12, tokens / 8, 1000) / sharers)) return text;
-  if (storeProblem) return `${size} more bytes could not be stored.`;
+  if (unstored) return `${size} more bytes could not be stored.`;
   const id = newResultId();
   toStore.push({ id, record: { kind: "text", format: "auto", text } });
   return `${size} more bytes: ${callText({ id }, options)}`;

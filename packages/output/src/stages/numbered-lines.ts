@@ -25,8 +25,9 @@ export function withHeadings(result: TextResult, lines: readonly Listed[]): stri
     waiting.push(text);
     if (number === undefined) continue;
     for (const { line, title } of headings[place++] ?? []) {
-      if (!given.has(line) && line < number - before)
+      if (!given.has(line) && line < number - before) {
         listed.push(`${line}= ${cutToCharacters(title.trim(), MAX_HEADING)}`);
+      }
       given.add(line);
     }
     for (const each of waiting) listed.push(each);

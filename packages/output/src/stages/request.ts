@@ -15,8 +15,8 @@ export interface Question {
   keepsBytes?: boolean;
   /** Why the result cannot be parsed or mapped, once an attempt has run out of memory or time. */
   unreadable?: string;
-  /** Why nothing can be stored, once an attempt has failed. */
-  storeProblem?: string;
+  /** Set if nothing is to be stored. It is what the notice says in place of its calls. */
+  unstored?: string;
   /** Where the store puts its files, if the caller can read them. */
   files?: { folder: string; owner: string };
 }

@@ -31,7 +31,7 @@ export function storeDraft(
 /** The id of a draft, which is stored now if it is not yet. Undefined if the store fails. */
 export function idOf(draft: Draft, request: Request): string | undefined {
   if (draft.stored) return draft.stored.id;
-  if (request.storeProblem) return undefined;
+  if (request.unstored) return undefined;
   const { result, asText } = draft;
   const isText = result.text !== undefined && (asText || !startsLikeJson(result.text));
   const id = newResultId();

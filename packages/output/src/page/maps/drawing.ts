@@ -6,5 +6,8 @@ import type { Budget } from "../../contract/budget.js";
  */
 export type Drawing = (usual: Budget, most: Budget) => string[];
 
-/** A map whose slow work is done. `title` is the sentence with which it begins. */
-export type Mapped = (title: string) => Drawing;
+/**
+ * A map whose slow work is done. `title` is the sentence with which it begins. It suggests parameters
+ * of `read_result` only if the result `isStored`.
+ */
+export type Mapped = (title: string, isStored: boolean) => Drawing;

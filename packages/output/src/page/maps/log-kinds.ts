@@ -43,21 +43,22 @@ export function logMapOf(text: string): Mapped {
   const facts = [
     tally.length > 0 && `${tally.join(", ")}.`,
     lastTime && quoted("Its last line is at", `${lastTime}.`, 40),
-    (lastTime || levels.size > 0) && `read_as "log" gives jq rows of ${names.join(", ")}.`,
-  ].filter(Boolean);
+  ];
+  const hint =
+    (lastTime || levels.size > 0) && `read_as "log" gives jq rows of ${names.join(", ")}.`;
   const ranked = withRanks(kinds);
   const rare = kinds.flatMap(rareLinesOf).map((lines) => ({ ...lines, rank: lines.count }));
   const length = kinds.length <= FEW * 2 ? MAX_MESSAGE_OF_FEW : MAX_MESSAGE;
 
-  return (title) => (usual) => {
-    const opening = [[title, ...facts].join(" ")];
+  return (title, isStored) => (usual) => {
+    const opening = [[title, ...facts, isStored && hint].filter(Boolean).join(" ")];
     const odd = linesForBest(rare.length <= FEW ? rare : [], scale(usual, 1 / 3), (chosen) => [
       "Lines of those kinds with a rare value:",
       ...chosen.map((each) => lineOf(each, each.entry.message, MAX_MESSAGE_OF_FEW)),
     ]);
     const listed = linesForBest(ranked, less(usual, [...opening, ...odd]), (chosen) => {
       const problems = kinds.filter(isProblem).length - chosen.filter(isProblem).length;
-      const left = `(${kinds.length - chosen.length} more kinds, ${problems} of them warnings or errors; stats_only lists all)`;
+      const left = `(${kinds.length - chosen.length} more kinds, ${problems} of them warnings or errors${isStored ? "; stats_only lists all" : ""})`;
       return [
         `Kinds of line, by first line${lastTime ? ", count and first time" : " and count"}${unsorted > 0 ? `, apart from ${unsorted} lines` : ""}:`,
         ...chosen.map((kind) =>

@@ -212,7 +212,7 @@ function linesOf(
     if (names.length > 0) lines.push(`${indent}also ${names.join(", ")}`);
   }
   const left = total + 1 - onTheWay.size;
-  return left > 0 ? [...lines, `(${left} more paths, which stats_only gives)`] : lines;
+  return left > 0 ? [...lines, `(${left} more paths)`] : lines;
 }
 
 function headingLine(rows: Place, facts: string): string {

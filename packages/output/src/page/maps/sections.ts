@@ -35,7 +35,7 @@ export function sectionMapOf(result: TextResult, isPage = false): Mapped {
   const all: readonly Branch[] = kind === "tree" ? withBranches(sections, result.text) : sections;
   const titled = new Set(sections.map(({ line }) => line));
 
-  return (title) => (usual, most) => {
+  return (title, isStored) => (usual, most) => {
     // Every file is named, since nothing else tells a reader that it is there.
     const budget = kind === "files" ? most : usual;
     const opening = [`${title}${totalsOf(structure)}`];
@@ -56,7 +56,7 @@ export function sectionMapOf(result: TextResult, isPage = false): Mapped {
       before,
       less(budget, [...opening, ...reports, ...ending]),
       (chosen) => [
-        `${kind === "tree" ? "Some" : chosen.length < all.length ? `${chosen.length} of ${all.length}` : "Its"} ${NAMES[kind] ?? "headings"}, by line; section gives any one:`,
+        `${kind === "tree" ? "Some" : chosen.length < all.length ? `${chosen.length} of ${all.length}` : "Its"} ${NAMES[kind] ?? "headings"}, by line${isStored ? "; section gives any one" : ""}:`,
         ...chosen.map((each) =>
           quoted(
             `${each.line}|`,
@@ -90,7 +90,7 @@ export function pageMapOf(markdown: TextResult, page: JsonValue): Mapped {
       `jq gets .title, .text, .links and ${tables.length} .tables:`,
       ...chosen.map(({ line }) => line),
     ]);
-    return [...headings(title)(less(usual, listed), less(most, listed)), ...listed];
+    return [...headings(title, true)(less(usual, listed), less(most, listed)), ...listed];
   };
 }
 
@@ -129,10 +129,7 @@ function notableLines(text: string): Record<"errors" | "last", Ranked[]> {
   const [errors, last]: [Line[], Line[]] = [[], []];
   for (const line of linesOf(text)) {
     if (errors.length <= MAX_ERRORS && reportsError(line.text)) errors.push(line);
-    if (
-      !/^\s*(?:```\s*)?$/.test(line.text) &&
-      last.push(line) > MAX_LAST_LINES
-    ) {
+    if (!/^\s*(?:```\s*)?$/.test(line.text) && last.push(line) > MAX_LAST_LINES) {
       last.shift();
     }
   }

@@ -87,7 +87,7 @@ export function survey({ result, value }: Content, request: MapRequest): Survey 
 function profileOrNone(value: JsonValue): Drawing {
   return typeof value === "string"
     ? () => []
-    : profileOf(value)("Profile of all of it, by jq path:");
+    : profileOf(value)("Profile of all of it, by jq path:", true);
 }
 
 interface TextMap extends Room {
@@ -95,7 +95,7 @@ interface TextMap extends Room {
   drawing: (subject: string) => Drawing;
 }
 
-function mapOfText(result: TextResult, { notes, params }: MapRequest): TextMap {
+function mapOfText(result: TextResult, { notes, params, unstored }: MapRequest): TextMap {
   const { text } = result;
   const warning = noteOnOutside(
     findTagged(text)?.outside.filter((part) => !/^\s*<[?!]/.test(part)) ?? [],
@@ -103,16 +103,17 @@ function mapOfText(result: TextResult, { notes, params }: MapRequest): TextMap {
   if (warning) notes.add(warning);
   const titled = (room: Room, map: Mapped, sentence: string): TextMap => ({
     ...room,
-    drawing: (subject) => map(`${subject} ${sentence}`),
+    drawing: (subject) => map(`${subject} ${sentence}`, !unstored),
   });
 
   const found = params.read_as === "text" ? undefined : dataOfText(result, notes);
   const page = found?.reading.readable === undefined ? undefined : markdownOf(result, notes);
-  if (found && page) {
+  // The lines of a page's markdown exist only for a result that can be read back.
+  if (found && page && !unstored) {
     const sentence = `is HTML, which grep, section and query read as ${countLines(page.text)} lines of markdown.`;
     return titled(ROOMS.page, pageMapOf(page, found.reading.value), sentence);
   }
-  if (found) {
+  if (found && !page) {
     if (found.reading.note) notes.add(found.reading.note);
     return titled(
       ROOMS.data,

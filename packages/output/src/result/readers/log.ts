@@ -8,7 +8,7 @@ import type { Reading, TextColumn } from "./reader.js";
 /** Nearly any text can be read so, and so it is done only for a caller who asks. */
 export function readLog(text: string, isNamed: boolean): Reading {
   if (!isNamed) return {};
-  const rows: JsonObject[] = [];
+  const rows: (JsonObject & { message: string })[] = [];
   const columns = new Map<string, { rows: JsonObject[]; cells: string[] }>();
   for (const { text: written, number: line } of linesOf(text)) {
     if (written.trim() === "") continue;
@@ -16,10 +16,10 @@ export function readLog(text: string, isNamed: boolean): Reading {
     const above = rows.at(-1);
     // A line with no time of its own, such as one of a stack trace, goes on with the message above.
     if (time === null && !values && above?.time && (level === null || /^\s/.test(written))) {
-      above.message = `${String(above.message)}\n${message}`;
+      above.message = `${above.message}\n${message}`;
       continue;
     }
-    const row: JsonObject = { line, time, level, message };
+    const row: (typeof rows)[number] = { line, time, level, message };
     const freeName = (name: string): string => (name in row ? `${name}_` : name);
     for (const [name, value] of Object.entries(values ?? {})) row[freeName(name)] = value;
     for (const [given, cell] of cells) {
