@@ -70,7 +70,7 @@ export async function runGate(work: (options: GateOptions) => Promise<string[]>)
   }
 }
 
-const stagedApproval: StagedApproval = async (root) => {
+export const stagedApproval: StagedApproval = async (root) => {
   const review = await import("@mcp-sluice/tools-review");
   return withStorage((storage) => review.stagedApproval(storage, root));
 };

@@ -5,7 +5,7 @@ import { AGENT_NAMES, AGENTS } from "@mcp-sluice/failure/private-hooks";
 import { tryParse } from "@mcp-sluice/internal/json";
 import { type Command, Option } from "commander";
 import { answerEvent } from "../answer-event.js";
-import { gateRoot, runGate } from "./commit-gate.js";
+import { gateRoot, runGate, stagedApproval } from "./commit-gate.js";
 import { usageError } from "../terminal/exit.js";
 import { OWN_PATH } from "../own-path.js";
 import { printData, printNotice } from "../terminal/print.js";
@@ -37,6 +37,11 @@ export function addHookCommand(program: Command): void {
     .description("check what is staged, as git's pre-commit hook")
     .addHelpText("after", "\nExample:\n  sluice hook pre-commit")
     .action(preCommit);
+  hook
+    .command("approval")
+    .description("refuse what is staged if it needs an approval that it lacks, as in a merge")
+    .addHelpText("after", "\nExample:\n  sluice hook approval")
+    .action(approval);
   for (const name of AGENT_NAMES) {
     addRootOption(hook.command(name))
       .description(`answer one ${AGENTS[name].label} hook event from stdin`)
@@ -80,6 +85,11 @@ async function preCommit({ root }: RootFlag): Promise<void> {
   const { checkBeforeCommit } = await import("@mcp-sluice/tools-commit/private");
   // An agent's CLAUDE_PROJECT_DIR may be another checkout than the one that is committing.
   await runGate((options) => checkBeforeCommit({ ...options, root: gateRoot(root ?? ".") }));
+}
+
+async function approval(): Promise<void> {
+  const { checkApproval } = await import("@mcp-sluice/tools-commit/private");
+  await checkApproval(process.cwd(), stagedApproval);
 }
 
 async function answer(agent: AgentName, { root }: RootFlag): Promise<void> {

@@ -12,8 +12,9 @@ export interface GitHook {
 }
 
 // It runs in a subshell, so that it can stand inside anyone's script and leave no trace.
-const guard = (command: string): string => `# >>> sluice >>>
-# Refuses a commit while the project is halted. "sluice hook uninstall" removes this block.
+const haltGuard = (
+  command: string,
+): string => `# Refuses a commit while the project is halted. "sluice hook uninstall" removes this block.
 (
   set +efu
   [ -n "$ZSH_VERSION" ] && emulate sh
@@ -41,7 +42,27 @@ const guard = (command: string): string => `# >>> sluice >>>
   done
   exit 1
 ) || exit 1
-# <<< sluice <<<
+`;
+
+// Git runs no pre-commit hook for a merge, a cherry-pick, a revert or a patch. The first three leave
+// MERGE_MSG, which tells them from a person's `git commit --no-verify`. Node is started only where
+// some settings mention the rule, and dropping NULs lets that search read UTF-16.
+const approvalGuard = (
+  command: string,
+  hook: string,
+): string => `# Refuses unapproved work that comes from other commits, if the settings ask for approval.
+(
+  set +efu
+  dir=$(git rev-parse --git-dir)
+  { [ -d "$dir/rebase-merge" ] || [ -e "$dir/rebase-apply/rebasing" ]; } && exit 0
+  [ -e "$dir/${hook === PATCH_HOOK_NAME ? "rebase-apply" : "MERGE_MSG"}" ] || exit 0
+  {
+    git grep -ah '' HEAD -- '*sluice.config.json'
+    git grep -ah --untracked '' -- '*sluice.config.json'
+    cat sluice.config.json
+  } 2>/dev/null | LC_ALL=C tr -d '\\000' | grep requireApproval >/dev/null || exit 0
+  ${command} hook approval
+) || exit 1
 `;
 
 // `--no-verify` skips pre-commit and commit-msg, but not this hook.
@@ -51,24 +72,23 @@ export const PATCH_HOOK_NAME = "pre-applypatch";
 export const CHECKS_HOOK_NAME = "pre-commit";
 
 // Scripts are handled as Latin-1, and a command's paths may be any Unicode.
-const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
+const asBlock = (script: string): string =>
+  Buffer.from(`# >>> sluice >>>\n${script}# <<< sluice <<<\n`).toString("latin1");
 
 /** `command` is the line of shell that starts the CLI. */
-export function haltHooks(command: string): GitHook[] {
+export function guardHooks(command: string): GitHook[] {
   return [HALT_HOOK_NAME, PATCH_HOOK_NAME].map((name) => ({
     name,
-    block: asBytes(guard(command)),
+    block: asBlock(haltGuard(command) + approvalGuard(command, name)),
   }));
 }
 
 /** `command` is a line of shell. */
 export function checksHook(command: string): GitHook {
-  const block = `# >>> sluice >>>
-# Checks what is staged. "sluice hook uninstall" removes this block.
+  const script = `# Checks what is staged. "sluice hook uninstall" removes this block.
 ${command} || exit 1
-# <<< sluice <<<
 `;
-  return { name: CHECKS_HOOK_NAME, block: asBytes(block) };
+  return { name: CHECKS_HOOK_NAME, block: asBlock(script) };
 }
 
 const OUR_BLOCK = /^# >>> sluice >>>\r?\n[\s\S]*?^# <<< sluice <<<\r?\n/m;

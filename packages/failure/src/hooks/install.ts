@@ -9,7 +9,7 @@ import {
   CHECKS_HOOK_NAME,
   checksHook,
   HALT_HOOK_NAME,
-  haltHooks,
+  guardHooks,
   installGitHook,
   PATCH_HOOK_NAME,
   uninstallGitHook,
@@ -47,7 +47,7 @@ export async function installHooks({
   // Whatever can be refused is refused before the first write.
   const edits = await planEdits(project, agents, sluice);
   const folders = await hookFolders(project);
-  const gitHooks = folders.length > 0 ? haltHooks(shellLine(sluice)) : [];
+  const gitHooks = folders.length > 0 ? guardHooks(shellLine(sluice)) : [];
   if (checks && folders.length > 0) {
     // Git runs a hook at the top of whichever worktree is committing.
     const prefix = `./${await git(project, "rev-parse", "--show-prefix")}`;

@@ -1,28 +1,46 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import { tryParse } from "@mcp-sluice/internal/json";
 import { runGit } from "@mcp-sluice/internal/process";
-import type { Config } from "../config.js";
 import { at } from "../config-values.js";
-import { ifRefused } from "../files.js";
-import type { Repository } from "../git/git.js";
+import { git, openRepository, type Repository } from "../git/git.js";
 import { expectTree, stagedPaths } from "../git/status.js";
 import { PROCEDURE, type Run, type Step } from "./step.js";
+import type { StagedApproval } from "./types.js";
 
 /**
- * The staged and the committed settings count too, as do those of the folders above. Otherwise an
- * edit of the file, or a subfolder as the root, would switch the approval off without one.
+ * Whether the settings in any folder that leads to one of these paths ask for approval. The working,
+ * the staged and the committed ones all count. Otherwise an edit of the file, or a subfolder as the
+ * root, would switch the approval off without one.
  */
-export async function needsApproval(config: Config, { top, prefix }: Repository): Promise<boolean> {
-  if (config.requireApproval) return true;
-  const files = prefix
+export async function needsApproval({ top }: Repository, paths: string[]): Promise<boolean> {
+  const files = [...new Set(paths.flatMap(settingsAbove))];
+  const input = files.map((file) => `HEAD:${file}\n:0:${file}\n`).join("");
+  const listing = await git(top, ["cat-file", "--batch-check"], { input });
+  const ids = new Set(listing.match(/^\w+(?= blob \d+$)/gm));
+  const contents = await Promise.all([
+    ...[...ids].map((id) => runGit(top, ["cat-file", "blob", id])),
+    ...files.map((file) => readFile(join(top, file)).catch(() => Buffer.of())),
+  ]);
+  return contents.some(
+    (bytes) => at(tryParse(decodeForDisplay(bytes)), "commit", "requireApproval") === true,
+  );
+}
+
+function settingsAbove(path: string): string[] {
+  return path
     .split("/")
     .map((_, depth, folders) => [...folders.slice(0, depth), "sluice.config.json"].join("/"));
-  const names = files.flatMap((file) => [`HEAD:${file}`, `:0:${file}`]);
-  const texts = await Promise.all(
-    names.map((name) => runGit(top, ["cat-file", "blob", name]).then(decodeForDisplay, ifRefused)),
-  );
-  return texts.some((text = "") => at(tryParse(text), "commit", "requireApproval") === true);
+}
+
+/** The approval alone, for a commit that git makes from other commits, as in a merge. */
+export async function checkApproval(folder: string, stagedApproval: StagedApproval): Promise<void> {
+  const repository = await openRepository(folder);
+  if (!(await needsApproval(repository, await stagedPaths(repository)))) return;
+  const approval = await stagedApproval(repository.top);
+  if (!approval.approved) throw notApproved(approval.reason, false);
 }
 
 /**

@@ -22,7 +22,7 @@ export async function startRun(
   const [head, tree, isApprovalNeeded] = await Promise.all([
     commitOf(repository, "HEAD"),
     stagedTree(repository),
-    needsApproval(config, repository),
+    needsApproval(repository, [repository.prefix]),
   ]);
   return {
     options,
