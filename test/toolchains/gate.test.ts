@@ -88,6 +88,11 @@ test("Go, in a workspace whose one module breaks the other", () => {
     "app/app.go": "package app\n",
     "app/app_test.go": GO_TEST,
   });
+  expect(sluice(["init"], { cwd: project.root }).stdout).toContain("lib: go vet");
+  expectCommitted(project, {
+    "sluice.config.json": project.read("sluice.config.json"),
+    "lib/a.txt": "",
+  });
   const lib = (text) => ({ "lib/lib.go": text });
   expectCaught(project, lib(GO_ADD.replace("a + b", '"3"')), "2 type check", /cannot use "3"/);
   expectCaught(project, lib(GO_ADD.replace("return", "a = a; return")), "3 quality", /self-assign/);

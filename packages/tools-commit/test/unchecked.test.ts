@@ -1,5 +1,5 @@
 // The gate never passes what it did not check.
-import { chmodSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -81,6 +81,29 @@ test.each([{}, { typecheck: "tsc --noEmit" }])(
     await expect(commit(project)).rejects.toThrow("TS2322");
   },
 );
+
+test("a workspace's tests load a build of what is staged", async () => {
+  useRealTsc();
+  const project = repository();
+  project.stage({
+    ".gitignore": "dist/\nnode_modules/\n*.tsbuildinfo\n",
+    "package.json": {},
+    "pnpm-workspace.yaml": "packages: ['*']",
+    "tsconfig.json": { files: [], references: [{ path: "lib" }] },
+    "lib/package.json": { name: "lib", type: "module", exports: "./dist/index.js" },
+    "lib/tsconfig.json": { compilerOptions: { ...SMALL, composite: true, outDir: "dist" } },
+    "lib/index.ts": "export const a = 1;",
+    "app/package.json": { dependencies: { lib: "workspace:*" }, scripts: { test: "node t.mjs" } },
+    "app/t.mjs": 'import { a } from "lib"; if (a !== 1) throw new Error(`a is ${a}`);',
+  });
+  mkdirSync(join(project.root, "app/node_modules"));
+  symlinkSync("../../lib", join(project.root, "app/node_modules/lib"));
+  await commit(project);
+
+  project.write({ "lib/dist/index.js": "export const a = 1;" });
+  project.stage({ "lib/index.ts": "export const a = 2;" });
+  await expect(commit(project)).rejects.toThrow("a is 2");
+});
 
 test("a workspace's references are built in a copy, and a member outside them is checked", async () => {
   useRealTsc();

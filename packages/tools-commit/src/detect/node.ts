@@ -75,18 +75,37 @@ function describe(own: Package, packages: Package[]): Found {
     const isLeftToMembers = members.length > 0 && fansOut(own, check);
     if (!isCovered && !isLeftToMembers) commands[check] = [commandOf(own, check)];
   }
+  if (testsLoadBuild(own, members)) commands.tests = [buildOf(own), ...(commands.tests ?? [])];
 
+  const named = usedBy(own, packages).map((other) => other.folder);
+  return { folder, commands, uses: [...named, ...pathsIn(own.text, folder)] };
+}
+
+function usedBy(own: Package, packages: Package[]): Package[] {
   const fields = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
   const needed = fields.flatMap((field) => Object.keys(recordAt(own, field)));
-  const named = packages.filter((other) => needed.includes(String(other.manifest?.name)));
-  const uses = [...named.map((other) => other.folder), ...pathsIn(own.text, folder)];
-  return { folder, commands, uses };
+  return packages.filter((other) => needed.includes(String(other.manifest?.name)));
+}
+
+/** A test that imports a member by its built files would find none, or those of older code. */
+function testsLoadBuild(workspace: Package, members: Package[]): boolean {
+  const all = [workspace, ...members];
+  if (members.length === 0 || !all.some((each) => scriptOf(each, "tests"))) return false;
+  return all
+    .flatMap((each) => usedBy(each, members))
+    .filter(({ manifest }) =>
+      /\.[cm]?js"/.test(JSON.stringify([manifest?.exports ?? manifest?.main])),
+    )
+    .some(({ folder }) => refersTo(workspace, folder));
 }
 
 function covers(workspace: Package, member: string, check: CheckName): boolean {
   const found = commandOf(workspace, check);
   if (!found || fansOut(workspace, check)) return false;
-  if (!found.builds) return true;
+  return !found.builds || refersTo(workspace, member);
+}
+
+function refersTo(workspace: Package, member: string): boolean {
   return referencesOf(workspace).some((path) => `${path}/`.startsWith(`${member}/`));
 }
 
@@ -101,12 +120,7 @@ function referencesOf({ folder, read }: Package): string[] {
 function commandOf(own: Package, check: CheckName): Command | false {
   const script = scriptOf(own, check);
   const isPlainTsc = check === "type_check" && (!script || PLAIN_TSC.test(script.text));
-  if (isPlainTsc && referencesOf(own).length > 0) {
-    // Only a build follows references. Without --force it would trust the files' times.
-    const runner = own.has(/^\.pnp\.c?js$/) ? command("yarn", "tsc") : command("tsc");
-    const words = [...runner.words, "--build", "--force"];
-    return { ...runner, words, builds: true, packages: packagesOf(own) };
-  }
+  if (isPlainTsc && referencesOf(own).length > 0) return buildOf(own);
   if (!script) {
     const isTyped = check === "type_check" && own.has(/^tsconfig\.json$/);
     return isTyped && { ...command("tsc", "--noEmit"), packages: packagesOf(own) };
@@ -121,6 +135,13 @@ function commandOf(own: Package, check: CheckName): Command | false {
     script: text,
     packages: packagesOf(own),
   };
+}
+
+/** Only a build follows references. Without --force it would trust the files' times. */
+function buildOf(own: Package): Command {
+  const runner = own.has(/^\.pnp\.c?js$/) ? command("yarn", "tsc") : command("tsc");
+  const words = [...runner.words, "--build", "--force"];
+  return { ...runner, words, builds: true, packages: packagesOf(own) };
 }
 
 function packagesOf(own: Package): string[] {
