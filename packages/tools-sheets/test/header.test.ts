@@ -121,3 +121,30 @@ test("rows under a header are typed by column, and empty ones are not counted", 
   expect(note).toContain("Empty rows were left out (1)");
   expect(JSON.parse((await read({ render: "formatted" }))[0])[0].Units).toBe("$2");
 });
+
+test("analysis types the columns as read does, but data_quality sees what is stored", async () => {
+  const { send, fill } = await withSheet();
+  fill([
+    ["Zip", "Price", "Units"],
+    ["01234", "$1,200.50", 1],
+    [],
+    ["99501", "(10.00)", "2"],
+    ["10001", "N/A", 4],
+  ]);
+  const analyse = async (action) =>
+    JSON.parse(texts(await send(`analysis.${action}`, {}, { output_format: "json" }))[0]);
+  expect(await analyse("statistics")).toMatchObject([
+    { name: "Price", count: 2, sum: 1190.5 },
+    { name: "Units", count: 3, sum: 7 },
+  ]);
+  expect(await analyse("correlations")).toEqual([{ a: "Price", b: "Units", rows: 2, r: -1 }]);
+  expect(await analyse("column_analysis")).toMatchObject([
+    { type: "string", empty: 0 },
+    { type: "number", empty: 1 },
+    { type: "number", empty: 0 },
+  ]);
+  expect(await analyse("data_quality")).toMatchObject([
+    { at: "3:3", problem: "empty_row" },
+    { at: "C4", problem: "number_as_text" },
+  ]);
+});

@@ -156,8 +156,8 @@ test("statistics and correlations count the filled cells that they skip", async 
   const { send } = await holding([
     ["name", "n", "m"],
     ["a", 10, 1],
-    ["b", "1,000", 2],
-    ["c", "#N/A", ""],
+    ["b", "about 9", 2],
+    ["c", "#DIV/0!", ""],
     ["d", 20, 4],
   ]);
   const note = expect.stringContaining("skipped: 2 in column B.");

@@ -1,4 +1,5 @@
 import { columnName } from "../spreadsheet/a1.js";
+import { isFilled, typedCells } from "../spreadsheet/records.js";
 import { type Block, type Cell, fieldNames, orNull } from "../spreadsheet/values.js";
 
 export interface Column {
@@ -24,6 +25,18 @@ export function toTable(block: Block, header: boolean): Table {
   return { firstRow: block.top + (header ? 2 : 1), rows, columns };
 }
 
+/** The columns as `read` gives them: without the empty rows, and with text amounts as numbers. */
+export function typedColumns({ rows, columns }: Table): Column[] {
+  const filled = rows.map(isFilled);
+  return columns.map((column) => ({
+    ...column,
+    // A number this long would lose digits in a sum, and is most likely an id.
+    cells: typedCells(column.cells.filter((_, row) => filled[row])).map((cell) =>
+      typeof cell === "bigint" ? String(cell) : cell,
+    ),
+  }));
+}
+
 /** Each value with its count, the commonest first. */
 function tally<Value>(values: Value[]): [Value, number][] {
   const counts = new Map<Value, number>();
@@ -36,8 +49,8 @@ export function mainType(cells: Cell[]): string {
   return tally(types)[0]?.[0] ?? "empty";
 }
 
-export function profileColumns({ columns }: Table): object[] {
-  return columns.map(({ column, name, cells }) => {
+export function profileColumns(table: Table): object[] {
+  return typedColumns(table).map(({ column, name, cells }) => {
     const filled = cells.filter((cell) => cell !== null);
     const counts = tally(filled);
     return {

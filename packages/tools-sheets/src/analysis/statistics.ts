@@ -1,14 +1,14 @@
 import { ToolError } from "@mcp-sluice/kit";
 import type { Session } from "../google/session.js";
 import type { Cell } from "../spreadsheet/values.js";
-import type { Column, Table } from "./columns.js";
+import { type Column, type Table, typedColumns } from "./columns.js";
 
 // The pairs grow with the square of this.
 const MAX_CORRELATED_COLUMNS = 50;
 
 type Note = Session["note"];
 
-/** Only cells that hold a number count. The deviation is a sample's. */
+/** Only numbers count. The deviation is a sample's. */
 export function statistics(table: Table, note: Note): object[] {
   return numericColumns(table, note).map(({ column, name, cells }) => {
     const sorted = cells.filter(isNumber).sort((a, b) => a - b);
@@ -51,8 +51,8 @@ export function correlations(table: Table, note: Note): object[] {
 }
 
 /** The columns that hold a number. A note counts their other cells, which may be meant as numbers. */
-function numericColumns({ columns }: Table, note: Note): Column[] {
-  const numeric = columns.filter(({ cells }) => cells.some(isNumber));
+function numericColumns(table: Table, note: Note): Column[] {
+  const numeric = typedColumns(table).filter(({ cells }) => cells.some(isNumber));
   const skipped = numeric.flatMap(({ column, cells }) => {
     const { length } = cells.filter((cell) => cell !== null && !isNumber(cell));
     return length === 0 ? [] : `${length} in column ${column}`;

@@ -1,12 +1,12 @@
 import { typeColumn } from "@mcp-sluice/internal/cells";
-import { isSpelt, type JsonObject, type JsonValue, objectOf } from "@mcp-sluice/internal/json";
+import { type JsonObject, objectOf } from "@mcp-sluice/internal/json";
 import type { Spreadsheet } from "./spreadsheet.js";
 import { type Block, type Cell, fieldNames, orNull } from "./values.js";
 
 /** The rows under the first, as objects. An empty cell is null, so a column keeps one type. */
 export function toRecords(book: Spreadsheet, block: Block, isTyped: boolean): JsonObject[] {
   const lines = block.values.slice(1);
-  const rows = lines.filter((row) => row.some((cell) => orNull(cell) !== null));
+  const rows = lines.filter(isFilled);
   if (rows.length < lines.length) {
     book.note(
       `Empty rows were left out (${lines.length - rows.length}), so a row's place in the list is not its place in ${block.title}.`,
@@ -14,15 +14,19 @@ export function toRecords(book: Spreadsheet, block: Block, isTyped: boolean): Js
   }
   const columns = fieldNames(block).map((name, offset) => {
     const cells = rows.map((row) => orNull(row[offset]));
-    return { name, values: isTyped ? typed(cells) : cells };
+    return { name, values: isTyped ? typedCells(cells) : cells };
   });
   return rows.map((_, place) =>
     objectOf(columns.map(({ name, values }) => [name, values[place] ?? null])),
   );
 }
 
+export function isFilled(row: Cell[]): boolean {
+  return row.some((cell) => orNull(cell) !== null);
+}
+
 /** Only text is read anew. What the sheet holds as a number needs no guess at its decimal mark. */
-function typed(cells: Cell[]): JsonValue[] {
+export function typedCells(cells: Cell[]): (Cell | bigint)[] {
   const native = cells.find((cell) => cell !== null && typeof cell !== "string");
   // A plain stand-in tells the column's type, so that a lone N/A among numbers becomes null.
   const standIn = typeof native === "number" ? "0" : String(native);
@@ -32,6 +36,7 @@ function typed(cells: Cell[]): JsonValue[] {
   if (type === "text") return cells;
   return cells.map((cell, place) => {
     const value = typeof cell === "string" ? (values[place] ?? null) : cell;
-    return isSpelt(value) ? Number(value) : value;
+    // The only object among these values is a number that remembers how it was written.
+    return typeof value === "object" && value !== null ? Number(value) : value;
   });
 }
