@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
@@ -125,3 +125,25 @@ test("a root that is missing is an ordinary error, until it is there", async () 
   write(root, marked("a.js"));
   expect(await found(server)).toEqual(["a.js"]);
 });
+
+test("an inner repository with no commit is searched under its own rules", async () => {
+  const root = project({ ".gitignore": "*.log\n", ...marked("a.js") });
+  git(root, "init");
+  const inner = { ".gitignore": "out/\n", ...marked("b.js", "b.log", "out/c.js") };
+  git(write(join(root, "inner"), inner), "init");
+  expect(await found(await serve(root))).toEqual(["a.js", "inner/b.js", "inner/b.log"]);
+});
+
+// Other systems refuse such a name.
+test.runIf(process.platform === "linux")(
+  "a name that is not UTF-8 is counted as unreadable, and hides no other file",
+  async () => {
+    const root = project(marked("a.js", "z.js"));
+    git(root, "init");
+    writeFileSync(Buffer.from(join(root, "caf\xe9.js"), "latin1"), "needle");
+    git(root, "add", ".");
+    const server = await serve(root);
+    expect(await found(server)).toEqual(["a.js", "z.js"]);
+    expect((await server.status()).skipped).toEqual({ unreadable: 1 });
+  },
+);

@@ -96,6 +96,8 @@ function addEntry(
   if (rules === "none" && !policy.leadToExceptions.has(path)) return "ignored";
   // What a link inside the root points to is found under its own name.
   if (entry.isSymbolicLink()) return "link";
+  // A name that is not UTF-8 is listed with a mark for each bad byte, and cannot be opened by that.
+  if (name.includes("\uFFFD") && !statsOf(absolute)) return "unreadable";
   if (entry.isDirectory()) {
     if (isSecretFolder(name)) return "secret";
     listing.folders.push({ path, absolute, rules });
