@@ -1,9 +1,12 @@
 import { spawn, spawnSync } from "node:child_process";
+import { realpathSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { project } from "../../../packages/failure/test/project.js";
 import { CLI, sluice } from "../../../test/cli.js";
+import { scratchFolder } from "../../../test/helpers.js";
 
 test("a halt is listed, enforced by both installed hooks, shown and resolved", async () => {
   const repo = project();
@@ -78,4 +81,24 @@ test("the agent hook waits for a long event that comes in parts, on a pipe that 
 test("hook install takes the agents by the names that sluice config has for them", () => {
   const { stdout } = sluice(["hook", "install", "--agent", "gemini-cli"], { cwd: project().root });
   expect(stdout.match(/^.* hooks installed/gm)).toEqual(["Gemini CLI hooks installed"]);
+});
+
+test("an incident is found from the server's own folder, wherever a client started it", () => {
+  const [home, started, other] = [scratchFolder(), scratchFolder(), scratchFolder()];
+  const failure = new URL("../../../packages/failure/dist/index.js", import.meta.url);
+  writeFileSync(
+    join(home, "server.mjs"),
+    `import { createFailureHandler } from "${failure.href}";
+    await createFailureHandler().handle(new Error("It broke."), { tool: "notes" });`,
+  );
+  spawnSync(process.execPath, [join(home, "server.mjs")], { cwd: started });
+  const run = (...args) => sluice(["failures", ...args], { cwd: home }).stdout;
+
+  const [id] = run("list").split(" ");
+  expect(run("list")).toContain(`crash in notes, count: 1, project: ${realpathSync(started)}`);
+  expect(sluice(["failures", "list"], { cwd: other }).stdout).not.toContain(id);
+  expect(run("show", id)).toContain("It broke.");
+  expect(run("resolve", id)).toContain("resolved");
+  expect(run("list")).not.toContain(id);
+  expect(sluice(["failures", "list"], { cwd: started }).stdout).not.toContain(id);
 });

@@ -5,6 +5,7 @@ import { type Clock, withClock } from "@mcp-sluice/reliability/private";
 import type { Call, FailureHandler } from "./handler-types.js";
 
 export { logFailure } from "./log-failure.js";
+export { incidentsElsewhere } from "./state/incidents.js";
 
 interface Guards {
   failures: FailureHandler;

@@ -57,6 +57,8 @@ export interface Incident {
   message: string;
   stack?: string;
   args?: string;
+  /** The script of the process in which it first happened. */
+  program?: string;
   /** The folder of the project in which it first happened. */
   root: string;
   status: "reported" | "halted" | "resolved";

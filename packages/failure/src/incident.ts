@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { inspect, stripVTControlCharacters } from "node:util";
 import { errorMessage } from "@mcp-sluice/internal/errors";
+import { realOrSame } from "@mcp-sluice/internal/fs";
 import { isRecord } from "@mcp-sluice/internal/json";
 import {
   cutToCharacters,
@@ -52,6 +53,7 @@ export function newIncident(
       ),
     args: maskArguments(call.args),
     root,
+    program: process.argv[1] && realOrSame(process.argv[1]),
     status: "reported",
     violations: [],
   };

@@ -1,4 +1,4 @@
-import type { FailureHandler, Incident } from "@mcp-sluice/failure";
+import type { FailureHandler, FailureStatus, Incident } from "@mcp-sluice/failure";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { shellLine, sluiceCommand } from "@mcp-sluice/internal/project";
 import type { Command } from "commander";
@@ -39,19 +39,37 @@ export function addFailuresCommand(program: Command): void {
     .action(resolve);
 }
 
-async function open({ root }: Flags): Promise<FailureHandler> {
+async function open({ root }: RootFlag): Promise<FailureHandler> {
   return (await import("@mcp-sluice/failure")).createFailureHandler({ root });
 }
 
-async function list(flags: Flags): Promise<void> {
+/** `elsewhere` has the incidents of this folder's servers that a client started in another. */
+async function statusOf(flags: Flags): Promise<FailureStatus & { elsewhere: Incident[] }> {
   const status = await (await open(flags)).status({ includeResolved: flags.all });
+  const { incidentsElsewhere } = await import("@mcp-sluice/failure/private");
+  const elsewhere = (await incidentsElsewhere({ root: flags.root })).filter(
+    (incident) => flags.all || incident.status !== "resolved",
+  );
+  return { ...status, incidents: [...status.incidents, ...elsewhere], elsewhere };
+}
+
+async function find(id: string, flags: Flags): Promise<Incident | undefined> {
+  const { incidents } = await statusOf({ ...flags, all: true });
+  const matches = incidents.filter((incident) => incident.id.toLowerCase() === id.toLowerCase());
+  return matches.find(({ status }) => status !== "resolved") ?? matches[0];
+}
+
+async function list(flags: Flags): Promise<void> {
+  const { elsewhere, ...status } = await statusOf(flags);
   const { missingHooks } = await import("@mcp-sluice/failure/private-hooks");
   // A broken git is no reason not to list the incidents.
   for (const problem of await missingHooks(flags).catch(() => [])) {
     printNotice(`sluice: ${problem}`);
   }
   if (flags.json) return printData(JSON.stringify(status, null, 2));
-  printData(status.incidents.map(summary).join("\n"));
+  const line = (incident: Incident): string =>
+    summary(incident) + (elsewhere.includes(incident) ? `, project: ${incident.root}` : "");
+  printData(status.incidents.map(line).join("\n"));
   if (status.incidents.length === 0) printNotice("No open incidents.");
   for (const { id, root } of status.incidents.filter((incident) => incident.status === "halted")) {
     const words = shellLine([id, "--root", root]);
@@ -62,8 +80,7 @@ async function list(flags: Flags): Promise<void> {
 }
 
 async function show(id: string, flags: Flags): Promise<void> {
-  const { incidents } = await (await open(flags)).status({ includeResolved: true });
-  const incident = incidents.find((candidate) => candidate.id.toLowerCase() === id.toLowerCase());
+  const incident = await find(id, flags);
   if (!incident) {
     throw new ToolError("NOT_FOUND", `This project has no incident "${id}".`, {
       suggestion: "`sluice failures list --all` shows the ids.",
@@ -76,7 +93,9 @@ async function resolve(id: string | undefined, flags: Flags): Promise<void> {
   if ((id === undefined) !== Boolean(flags.all)) {
     throw usageError("Give either an id or --all.", "`sluice failures list` shows the ids.");
   }
-  const failures = await open(flags);
+  const { incidents, elsewhere } = await statusOf({ ...flags, all: false });
+  const chosen = incidents.find((incident) => incident.id === id?.toLowerCase());
+  const failures = await open(chosen && elsewhere.includes(chosen) ? chosen : flags);
   const { resolved, warnings } = await failures.resolve(id ?? { all: true });
   const { halted } = await failures.status();
   for (const warning of warnings) printNotice(`sluice: ${warning}`);

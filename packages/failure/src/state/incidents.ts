@@ -2,12 +2,13 @@
 // so that a process with another state folder can still count, show and resolve it.
 import { createHash } from "node:crypto";
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { holds } from "@mcp-sluice/internal/fs";
 import { withFileLock } from "@mcp-sluice/reliability";
-import type { Incident } from "../handler-types.js";
+import type { FailureOptions, Incident } from "../handler-types.js";
 import { describeHalt, findHalts, type Halt, removeHalt, writeHalt } from "./halts.js";
 import { readIncident, writeIncident } from "./incident-file.js";
-import type { Locations } from "./locations.js";
+import { locate, type Locations } from "./locations.js";
 import { readViolations } from "./violations.js";
 
 const RECORD_NAME = /^[\da-f]{10}(?:-\d+)?\.json$/;
@@ -65,8 +66,33 @@ export async function listIncidents(locations: Locations): Promise<Incident[]> {
       others.push(settle(record, undefined));
     }
   }
-  const newestFirst = (a: Incident, b: Incident): number => b.lastSeen.localeCompare(a.lastSeen);
   return [...halting.sort(newestFirst), ...others.sort(newestFirst)];
+}
+
+/**
+ * A client starts a server in a folder of its own choice, which becomes the project of its incidents.
+ * These are the incidents that programs from this folder have had in other projects.
+ */
+export async function incidentsElsewhere(options: FailureOptions): Promise<Incident[]> {
+  const locations = locate(options);
+  const own = incidentFolder(locations);
+  const names = await readdir(dirname(own), { recursive: true }).catch(() => []);
+  const incidents: Incident[] = [];
+  for (const path of names.map((name) => join(dirname(own), name))) {
+    if (dirname(path) === own || !RECORD_NAME.test(basename(path))) continue;
+    const record = await readIncident(path).catch(() => undefined);
+    if (record?.program && isProgramOf(locations.root, record.program)) incidents.push(record);
+  }
+  return incidents.sort(newestFirst);
+}
+
+/** A program among a project's dependencies is someone else's. */
+function isProgramOf(root: string, program: string): boolean {
+  return holds(root, program) && !relative(root, program).split(sep).includes("node_modules");
+}
+
+function newestFirst(a: Incident, b: Incident): number {
+  return b.lastSeen.localeCompare(a.lastSeen);
 }
 
 /** Lifts the halt, and keeps the incident with its violations as a resolved record. */
