@@ -19,6 +19,7 @@ import {
   type SchemaLike,
   typeOf,
 } from "./json-schema.js";
+import { impliedType } from "./keywords.js";
 
 export interface FlattenOptions {
   /** Clients check results against an output schema, so there a null must stay allowed. */
@@ -82,7 +83,8 @@ export function flatten(schema: JsonSchema, options: FlattenOptions): JsonSchema
 
 /** One flat schema for a value that may match any of `nodes`. What it cannot hold, it says in words. */
 function merge(nodes: SchemaLike[], place: Place): JsonSchema {
-  const all = nodes.flatMap((node) => alternatives(node, place.root));
+  const given = nodes.flatMap((node) => alternatives(node, place.root));
+  const all = place.io === "input" ? given.map(withImpliedType) : given;
   place.visits.left -= Math.max(1, all.length);
   const nonNull = all.filter((option) => option.type !== "null");
   const options = place.io === "input" && nonNull.length > 0 ? nonNull : all;
@@ -123,6 +125,11 @@ function merge(nodes: SchemaLike[], place: Place): JsonSchema {
     ...descriptions,
     ...remarks,
   ]);
+}
+
+function withImpliedType(option: JsonSchema): JsonSchema {
+  const type = typeOf(option) ? undefined : impliedType(option);
+  return type ? { ...option, type } : option;
 }
 
 /** The branches that apply only under a condition, and may declare fields of their own. */

@@ -107,3 +107,17 @@ export function hasUnportablePattern({ pattern }: Fields): boolean {
     return true;
   }
 }
+
+const KEYWORDS_OF_TYPE = {
+  string: ["pattern", "minLength", "maxLength"],
+  number: ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
+  array: ["minItems", "maxItems", "uniqueItems"],
+};
+
+/** The type that the author of a field with none must have meant, since its limits apply to no other. */
+export function impliedType(schema: Fields): string | undefined {
+  const types = Object.entries(KEYWORDS_OF_TYPE).flatMap(([type, keywords]) =>
+    keywords.some((keyword) => schema[keyword] !== undefined) ? type : [],
+  );
+  return types.length === 1 ? types[0] : undefined;
+}

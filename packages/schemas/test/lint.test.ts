@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEED } from "../../../test/helpers.js";
 import { lintTools, portableSchema } from "../src/index.js";
+import { BEYOND_MENDING } from "./oracle.js";
 
 const object = (properties) => ({ type: "object", properties });
 const tool = (fields) => ({ name: "a", inputSchema: object({ n: { type: "number" } }), ...fields });
@@ -45,10 +46,20 @@ test.each([
   ["wrong-type", { properties: { a: { type: "string" } } }],
   ["wrong-type", { items: { type: "string" } }],
   ["wrong-type", { enum: ["a", "b"] }],
+  ["untyped-field", { pattern: "^a" }],
+  ["untyped-field", { minimum: 1 }],
+  ["untyped-field", { maxItems: 3 }],
 ])("%s is found and mended in %j", (rule, field) => {
   const listed = withField(field);
   expect(rules([listed])).toEqual([rule]);
   expect(rules([tool({ inputSchema: portableSchema(listed.inputSchema) })])).toEqual([]);
+});
+
+test("a field that takes any value is found, and is given no type that would narrow it", () => {
+  const field = { description: "The body", default: "none" };
+  expect(rules([withField(field)])).toEqual(["untyped-field"]);
+  expect(portableSchema(object({ x: field })).properties.x).toEqual(field);
+  expect(portableSchema(object({ x: { maxLength: 3 } })).properties.x.type).toBe("string");
 });
 
 test("a plain pattern is listed as it is, and any other in words", () => {
@@ -108,7 +119,9 @@ test("any schema, once portable, has no finding about its keywords", () => {
   fc.assert(
     fc.property(schema, schema, (x, d) => {
       const inputSchema = portableSchema({ ...object({ x }), $defs: { d } });
-      expect(rules([tool({ inputSchema })]).filter((rule) => rule !== "large-schema")).toEqual([]);
+      expect(rules([tool({ inputSchema })]).filter((rule) => !BEYOND_MENDING.test(rule))).toEqual(
+        [],
+      );
     }),
     { seed: SEED, numRuns: 1000, endOnFailure: true },
   );

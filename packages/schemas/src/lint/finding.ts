@@ -64,6 +64,11 @@ const RULES = {
       "The Gemini API rejects properties on anything but an object, and items on anything but an array.",
     fix: "Give the type that the other keywords describe, or remove them.",
   },
+  "untyped-field": {
+    severity: "warning",
+    breaks: "Home Assistant refuses the server, and older releases of Gemini CLI skip the tool.",
+    fix: "Give it a type. For any JSON value, take a string and parse it.",
+  },
   "invalid-keyword": {
     severity: "error",
     breaks: "The Claude and OpenAI APIs reject a schema that is not valid in draft 2020-12.",

@@ -10,6 +10,8 @@ import { type Finding, finding } from "./finding.js";
 
 const UNIONS = ["oneOf", "anyOf"];
 const TYPE_OF_KEYWORD = { properties: "object", items: "array" };
+// A field with one of these has a type, or gets another finding.
+const SAYS_TYPE = ["type", "enum", "const", "properties", "items", "$ref", "allOf", ...UNIONS];
 const NAMED_SCHEMAS = ["properties", "$defs", "definitions", "patternProperties"];
 const NESTED_SCHEMAS = [...UNIONS, "allOf", "items", "prefixItems", "additionalProperties"];
 
@@ -68,16 +70,20 @@ export function* lintSchema(schema: Fields, path: string, depth = 0): Generator<
 
 function* lintShape(schema: Fields, path: string): Generator<Finding> {
   if ([...UNIONS, "allOf", "$ref"].some((keyword) => keyword in schema)) return;
-  const { type, required, properties, description } = schema;
-  // A flat listing gives a field of several types none, and names them in words.
-  const namesTypes = type === undefined && String(description).includes("One of: ");
+  const { type, required, properties } = schema;
   for (const [keyword, wanted] of Object.entries(TYPE_OF_KEYWORD)) {
-    if (schema[keyword] === undefined || namesTypes || [type].flat().includes(wanted)) continue;
+    if (schema[keyword] === undefined || namesTypes(schema) || [type].flat().includes(wanted))
+      continue;
     const actual = type === undefined ? "no type" : `the type ${JSON.stringify(type)}`;
     yield finding("wrong-type", `It has ${keyword}, but ${actual}.`, path);
   }
   if (type === undefined && Array.isArray(schema.enum)) {
     yield finding("wrong-type", "It has an enum, but no type.", path);
+  }
+  for (const [name, field] of Object.entries(fieldsOf(properties))) {
+    if (isRecord(field) && !namesTypes(field) && !SAYS_TYPE.some((keyword) => keyword in field)) {
+      yield finding("untyped-field", "It has no type.", `${path}.properties.${name}`);
+    }
   }
   for (const name of Array.isArray(required) ? required : []) {
     if (Object.hasOwn(fieldsOf(properties), name)) continue;
@@ -87,6 +93,11 @@ function* lintShape(schema: Fields, path: string): Generator<Finding> {
       path,
     );
   }
+}
+
+/** A flat listing gives a field of several types none, and names them in words. */
+function namesTypes({ type, description }: Fields): boolean {
+  return type === undefined && String(description).includes("One of: ");
 }
 
 // Only these hold schemas. A field may well be named "oneOf", and a default may contain anything.
