@@ -84,6 +84,15 @@ export interface DefineTool<Given = unknown> {
   <Result, Input extends z.ZodType = z.ZodObject<Record<never, never>>, Context = Given>(
     definition: SingleDefinition<Input, z.output<Input>, Result, Context> & Untyped,
   ): SingleTool<Input, Result, Context>;
+  /** No valid tool gets this far. TypeScript quotes the last overload, and this one blames the right field. */
+  <Output extends AnySchema = z.ZodUnknown, Input extends AnySchema = AnySchema, Context = Given>(
+    definition: { output?: Output } & SingleDefinition<
+      Input,
+      TypeOf<Input>,
+      MaybeLater<DataFor<Output>>,
+      Context
+    >,
+  ): Tool<Context>;
 }
 
 type Definition =
