@@ -20,6 +20,7 @@ import type { Exchange } from "./exchange.js";
 import { throughMiddleware } from "./middleware.js";
 import { isInputRequired, type Reply, type Settled, settle } from "./reply.js";
 import { optionsFor, type Runner, type Runtime } from "./runner.js";
+import { noteShown, refusePartialCopy } from "./write-back.js";
 import { type Handler, handlerOf, type PreparedCall, type RunContext, type Tool } from "./tool.js";
 import { outputListing, refuseReshaping } from "./typed-output.js";
 
@@ -66,8 +67,9 @@ export function createRunner(tool: Tool, runtime: Runtime): Runner {
       const reply = await withFailureNoted(incoming, prepared, await execute(incoming, prepared));
       const question = questionIn(reply, exchange);
       if (question) return { question };
-      const { attachments, meta } = reply;
-      return { answer: await answer(incoming, prepared.params, reply), attachments, meta };
+      const shown = await answer(incoming, prepared.params, reply);
+      noteShown(incoming, reply.data, shown);
+      return { answer: shown, attachments: reply.attachments, meta: reply.meta };
     } catch (thrown) {
       if (exchange.question) return { question: exchange.question };
       const error = await runtime.failures.handle(thrown, callOf(incoming, prepared));
@@ -89,6 +91,7 @@ async function prepare(incoming: Incoming): Promise<Prepared> {
   const { action, effect, args, run } = await handler.prepare(own);
   const params = await checkOutputParams(output, options);
   if (listing) refuseReshaping(params);
+  if (effect !== "read") await refusePartialCopy(incoming);
   context.needsAllRows = anyGiven(params, "needsAllRows");
   return { action, effect, args, run, params };
 }

@@ -1,4 +1,10 @@
-import { type Answer, answerError, answerFromStore, answerWith } from "@mcp-sluice/output/private";
+import {
+  type Answer,
+  answerError,
+  answerFromStore,
+  answerWith,
+  shownLog,
+} from "@mcp-sluice/output/private";
 import { throughMiddleware } from "./middleware.js";
 import { optionsFor, type Runner, type Runtime } from "./runner.js";
 
@@ -12,6 +18,7 @@ export function createReadRunner(tool: string, runtime: Runtime): Runner {
     // The data passed the middleware before it was stored, so a page is shown to it but not changed.
     const read = async (): Promise<string[]> => {
       answer = await answerFromStore(args, options);
+      shownLog(options.store, options.owner).addRead(args, answer);
       return [...answer.blocks];
     };
     try {

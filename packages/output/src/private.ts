@@ -13,3 +13,5 @@ export { answerFromStore } from "./read-result.js";
 export { forCaller } from "./host/stores/results.js";
 export { resultsToDrop } from "./host/stores/shares.js";
 export { outputStage } from "./transport/output-stage.js";
+export { shownLog } from "./transport/shown.js";
+export { refusalOfWrite } from "./transport/write-back.js";
