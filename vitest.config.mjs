@@ -7,11 +7,12 @@ const CORPUS_TESTS = "{packages,apps}/*/test/**/*.corpus.test.ts";
 // Kills, races, long property runs, large inputs and walks through many commands. They cost a third
 // of the time, so `npm test` leaves them out. CI runs them, and they count for coverage.
 const LONG_TESTS = [
-  "apps/cli/test/{commit-kill,gate,review-person,review-races,search}.test.ts",
+  "apps/cli/test/{commit-kill,gate,merge-approval,review-person,review-races,search}.test.ts",
   "packages/output/test/{*.property,containment,shortcut}.test.ts",
   "packages/proxy/test/reference.test.ts",
   "packages/tools-commit/test/no-loss.test.ts",
   "packages/tools-search/test/large-tree.test.ts",
+  "test/endings.test.ts",
 ];
 const shared = {
   setupFiles: ["test/scratch-home.ts"],
