@@ -83,6 +83,15 @@ test.each([
   ["docker login -u ann -p ", "hunter", " example.com"],
   ['az login -u ann -p "', "two words", '"'],
   ["mongosh -u ann -p ", "hunter", ""],
+  ['os.environ["API_KEY"] = "', "hunter", '"'],
+  ["app.config['SECRET_KEY']='", "two words", "'"],
+  ["ENV DB_PASSWORD ", "hunter", ""],
+  ['setx API_KEY "', "hunter", '"'],
+  ["aws configure set aws_secret_access_key ", "hunter", " --profile a"],
+  ["requirepass ", "hunter", ""],
+  ["gh secret set DEPLOY --body ", "hunter", ""],
+  ['ConvertTo-SecureString "', "hunter", '" -AsPlainText'],
+  ["echo ", "hunter", " | docker login -u ann --password-stdin"],
   ["sshpass -p ", "hunter", " ssh -p 22 host"],
   ["redis-cli -h db -a ", "hunter", " ping"],
   ["sqlcmd -U sa -P ", "hunter", ""],
@@ -179,6 +188,9 @@ test.each([
   "pip install sk-learn-compatible-estimators",
   "task-3f2a9c1e-7b4d-4e8a-9c21-5d6f7a8b9c0d",
   `if (text.startsWith("${pem("BEGIN")}")) return parse(text);`,
+  'os.environ["API_KEY"] = key',
+  'echo "$TOKEN" | docker login -u ann --password-stdin',
+  "ENV API_TOKEN $API_TOKEN",
 ])("leaves source code alone: %s", (code) => {
   expect(maskSecrets(code)).toBe(code);
 });

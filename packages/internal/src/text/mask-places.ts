@@ -87,6 +87,17 @@ const SETTINGS = [
   // A name and its value as two fields, as in .NET's settings, Kubernetes and PHP's define.
   after(String.raw`\b(?:key|name)="${ANY_NAME}" {1,9}value="`, IN_QUOTES, "gi"),
   after(String.raw`\bname: ${ANY_NAME}\r?\n {0,40}value: ["']?`, SHELL_WORD, "gi"),
+  after(String.raw`\[${QUOTE}${ANY_NAME}${QUOTE}\] {0,3}= {0,3}${QUOTE}`, IN_QUOTES, "gi"),
+  // Commands and settings that put only a space between a name and its value.
+  after(
+    String.raw`(?:(?:\bsetx|\bsetenv|^ENV|\bconfig(?:ure)? set) ${ANY_NAME}|^requirepass|\bsecret set \w{1,80} (?:--body|-b)|\bConvertTo-SecureString(?= ${QUOTE})) (?:${QUOTE})?`,
+    SHELL_WORD,
+    "gim",
+  ),
+  after(
+    String.raw`\becho (?:-n )?(?=[^|\n]{1,200}\|[^|\n]{1,200}--password-stdin)(?:${QUOTE})?`,
+    SHELL_WORD,
+  ),
   after(String.raw`\bdefine\( ?["']${ANY_NAME}["'], ?["']`, IN_QUOTES, "gi"),
   after(
     String.raw`\b(?:(?:with|encrypted|login|set) password(?: ?=)?|identified (?:with \w{1,40} )?by) ["']`,
@@ -114,7 +125,7 @@ const WEBHOOK = after(
 );
 
 // Most texts have none of these, and one search costs less than all of the patterns.
-const SETTING_SIGN = /pass|pw|secret|token|key|cookie|auth|sig|identified/i;
+const SETTING_SIGN = /pass|pw|secret|securestring|token|key|cookie|auth|sig|identified/i;
 const FLAG_SIGN = /\s-[pPawsk-]|pass:/;
 
 /** The patterns that may find something in the text. */
