@@ -2,6 +2,7 @@
 import type { Fields } from "@mcp-sluice/internal/json";
 import {
   type Answer,
+  anyGiven,
   type CallOptions,
   refusalOfWrite,
   shownLog,
@@ -30,5 +31,5 @@ export function noteShown(
   const shown = shownLog(options.store, options.owner);
   const source = { tool: tool.name, args: own };
   if (answer.next) shown.addFirst(source, output, answer, "");
-  else if (Object.keys(output).length === 0) shown.forget(source);
+  else if (!answer.error && !anyGiven(output, "derivesAnswer")) shown.forget(source);
 }

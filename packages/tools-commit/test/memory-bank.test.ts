@@ -56,7 +56,7 @@ test("a read that was cut cannot be written back", async () => {
 
   const write = async (args) =>
     errorOf(await manage("write", { file: "roadmap.md", ...args })).code;
-  expect(await write({ content: texts(cut)[0] })).toBe("VERSION_REQUIRED");
+  expect(await write({ content: texts(cut)[0] })).toBe("PARTIAL_COPY");
   const version = versionIn(await call("manage_file", { request, max_output_bytes: 130_000 }));
   expect(await write({ content: texts(cut).join("\n"), version })).toBe("CUT_CONTENT");
   expect(read(ROADMAP)).toBe(content);
