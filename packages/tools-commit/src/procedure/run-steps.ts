@@ -18,12 +18,12 @@ export async function startRun(
   working: Config,
   repository: Repository,
 ): Promise<Run> {
-  const config = await stagedConfig(working, repository);
-  const [head, tree, isApprovalNeeded] = await Promise.all([
+  const [config, head, isApprovalNeeded] = await Promise.all([
+    stagedConfig(working, repository),
     commitOf(repository, "HEAD"),
-    stagedTree(repository),
     needsApproval(repository, [repository.prefix]),
   ]);
+  const tree = await stagedTree(repository);
   return {
     options,
     config,

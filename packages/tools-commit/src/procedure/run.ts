@@ -39,13 +39,15 @@ export async function runCommitProcedure(options: CommitOptions): Promise<Commit
     throw error;
   });
   const warnings = warningsOf(run);
-  const commit = (await git(root, ["rev-parse", "HEAD"])).trim();
-  const branch = (await git(root, ["branch", "--show-current"])).trim() || null;
+  const [commit, branch] = await Promise.all([
+    git(root, ["rev-parse", "HEAD"]),
+    git(root, ["branch", "--show-current"]),
+  ]);
   return {
     ...(warnings.length > 0 && { warnings }),
-    commit,
+    commit: commit.trim(),
     repository: run.repository.top,
-    branch,
+    branch: branch.trim() || null,
     steps,
   };
 }
