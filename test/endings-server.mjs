@@ -128,7 +128,7 @@ function serveHttp(make) {
     const session = sessions.get(request.headers.get("mcp-session-id")) ?? (await newSession());
     return session.handleRequest(request);
   }
-  const server = createServer(async (incoming, outgoing) => {
+  async function respond(incoming, outgoing) {
     const { method, headers } = incoming;
     const body = method === "POST" ? await buffer(incoming) : undefined;
     const gone = new AbortController();
@@ -137,7 +137,9 @@ function serveHttp(make) {
     const response = await answer(new Request("http://127.0.0.1/mcp", init));
     outgoing.writeHead(response.status, Object.fromEntries(response.headers)).flushHeaders();
     await pipeline(response.body ?? [], outgoing).catch(() => {});
-  }).listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}/mcp`));
+  }
+  const server = createServer((incoming, outgoing) => void respond(incoming, outgoing));
+  server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}/mcp`));
 }
 
 const make = await MAKERS[kind]();

@@ -72,8 +72,9 @@ function* lintShape(schema: Fields, path: string): Generator<Finding> {
   if ([...UNIONS, "allOf", "$ref"].some((keyword) => keyword in schema)) return;
   const { type, required, properties } = schema;
   for (const [keyword, wanted] of Object.entries(TYPE_OF_KEYWORD)) {
-    if (schema[keyword] === undefined || namesTypes(schema) || [type].flat().includes(wanted))
+    if (schema[keyword] === undefined || namesTypes(schema) || [type].flat().includes(wanted)) {
       continue;
+    }
     const actual = type === undefined ? "no type" : `the type ${JSON.stringify(type)}`;
     yield finding("wrong-type", `It has ${keyword}, but ${actual}.`, path);
   }
