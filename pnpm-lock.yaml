@@ -106,18 +106,12 @@ importers:
 
   apps/bench:
     dependencies:
-      '@mcp-sluice/formatters':
-        specifier: workspace:^
-        version: link:../../packages/formatters
       '@mcp-sluice/kit':
         specifier: workspace:^
         version: link:../../packages/kit
       '@mcp-sluice/output':
         specifier: workspace:^
         version: link:../../packages/output
-      '@mcp-sluice/server':
-        specifier: workspace:^
-        version: link:../server
       '@mcp-sluice/storage':
         specifier: workspace:^
         version: link:../../packages/storage
@@ -130,18 +124,9 @@ importers:
       '@modelcontextprotocol/server-everything':
         specifier: 2026.8.31
         version: 2026.8.31(@cfworker/json-schema@4.1.8)
-      '@modelcontextprotocol/server-filesystem':
-        specifier: 2026.8.31
-        version: 2026.8.31(@cfworker/json-schema@4.1.8)(zod@4.6.7)
-      '@modelcontextprotocol/server-memory':
-        specifier: 2026.8.31
-        version: 2026.8.31(@cfworker/json-schema@4.1.8)(zod@4.6.7)
       gpt-tokenizer:
         specifier: 4.1.2
         version: 4.1.2
-      jq-web:
-        specifier: 0.6.2
-        version: 0.6.2
       mcp-sluice:
         specifier: workspace:^
         version: link:../cli

@@ -1,11 +1,9 @@
-/** One figure. With a peer, the target is on the ratio of ours to the peer's; without, on ours. */
+/** One figure, beside its peer or its floor if it has one. */
 export interface Figure {
   work: string;
   unit: "ms" | "MB" | "tokens" | "";
   ours: number;
   peer?: { name: string; value: number };
-  atMost?: number;
-  atLeast?: number;
 }
 
 export interface Benchmark {

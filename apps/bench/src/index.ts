@@ -4,22 +4,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { errorMessage } from "@mcp-sluice/internal/errors";
 import type { Benchmark } from "./benchmark.js";
-import { answers } from "./benchmarks/answers.js";
 import { commit } from "./benchmarks/commit.js";
 import { filterCommand } from "./benchmarks/filter-command.js";
-import { filters } from "./benchmarks/filters.js";
 import { firstAnswers } from "./benchmarks/first-answers.js";
 import { growth } from "./benchmarks/growth.js";
 import { history } from "./benchmarks/history.js";
 import { hook } from "./benchmarks/hook.js";
-import { largeResults } from "./benchmarks/large-results.js";
 import { overhead } from "./benchmarks/overhead.js";
 import { proxy } from "./benchmarks/proxy.js";
 import { realResults } from "./benchmarks/real-results.js";
 import { review } from "./benchmarks/review.js";
 import { search } from "./benchmarks/search.js";
 import { soak } from "./benchmarks/soak.js";
-import { stages } from "./benchmarks/stages.js";
 import { chartOf } from "./chart.js";
 import { sectionOf } from "./report.js";
 
@@ -27,18 +23,14 @@ const BENCHMARKS: Benchmark[] = [
   realResults,
   firstAnswers,
   growth,
-  largeResults,
-  answers,
   overhead,
   proxy,
   hook,
-  filters,
   filterCommand,
   history,
   search,
   review,
   commit,
-  stages,
   soak,
 ];
 const PAGE = new URL("../../../docs/performance.md", import.meta.url);
@@ -70,15 +62,16 @@ for (const benchmark of BENCHMARKS) {
 // A benchmark that failed may have left a server, which ends with its pipe.
 process.exit(Number(failed));
 
-function replaceSection(changed: Benchmark, section: string): void {
-  const [introduction = "", ...old] = readFileSync(PAGE, "utf8")
+/** The page also has sections that no benchmark writes, and those stay as they are. */
+function replaceSection({ title }: Benchmark, section: string): void {
+  const isOf = (text: string, name: string): boolean => text.startsWith(`## ${name}\n`);
+  const sections = readFileSync(PAGE, "utf8")
     .trim()
-    .split(/\n+(?=## )/);
-  const sectionFor = (benchmark: Benchmark): string | [] =>
-    benchmark === changed
-      ? section
-      : (old.find((text) => text.startsWith(`## ${benchmark.title}\n`)) ?? []);
-  writeFileSync(PAGE, `${[introduction, ...BENCHMARKS.flatMap(sectionFor)].join("\n\n")}\n`);
+    .split(/\n+(?=## )/)
+    .map((text) => (isOf(text, title) ? section : text));
+  if (!sections.includes(section)) sections.push(section);
+  writeFileSync(PAGE, `${sections.join("\n\n")}\n`);
   const charted = BENCHMARKS.filter((benchmark) => benchmark.charted !== false);
-  writeFileSync(new URL("performance.svg", PAGE), chartOf(charted.flatMap(sectionFor)));
+  const drawn = sections.filter((text) => charted.some((each) => isOf(text, each.title)));
+  writeFileSync(new URL("performance.svg", PAGE), chartOf(drawn));
 }

@@ -93,10 +93,3 @@ export function watchPings(ping: () => unknown): () => Promise<Ping[]> {
     return Promise.all(pings);
   };
 }
-
-/** The longest wait for an answer to `ping` during the work. */
-export async function longestPing(ping: () => unknown, work: () => unknown): Promise<number> {
-  const stop = watchPings(ping);
-  await timeOf(work).finally(stop);
-  return Math.max(0, ...(await stop()).map(({ sentAt, answeredAt }) => answeredAt - sentAt));
-}

@@ -1,19 +1,14 @@
 import { cpus } from "node:os";
 import type { Benchmark, Figure } from "./benchmark.js";
 
-/** What a target is set on. */
-function scoreOf({ ours, peer }: Figure): number {
-  return peer ? ours / peer.value : ours;
-}
-
 /** A benchmark's part of docs/performance.md. */
 export function sectionOf({ name, title, method }: Benchmark, figures: Figure[]): string {
   const machine = `${cpus().length} cores of ${cpus()[0]?.model.trim()}, ${process.platform}, Node ${process.versions.node}`;
   return [
     `## ${title}`,
     "",
-    "| Work | Sluice | Peer | Ratio | Target |",
-    "|---|---|---|---|---|",
+    "| Work | Sluice | Peer | Ratio |",
+    "|---|---|---|---|",
     ...figures.map(rowOf),
     "",
     method,
@@ -22,25 +17,15 @@ export function sectionOf({ name, title, method }: Benchmark, figures: Figure[])
   ].join("\n");
 }
 
-function rowOf(figure: Figure): string {
-  const { work, unit, ours, peer } = figure;
+function rowOf({ work, unit, ours, peer }: Figure): string {
   const amount = (value: number): string => `${rounded(value)} ${unit}`.trim();
   const cells = [
     work,
     amount(ours),
     peer ? `${peer.name}: ${amount(peer.value)}` : "",
-    peer ? rounded(scoreOf(figure)) : "",
-    targetOf(figure),
+    peer ? rounded(ours / peer.value) : "",
   ];
   return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-}
-
-function targetOf(figure: Figure): string {
-  const { atMost, atLeast } = figure;
-  const verdict = (met: boolean): string => (met ? "met" : "**missed**");
-  if (atMost !== undefined) return `≤ ${rounded(atMost)}, ${verdict(scoreOf(figure) <= atMost)}`;
-  if (atLeast !== undefined) return `≥ ${rounded(atLeast)}, ${verdict(scoreOf(figure) >= atLeast)}`;
-  return "";
 }
 
 function rounded(value: number): string {

@@ -15,26 +15,12 @@ const WORDS = "the parser fails when a café's name has emoji in cache request t
   " ",
 );
 
-/** The filters that models write most. */
-export const FILTERS = {
-  length: "length",
-  slice: ".[0:20]",
-  select: '.[] | select(.status == "error" and .score > 90) | {id, title}',
-  map: "map({id, status, login: .user.login})",
-  group_by: "group_by(.status) | map({status: .[0].status, count: length})",
-  sort_by: "sort_by(.score) | .[-10:]",
-  add: "map(.score) | add",
-  min_by: "min_by(.score)",
-  unique: "map(.status) | unique",
-  test: '[.[] | select(.title | test("cache.*retry")) | .id]',
-};
-
 export function rowsOfSize(megabytes: number): Row[] {
   const bytesARow = JSON.stringify(makeRows(1000)).length / 1000;
   return makeRows(Math.round((megabytes * 1e6) / bytesARow));
 }
 
-export function makeRows(count: number): Row[] {
+function makeRows(count: number): Row[] {
   let seed = 1;
   const below = (limit: number): number => {
     seed = (seed * 48_271) % 2_147_483_647;

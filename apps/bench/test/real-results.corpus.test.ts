@@ -7,13 +7,7 @@ import { logKindOf } from "../../../packages/output/src/text/logs/is-log.js";
 import { kindsIn } from "../../../packages/output/src/text/logs/kinds.js";
 import { corpusPath, scratchFolder, tokensOf } from "../../../test/helpers.js";
 import { mean, median, quantile } from "../src/measure.js";
-import {
-  answerTo,
-  labelledLogs,
-  rowsOnAPage,
-  shareShown,
-  withoutStamps,
-} from "../src/real/logs.js";
+import { answerTo, labelledLogs, shareShown, withoutStamps } from "../src/real/logs.js";
 import { firstAnswersToResults, realQuestions, tokensToAnswer } from "../src/real/questions.js";
 import { proxyBeforeReplay, SLUICE } from "../src/servers.js";
 
@@ -126,6 +120,11 @@ test("nine logs in ten are known without their stamps, and none of 1,000 source 
 test("a page of 8,000 tokens holds 20 GitHub issues, and all 30 search results", async () => {
   const folder = scratchFolder();
   const proxy = await openProxy(folder);
-  expect(await rowsOnAPage("github-issues.json", proxy, folder)).toBeGreaterThanOrEqual(20);
-  expect(await rowsOnAPage("github-search.json", proxy, folder)).toBe(30);
+  const rowsOnAPage = async (name) => {
+    const text = readFileSync(corpusPath("payloads", name), "utf8");
+    const [page] = await answerTo(text, proxy, folder, { max_output_tokens: 8000 });
+    return Number(/^\w*\[(\d+)\]\{/m.exec(page)[1]);
+  };
+  expect(await rowsOnAPage("github-issues.json")).toBeGreaterThanOrEqual(20);
+  expect(await rowsOnAPage("github-search.json")).toBe(30);
 });

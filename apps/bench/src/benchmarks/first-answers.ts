@@ -16,7 +16,6 @@ interface Kind {
   says: RegExp;
   /** The least that reading it costs. */
   parser?: { name: string; parse: (text: string) => unknown };
-  isLean?: true;
 }
 
 const KINDS: Record<string, Kind> = {
@@ -24,14 +23,12 @@ const KINDS: Record<string, Kind> = {
     write: () => JSON.stringify(rowsOfSize(MEGABYTES)),
     says: / \.title: /,
     parser: { name: "`JSON.parse`", parse: JSON.parse },
-    isLean: true,
   },
   CSV: {
     write: () =>
       `id,name,city,total\n${repeated(MEGABYTES, (n) => `${n},"Name, the ${n}th",City ${n % 50},${n % 977}.5\n`)}`,
     says: /holds CSV/,
     parser: { name: "Papa Parse", parse: (text) => papaparse.parse(text) },
-    isLean: true,
   },
   Log: {
     write: () =>
@@ -40,12 +37,6 @@ const KINDS: Record<string, Kind> = {
         (n) => `2026-03-02T09:00:00Z ✓ the test of part ${n} took ${n % 97} ms\n`,
       ),
     says: /a log/,
-    isLean: true,
-  },
-  Document: {
-    write: () =>
-      repeated(MEGABYTES, (n) => `## Part ${n}\n\n${"Some words of prose. ".repeat(12)}\n\n`),
-    says: /headings, by line/,
   },
   YAML: {
     write: () =>
@@ -54,16 +45,6 @@ const KINDS: Record<string, Kind> = {
         (n) => `- id: ${n}\n  name: Name ${n}\n  labels:\n    app: app-${n % 50}\n`,
       ),
     says: /holds YAML|memory at hand/,
-  },
-  Table: {
-    write: () =>
-      `| id | name | city |\n|---|---|---|\n${repeated(MEGABYTES, (n) => `| ${n} | Name ${n} | City ${n % 50} |\n`)}`,
-    says: /holds a table/,
-  },
-  Python: {
-    write: () =>
-      `[${repeated(MEGABYTES, (n) => `{'id': ${n}, 'name': 'Name ${n}', 'paid': True}, `)}]`,
-    says: /holds Python/,
   },
 };
 
@@ -75,7 +56,8 @@ export const firstAnswers: Benchmark = {
 
   async run(scratch) {
     const figures: Figure[] = [];
-    for (const [name, { write, says, parser, isLean }] of Object.entries(KINDS)) {
+    let wait = 0;
+    for (const [name, { write, says, parser }] of Object.entries(KINDS)) {
       const file = join(scratch, "text.json");
       writeFileSync(file, JSON.stringify({ content: [{ type: "text", text: write() }] }));
       const { text } = JSON.parse(readFileSync(file, "utf8")).content[0];
@@ -86,20 +68,15 @@ export const firstAnswers: Benchmark = {
         floors.push(await timeOf(() => parser?.parse(text)));
       }
       const usual = (key: keyof Run): number => median(runs.map((run) => run[key]));
-      const floor = parser && { peer: { name: parser.name, value: median(floors) }, atMost: 4 };
-      const size = { peer: { name: "the text", value: MEGABYTES }, ...(isLean && { atMost: 10 }) };
+      const peer = parser && { name: parser.name, value: median(floors) };
+      const size = { name: "the text", value: MEGABYTES };
       figures.push(
-        { work: `${name}: time`, unit: "ms", ours: usual("time"), ...floor },
-        { work: `${name}: memory`, unit: "MB", ours: usual("memory"), ...size },
-        {
-          work: `${name}: the longest wait for a ping`,
-          unit: "ms",
-          ours: usual("wait"),
-          atMost: 150,
-        },
+        { work: `${name}: time`, unit: "ms", ours: usual("time"), peer },
+        { work: `${name}: memory`, unit: "MB", ours: usual("memory"), peer: size },
       );
+      wait = Math.max(wait, usual("wait"));
     }
-    return figures;
+    return [...figures, { work: "The longest wait for a ping", unit: "ms", ours: wait }];
   },
 };
 

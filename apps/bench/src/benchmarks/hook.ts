@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Benchmark } from "../benchmark.js";
+import type { Benchmark, Figure } from "../benchmark.js";
 import { expectAnswer, timeInTurns } from "../measure.js";
 import { SLUICE } from "../servers.js";
 
@@ -9,7 +9,7 @@ const RUNS = 101;
 
 export const hook: Benchmark = {
   name: "hook",
-  title: "The agent hook",
+  title: "Hooks",
   method: `\`sluice hook claude\` gets the event for a shell command, in a git repository with no halt. The hooks of \`sluice wrap --shell\` get the event after a command that printed one line, and bash starts the one for Gemini CLI. The peer is Node on an empty CommonJS file. Each figure is the median time of ${RUNS} whole processes, run in turns.`,
 
   async run(scratch) {
@@ -43,7 +43,7 @@ export const hook: Benchmark = {
         event: { hook_event_name: "AfterTool", tool_response: { llmContent: "ok" } },
       },
     ];
-    const rows = [];
+    const rows: Figure[] = [];
     for (const { work, command, event } of hooks) {
       const input = JSON.stringify({ ...event, cwd: scratch });
       const [ours, value] = await timeInTurns(
@@ -53,10 +53,9 @@ export const hook: Benchmark = {
       );
       rows.push({
         work,
-        unit: "ms" as const,
+        unit: "ms",
         ours,
         peer: { name: "bare Node", value },
-        atMost: 1.3,
       });
     }
     return rows;

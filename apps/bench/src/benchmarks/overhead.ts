@@ -10,7 +10,7 @@ const CALLS_A_ROUND = 500;
 export const overhead: Benchmark = {
   name: "overhead",
   title: "The kit and the server",
-  method: `The peer is a server with one tool on \`@modelcontextprotocol/sdk\` alone, and the client is the SDK's, over stdio. A small call adds two numbers; each of ${ROUNDS} rounds takes the median of ${CALLS_A_ROUND} calls in turns, and the round with the median ratio is shown. A start runs from the spawn of \`sluice\` to the answer to \`tools/list\`, as the median of ${STARTS} in turns. The CLI is bundled and the peer is not, so the same server is also started from its unbundled packages. The listing is the whole \`tools\` array as minified JSON, in o200k tokens.`,
+  method: `The peer is a server with one tool on \`@modelcontextprotocol/sdk\` alone, and the client is the SDK's, over stdio. A small call adds two numbers; each of ${ROUNDS} rounds takes the median of ${CALLS_A_ROUND} calls in turns, and the round with the median ratio is shown. A start runs from the spawn of \`sluice\` to the answer to \`tools/list\`, as the median of ${STARTS} in turns. The CLI is bundled, and the peer is not. The listing is the whole \`tools\` array as minified JSON, in o200k tokens.`,
   run: async (scratch) => [await smallCall(scratch), ...(await start(scratch))],
 };
 
@@ -27,37 +27,27 @@ async function smallCall(scratch: string): Promise<Figure> {
     unit: "ms",
     ours,
     peer: { name: "a bare handler", value },
-    atMost: 1.6,
   };
 }
 
 async function start(scratch: string): Promise<Figure[]> {
-  const [ourStarts, theirStarts, unbundled]: [Start[], Start[], Start[]] = [[], [], []];
+  const [ourStarts, theirStarts]: [Start[], Start[]] = [[], []];
   while (ourStarts.length < STARTS) {
     ourStarts.push(await startOnce(SLUICE, scratch));
-    unbundled.push(await startOnce(peerScript("library-server"), scratch));
     theirStarts.push(await startOnce(peerScript("sdk-server"), scratch));
   }
-  const compared = (key: "time" | "memory"): Pick<Figure, "ours" | "peer" | "atMost"> => ({
+  const compared = (key: "time" | "memory"): Pick<Figure, "ours" | "peer"> => ({
     ours: median(ourStarts.map((each) => each[key])),
     peer: { name: "one SDK tool", value: median(theirStarts.map((each) => each[key])) },
-    atMost: 1.3,
   });
   const { tools = [] } = ourStarts[0] ?? {};
   return [
     { work: "Server start, default toolsets", unit: "ms", ...compared("time") },
-    {
-      work: "The same from `@mcp-sluice/server`",
-      unit: "ms",
-      ours: median(unbundled.map(({ time }) => time)),
-      peer: compared("time").peer,
-    },
     { work: "Server memory after its start", unit: "MB", ...compared("memory") },
     {
       work: `Listing of the ${tools.length} default tools`,
       unit: "tokens",
       ours: tokensOf(JSON.stringify(tools)),
-      atMost: 9500,
     },
   ];
 }

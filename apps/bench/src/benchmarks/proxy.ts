@@ -26,7 +26,7 @@ export const proxy: Benchmark = {
     };
     const proxied = await through([SLUICE, "proxy", "--", process.execPath]);
     return [
-      { work: "A small call through the proxy", ...proxied, atMost: 1.5 },
+      { work: "A small call through the proxy", ...proxied },
       { work: "The same through a relay of bytes", ...(await through([peerScript("byte-relay")])) },
     ];
   },

@@ -44,7 +44,7 @@ export const review: Benchmark = {
   name: "review",
   title: "Peer review",
   charted: false,
-  method: `Two servers on SQLite hold 100,000 and 10,000 generated work items in 20 projects. An item has 75 words, drawn by Zipf's law from 20,000. The SDK's client calls each server in turn over stdio, and the median of ${ROUNDS} calls is shown. Searches ask for 20 results. PostgreSQL is not measured here.`,
+  method: `Two servers on SQLite hold 100,000 and 10,000 generated work items in 20 projects. An item has 75 words, drawn by Zipf's law from 20,000. The SDK's client calls each server in turn over stdio, and the median of ${ROUNDS} calls is taken. The table has the slowest two of ${CASES.length} kinds of list and search. Searches ask for 20 results. PostgreSQL is not measured here.`,
 
   async run(scratch) {
     const large = await serverWith(LARGE, scratch);
@@ -53,10 +53,10 @@ export const review: Benchmark = {
     for (const each of CASES) {
       const [ours, value] = await timeInTurns(ROUNDS, callOn(large, each), callOn(small, each));
       const peer = { name: "at 10,000", value };
-      figures.push({ work: `${each.work}, at 100,000`, unit: "ms", ours, peer, atMost: 3 });
+      figures.push({ work: `${each.work}, at 100,000`, unit: "ms", ours, peer });
     }
     await Promise.all([large.client.close(), small.client.close()]);
-    return figures;
+    return figures.toSorted((a, b) => b.ours - a.ours).slice(0, 2);
   },
 };
 

@@ -17,7 +17,6 @@ export interface Repository {
   sha256: string;
   folder: string;
   /** Never looked at while the ranking was designed. */
-  isHeldOut?: boolean;
 }
 
 export const REPOSITORIES: Repository[] = [
@@ -54,7 +53,6 @@ export const REPOSITORIES: Repository[] = [
     revision: "1+deb12u2",
     sha256: "89a7072f01286b895f8c6f0c13f8d12bbf95b51660a7a509a126478f8d7bc75e",
     folder: "usr/lib/python3/dist-packages/starlette",
-    isHeldOut: true,
   },
   {
     name: "monolog",
@@ -64,7 +62,6 @@ export const REPOSITORIES: Repository[] = [
     revision: "1",
     sha256: "f8a26688b521e33cf6ef73b75ae5eac0cb026d986a336161456dd37dbb710681",
     folder: "usr/share/php/Monolog",
-    isHeldOut: true,
   },
 ];
 

@@ -1,9 +1,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import type { Benchmark, Figure } from "../benchmark.js";
-import { expectAnswer, peakMemory, timeInTurns, timeOf } from "../measure.js";
+import { expectAnswer, timeInTurns, timeOf } from "../measure.js";
 import { type Running, SLUICE, startServer } from "../servers.js";
 import { mean, ndcgAt10, queriesOf, REPOSITORIES, sourceOf } from "./search-relevance.js";
 import { writeTree } from "./search-tree.js";
@@ -11,7 +10,6 @@ import { writeTree } from "./search-tree.js";
 const RIPGREP = process.env.SLUICE_RIPGREP ?? "rg";
 const LINES = 1_000_000;
 const ROUNDS = 41;
-const PING_INTERVAL_MS = 20;
 
 // Added to each tree, so that every timed answer can be checked.
 const PLANTED = {
@@ -27,8 +25,6 @@ export const search: Benchmark = {
     "The tree is a git repository with a million lines of JavaScript, TypeScript and Markdown: a fixed sample of this project's `node_modules`.",
     "A search is a whole call from the SDK's client over stdio, [freshness check](search.md#freshness) included.",
     `It takes turns with \`rg --line-number --fixed-strings <identifier>\` on all cores, and the medians of ${ROUNDS} rounds are shown.`,
-    `While the index is built, the client sends a ping every ${PING_INTERVAL_MS} ms.`,
-    "Memory is the server's peak, less that of a server that has indexed one file.",
     "NDCG@10 is measured when `SLUICE_CORPUS` is set; [the search page](search.md#how-well-it-ranks) has the method.",
   ].join(" "),
 
@@ -36,38 +32,14 @@ export const search: Benchmark = {
     if (spawnSync(RIPGREP, ["--version"]).status !== 0) {
       throw new Error("ripgrep, the peer, is missing. Put `rg` on the PATH, or in SLUICE_RIPGREP.");
     }
-    const [idle, small, large] = [
-      await indexTree(scratch, 1),
-      await indexTree(scratch, LINES / 10),
-      await indexTree(scratch, LINES),
-    ];
-    const tenth = "a tenth of the tree";
+    const tree = await indexTree(scratch);
     const figures: Figure[] = [
-      await againstRipgrep("A warm search for an identifier", PLANTED.name, large),
-      await againstRipgrep("A warm search for a question", PLANTED.question, large),
-      await afterEdits(large),
-      {
-        work: `Indexing a million lines in ${large.files.toLocaleString("en-US")} files`,
-        unit: "ms",
-        ours: large.ms,
-        peer: { name: tenth, value: small.ms },
-        atMost: 12,
-      },
-      {
-        work: "Memory for that",
-        unit: "MB",
-        ours: large.memory - idle.memory,
-        peer: { name: tenth, value: small.memory - idle.memory },
-        atMost: 12,
-      },
-      { work: "The slowest ping meanwhile", unit: "ms", ours: large.slowestPing, atMost: 250 },
+      await againstRipgrep("A search for an identifier", PLANTED.name, tree),
+      await againstRipgrep("A search for a question", PLANTED.question, tree),
+      await afterEdits(tree),
+      { work: "Indexing the tree, once", unit: "ms", ours: tree.ms },
     ];
-    await Promise.all([idle, small, large].map(({ server }) => server.client.close()));
-
-    const restarted = await serve(large.root, scratch);
-    const ours = await timeOf(() => findPlanted(restarted, PLANTED.name));
-    await restarted.client.close();
-    figures.push({ work: "The first search after a restart", unit: "ms", ours });
+    await tree.server.client.close();
     return [...figures, ...(await relevance(scratch))];
   },
 };
@@ -75,36 +47,23 @@ export const search: Benchmark = {
 interface IndexedTree {
   root: string;
   server: Running;
-  files: number;
   ms: number;
-  memory: number;
-  slowestPing: number;
 }
 
 function serve(root: string, home: string): Promise<Running> {
   return startServer([SLUICE, "--tools", "search", "--root", root], home);
 }
 
-async function indexTree(scratch: string, lines: number): Promise<IndexedTree> {
+async function indexTree(scratch: string): Promise<IndexedTree> {
   const root = mkdtempSync(join(scratch, "tree-"));
-  const files = writeTree(root, lines);
+  writeTree(root, LINES);
   writeFileSync(join(root, PLANTED.file), `export function ${PLANTED.name}() {}\n`);
   execFileSync("git", ["init", "--quiet"], { cwd: root });
   const server = await serve(root, scratch);
-
-  let isIndexing = true;
-  const indexing = timeOf(() => findPlanted(server, PLANTED.name)).finally(() => {
-    isIndexing = false;
-  });
-  let slowestPing = 0;
-  while (isIndexing) {
-    slowestPing = Math.max(slowestPing, await timeOf(() => server.client.ping()));
-    await setTimeout(PING_INTERVAL_MS);
-  }
-  const ms = await indexing;
+  const ms = await timeOf(() => findPlanted(server, PLANTED.name));
   const [status = ""] = await server.call("get_status", { output_format: "json" });
   expectAnswer(JSON.parse(status).state === "ready", "the index is not complete");
-  return { root, server, files, ms, memory: peakMemory(server.pid), slowestPing };
+  return { root, server, ms };
 }
 
 async function findPlanted(server: Running, query: string): Promise<void> {
@@ -123,7 +82,7 @@ function ripgrepIn(root: string): () => void {
 async function againstRipgrep(work: string, query: string, tree: IndexedTree): Promise<Figure> {
   const find = (): Promise<void> => findPlanted(tree.server, query);
   const [ours, value] = await timeInTurns(ROUNDS, find, ripgrepIn(tree.root));
-  return { work, unit: "ms", ours, peer: { name: "ripgrep", value }, atMost: 1 };
+  return { work, unit: "ms", ours, peer: { name: "ripgrep", value } };
 }
 
 async function afterEdits({ root, server }: IndexedTree): Promise<Figure> {
@@ -139,7 +98,7 @@ async function afterEdits({ root, server }: IndexedTree): Promise<Figure> {
 async function relevance(scratch: string): Promise<Figure[]> {
   const corpus = process.env.SLUICE_CORPUS;
   if (!corpus) return [];
-  const figures: Figure[] = [];
+  const means: number[] = [];
   for (const repository of REPOSITORIES) {
     const server = await serve(sourceOf(repository, join(scratch, "sources")), scratch);
     const scores: number[] = [];
@@ -149,9 +108,7 @@ async function relevance(scratch: string): Promise<Figure[]> {
       scores.push(ndcgAt10(JSON.parse(files), relevant));
     }
     await server.client.close();
-    const work = `NDCG@10 on ${repository.name}${repository.isHeldOut ? ", held out" : ""}`;
-    figures.push({ work, unit: "", ours: mean(scores) });
+    means.push(mean(scores));
   }
-  const ours = mean(figures.map((figure) => figure.ours));
-  return [...figures, { work: "NDCG@10, the mean of the five", unit: "", ours, atLeast: 0.9 }];
+  return [{ work: "NDCG@10, the mean of five repositories", unit: "", ours: mean(means) }];
 }

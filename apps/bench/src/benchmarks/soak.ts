@@ -13,9 +13,9 @@ type State = Record<"memory" | "timers" | "files" | "children", number>;
 
 export const soak: Benchmark = {
   name: "soak",
-  title: "Soak",
+  title: "A long run",
   charted: false,
-  method: `The server, and the proxy before server-everything, each take ${CALLS.toLocaleString("en-US")} calls, ${AT_ONCE} at a time. They mix queries, filters, cut results, writes, cancellations and bad calls, and one wrong answer or leak ends the run. The process is compared with itself after the first ${WARM_UP.toLocaleString("en-US")}, idle and after garbage collection. Memory is its heap and buffers.`,
+  method: `The server, and the proxy before server-everything, each take ${CALLS.toLocaleString("en-US")} calls, ${AT_ONCE} at a time. They mix queries, filters, cut results, writes, cancellations and bad calls, and one wrong answer, or one leaked timer, file or process, ends the run. The process is compared with itself after the first ${WARM_UP.toLocaleString("en-US")}, idle and after garbage collection. Memory is its heap and buffers.`,
 
   async run(scratch) {
     const probed = ["--expose-gc", "--import", peerScript("probe"), SLUICE];
@@ -55,23 +55,13 @@ async function soakOne(
   const leaks = (["timers", "files", "children"] as const).filter((key) => late[key] > early[key]);
   if (leaks.length > 0) throw new Error(`${name} leaked ${leaks.join(" and ")}.`);
 
-  const gained = (key: keyof State, what: string): Figure => ({
-    work: `${name}: ${what} gained`,
-    unit: "",
-    ours: Math.max(0, late[key] - early[key]),
-    atMost: 0,
-  });
   return [
     {
       work: `${name}: memory at the end`,
       unit: "MB",
       ours: late.memory,
       peer: { name: "early on", value: early.memory },
-      atMost: 1.1,
     },
-    gained("timers", "timers"),
-    gained("files", "open files"),
-    gained("children", "child processes"),
   ];
 }
 

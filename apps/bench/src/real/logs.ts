@@ -39,10 +39,3 @@ export function answerTo(
   writeFileSync(join(folder, "text.json"), JSON.stringify({ content: [{ type: "text", text }] }));
   return proxy.call("get", { file: "text.json", ...args });
 }
-
-/** How many rows of a recorded GitHub reply one page of 8,000 tokens holds. */
-export async function rowsOnAPage(name: string, proxy: Running, folder: string): Promise<number> {
-  const text = readFileSync(corpusPath("payloads", name), "utf8");
-  const [page = ""] = await answerTo(text, proxy, folder, { max_output_tokens: 8000 });
-  return Number(/^\w*\[(\d+)\]\{/m.exec(page)?.[1]);
-}

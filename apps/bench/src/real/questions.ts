@@ -6,7 +6,7 @@ import type { Running } from "../servers.js";
 import { tokensOf } from "../tokens.js";
 import { PLANS, type Plan } from "./plans.js";
 
-export interface Question {
+interface Question {
   file: string;
   question: string;
   asked: string;
@@ -40,7 +40,7 @@ export async function firstAnswersToResults(proxy: Running): Promise<string[]> {
 }
 
 /** The tokens of a call's arguments and of its answer. */
-export function costOf(tool: string, args: unknown, texts: string[]): number {
+function costOf(tool: string, args: unknown, texts: string[]): number {
   return tokensOf(tool + JSON.stringify(args)) + tokensOf(texts.join("\n"));
 }
 
