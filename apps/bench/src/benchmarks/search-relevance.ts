@@ -16,7 +16,6 @@ export interface Repository {
   revision?: string;
   sha256: string;
   folder: string;
-  /** Never looked at while the ranking was designed. */
 }
 
 export const REPOSITORIES: Repository[] = [

@@ -9,8 +9,8 @@ const SOURCE = /(?<!\.min)\.(?:[cm]?[jt]s|md)$/;
 const MAX_FILE_LINES = 10_000;
 const MAX_MEAN_LINE = 100;
 
-/** Fills `root` to this many lines, and returns how many files that took. */
-export function writeTree(root: string, lines: number): number {
+/** Fills `root` to this many lines. */
+export function writeTree(root: string, lines: number): void {
   const seen = new Set<string>();
   let written = 0;
   for (const path of shuffledSources()) {
@@ -23,7 +23,7 @@ export function writeTree(root: string, lines: number): number {
     mkdirSync(dirname(target), { recursive: true });
     writeFileSync(target, text);
     written += count;
-    if (written >= lines) return seen.size;
+    if (written >= lines) return;
   }
   throw new Error(`node_modules has only ${written} lines of source, and ${lines} are needed.`);
 }
