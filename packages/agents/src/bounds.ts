@@ -145,7 +145,7 @@ export function createBounds(toolNames: string[], given: WrapToolsOptions): Boun
     reader: {
       name: readToolName,
       // A framework's tool takes only the parameters that it lists, unlike the tools of a server.
-      description: "Query a truncated result by its id.",
+      description: "Query a cut result by id.",
       canRead: (id, origin) => conversationOf(origin).holds(id),
       schema: (isStrict) => (isStrict ? toStrict(listing.inputSchema) : listing.inputSchema),
       async read(args, origin) {

@@ -71,7 +71,7 @@ export function readResultTool(options: Settings = {}): {
     name: options.readToolName ?? READ_TOOL_NAME,
     title: "Read more",
     description:
-      "Query a truncated result by its id. grep, section and query also work on a tool's first call.",
+      "Query a cut result by id. All parameters but diff, line and offset also work on a first call.",
     inputSchema: {
       type: "object",
       properties,

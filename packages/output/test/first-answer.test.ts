@@ -171,11 +171,11 @@ test("any kind and any default budget gives a first answer that fits, and pages 
 });
 
 describe("ways back in", () => {
-  test("query gives the best passages in about 1,000 tokens, from text, strings and rows", async () => {
+  test("query gives the best passages in about 800 tokens, from text, strings and rows", async () => {
     const text = KINDS.document(6000);
     for (const data of [text, { title: "T", body: text }]) {
       const id = idOf(await filterOutput(data));
-      expect(tokens(await readResult({ id, query: "words" }))).toBeLessThan(1300);
+      expect(tokens(await readResult({ id, query: "words" }))).toBeLessThan(1000);
       const [best] = await rowsOf({ id, query: "what about Topic777?" });
       expect(best.text).toContain("topic777");
       expect(

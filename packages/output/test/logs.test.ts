@@ -98,6 +98,7 @@ test("a build's digest names the failing step, keeps each error and drops what p
   const passed = (from) => linesOf(900, (n) => `  Passed Shop.Tests.Case${from + n} [${n % 9} ms]`);
   const log = [
     "##[group]Run ./probe",
+    "  test -x probe || exit 1",
     "error: no such option --fast, going on without it",
     "##[group]Run dotnet test",
     ...errors.flatMap((error, n) => [...passed(n * 900), error]),
@@ -106,7 +107,7 @@ test("a build's digest names the failing step, keeps each error and drops what p
     "##[error]Process completed with exit code 1.",
   ].join("\n");
   const notice = noticeOf(await filterOutput(log));
-  expect(notice).toContain("It fails in the step at line 3: Run dotnet test");
+  expect(notice).toContain("It fails in the step at line 4: Run dotnet test");
   for (const line of [...errors, "Failed Shop.Tests.Rounding"]) expect(notice).toContain(line);
   expect(notice.match(/Passed/g)?.length ?? 0).toBeLessThanOrEqual(1);
 });

@@ -153,6 +153,15 @@ describe("grep", () => {
     );
   });
 
+  test("with a group, and more matches than a page holds, gives the commonest values of all", async () => {
+    const { ask } = await stored(
+      repeat(900, (n) => `Visit ${n} came from ${n % 3 ? "home" : "work"}\n`),
+    );
+    expect(noticeOf(await ask({ grep: "from (\\w+)" }))).toContain(
+      'the first group is "home"×600, "work"×300.',
+    );
+  });
+
   test("with stats_only tallies its first group", async () => {
     const { ask } = await stored(text);
     const [tally] = texts(await ask({ grep: "fix.* in (\\w+)", stats_only: true }));

@@ -78,7 +78,7 @@ const OUTPUT = {
 
 /** Those that a tool takes if it lists its fields, and has none of the same name. */
 const SEARCH = {
-  grep: { ...text("RE2; matching lines or rows"), ...COMPUTES },
+  grep: { ...text("RE2; gives rows, or lines under their N= headings"), ...COMPUTES },
   context: integer(0, "Lines round grep or line", () => MAX_CONTEXT),
   section: { ...text("A heading, definition or file, by name or line"), ...COMPUTES },
   query: { ...text("Words; gives the best passages"), ...COMPUTES },

@@ -7,7 +7,7 @@ import type { FilterInput } from "./jq/run-filter.js";
 import type { Request } from "./request.js";
 
 /** A broad search would otherwise fill the whole budget before the caller has seen how broad it is. */
-export const FINDINGS_TOKENS = 1500;
+export const FINDINGS_TOKENS = 700;
 
 /** What one stage hands to the next. */
 export interface Draft {
@@ -57,6 +57,20 @@ export function dataOf({ result, asText }: Draft, notes: Set<string>): JsonValue
 export function searchedIn(draft: Draft, { params, notes }: Request): JsonValue {
   const isText = draft.asText !== undefined || params.output_format === "text";
   return (isText ? draft.result.text : undefined) ?? dataOf(draft, notes);
+}
+
+/** Whether a stage after the search will work on its rows. */
+export function computesLater(params: Request["params"]): boolean {
+  return Boolean(
+    params.jq_filter || params.stats_only || params.stats_first || params.content_summary,
+  );
+}
+
+/** Whether what a search finds goes straight to a model, for which plain lines are cheaper than rows. */
+export function isReadByModel({ params, options }: Request): boolean {
+  return (
+    !computesLater(params) && !options.structured && (params.output_format ?? "auto") === "auto"
+  );
 }
 
 /** What jq gets. Only a filter takes a lone number or a quoted string for JSON. */

@@ -1,5 +1,6 @@
 // `grep` with `stats_only`: how often the pattern's first group has each value.
 import { type JsonValue, stringifyJson } from "@mcp-sluice/internal/json";
+import { spelt } from "../profile/spelt.js";
 import { valueResult } from "../result/create.js";
 import { linesOf } from "../result/lines.js";
 import { stringsIn, wholePart } from "../result/parts.js";
@@ -10,6 +11,21 @@ import { type Regex, withoutColours } from "./grep-text.js";
 const SHOWN_ROWS = 10;
 
 export function tallyOfGroup(value: JsonValue, regex: Regex): Draft {
+  return { result: valueResult(countGroup(value, regex)), isTally: true, showRows: SHOWN_ROWS };
+}
+
+/** The commonest values in a sentence, for a search that has found more than its first page shows. */
+export function noteOnGroup(value: JsonValue, regex: Regex): string {
+  const { distinct, tally } = countGroup(value, regex);
+  const commonest = tally.slice(0, SHOWN_ROWS / 2).map(([key, count]) => `${spelt(key)}×${count}`);
+  const others = distinct > commonest.length ? `, and ${distinct - commonest.length} others` : "";
+  return `In all matches, the first group is ${commonest.join(", ")}${others}.`;
+}
+
+function countGroup(
+  value: JsonValue,
+  regex: Regex,
+): { count: number; distinct: number; tally: [string | null, number][] } {
   const counts = new Map<string | null, number>();
   let count = 0;
   const search = (text: string): void => {
@@ -31,6 +47,5 @@ export function tallyOfGroup(value: JsonValue, regex: Regex): Draft {
     if (count === before && typeof row !== "string") search(stringifyJson(row));
   }
   const tally = [...counts].sort(([, a], [, b]) => b - a);
-  const answer = { count, distinct: counts.size, tally };
-  return { result: valueResult(answer), isTally: true, showRows: SHOWN_ROWS };
+  return { count, distinct: counts.size, tally };
 }

@@ -19,14 +19,15 @@ import {
   wholePart,
 } from "../result/parts.js";
 import { mainRows, withRows } from "../result/rows.js";
-import { type Draft, FINDINGS_TOKENS, searchedIn } from "./draft.js";
-import { tallyOfGroup } from "./grep-tally.js";
+import { computesLater, type Draft, FINDINGS_TOKENS, isReadByModel, searchedIn } from "./draft.js";
+import { noteOnGroup, tallyOfGroup } from "./grep-tally.js";
 import { listMatches, matchesInText, type Regex } from "./grep-text.js";
 import { AS_MARKDOWN } from "./read-as.js";
 import type { Request } from "./request.js";
 import { type Locate, locatorFor } from "./to-store.js";
 
 const MAX_MAIN_STRINGS = 6;
+const BYTES_A_TOKEN = 4;
 const SHOWN_OF_LONG_STRING = 60;
 
 interface Search {
@@ -42,7 +43,7 @@ interface Search {
  * reader, and rows of `{ line, offset, text }` for a filter or a named format.
  */
 export function grep(given: Draft, request: Request): Draft {
-  const { params, options, meter, notes } = request;
+  const { params, meter, notes } = request;
   if (!params.grep) return given;
   const pattern = patternCompiler()(params.grep, "grep");
   const regex = metered(pattern, meter);
@@ -62,18 +63,18 @@ export function grep(given: Draft, request: Request): Draft {
   if (params.stats_only && !params.jq_filter && pattern.groupCount() > 0) {
     return tallyOfGroup(value, regex);
   }
-  const keepsRowsWhole = Boolean(
-    params.jq_filter || params.stats_only || params.stats_first || params.content_summary,
-  );
   const search = {
     regex,
     context: params.context ?? 0,
     locate: locatorFor(draft, request),
-    keepsRowsWhole,
+    keepsRowsWhole: computesLater(params),
   };
-  const isForReader =
-    !keepsRowsWhole && !options.structured && (params.output_format ?? "auto") === "auto";
+  const isForReader = isReadByModel(request);
   const listed = isForReader ? asLines(draft, value, search) : undefined;
+  // A caller who captures a value in more lines than a page holds most often wants them counted.
+  if (listed && pattern.groupCount() > 0 && listed.length > FINDINGS_TOKENS * BYTES_A_TOKEN) {
+    notes.add(noteOnGroup(value, regex));
+  }
   return listed === undefined
     ? {
         result: valueResult(matchesIn(value, search)),

@@ -13,23 +13,22 @@ export interface Listed {
   before?: number;
 }
 
-/** As in `git grep`, a heading is a line with `=` after its number. None is given twice. */
+/** As in `git grep`, a heading is a line with `=` after its number. The lines stay in order. */
 export function withHeadings(result: TextResult, lines: readonly Listed[]): string[] {
   const numbers = lines.flatMap(({ number }) => number ?? []);
   const headings = headingsOf(result, numbers);
-  const given = new Set(numbers);
   const listed: string[] = [];
   let waiting: string[] = [];
-  let place = 0;
+  let [place, reached] = [0, 0];
   for (const { number, text, before = 0 } of lines) {
     waiting.push(text);
     if (number === undefined) continue;
     for (const { line, title } of headings[place++] ?? []) {
-      if (!given.has(line) && line < number - before) {
+      if (line > reached && line < number - before) {
         listed.push(`${line}= ${cutToCharacters(title.trim(), MAX_HEADING)}`);
       }
-      given.add(line);
     }
+    reached = number;
     for (const each of waiting) listed.push(each);
     waiting = [];
   }

@@ -1,5 +1,5 @@
 // The passages that best match some words, ranked by BM25.
-import { estimateTokens } from "@mcp-sluice/formatters";
+import { estimateTokens, format } from "@mcp-sluice/formatters";
 import {
   isContainer,
   type JsonObject,
@@ -16,14 +16,14 @@ import {
 } from "@mcp-sluice/internal/text";
 import { budgetOf, hasOwnBudget } from "../contract/budget.js";
 import { charge, type Meter } from "../contract/meter.js";
-import { valueResult } from "../result/create.js";
+import { textResult, valueResult } from "../result/create.js";
 import { linesOf } from "../result/lines.js";
 import { childrenOf, LONG_STRING, type Part, stringsIn, wholePart } from "../result/parts.js";
-import { type Draft, searchedIn } from "./draft.js";
+import { type Draft, isReadByModel, searchedIn } from "./draft.js";
 import type { Request } from "./request.js";
 import { locatorFor } from "./to-store.js";
 
-const ANSWER_TOKENS = 1000;
+const ANSWER_TOKENS = 800;
 const MIN_PASSAGE = 300;
 const MAX_PASSAGE = 900;
 
@@ -40,12 +40,13 @@ interface Passage {
 export function query(draft: Draft, request: Request): Draft {
   const { params, options, notes } = request;
   if (!params.query) return draft;
-  const ranked = rank(searchedIn(draft, request), params.query, request.meter);
+  const searched = searchedIn(draft, request);
+  const ranked = rank(searched, params.query, request.meter);
 
   const { bytes, tokens } = budgetOf(params, options);
   let room = Math.min(hasOwnBudget(params) ? Infinity : ANSWER_TOKENS, tokens * 0.8, bytes / 5);
   const locate = locatorFor(draft, request);
-  const rows: JsonValue[] = [];
+  const rows: JsonObject[] = [];
   for (const { part, fields } of ranked) {
     const row = { ...locate(part), ...fields };
     room -= estimateTokens(stringifyJson(row));
@@ -56,7 +57,20 @@ export function query(draft: Draft, request: Request): Draft {
   else if (rows.length < ranked.length) {
     notes.add(`These are the best ${rows.length} of ${ranked.length} passages that match well.`);
   }
-  return { result: valueResult(rows) };
+  const isOfOneText = rows.length > 0 && typeof searched === "string";
+  return isOfOneText && isReadByModel(request)
+    ? { result: textResult(asLines(rows)), asText: "always" }
+    : { result: valueResult(rows) };
+}
+
+/** Each passage as it was written, below its line's number and its heading. */
+function asLines(rows: JsonObject[]): string {
+  const said = (value: JsonValue | undefined): string => (value ? format(value, "text") : "");
+  const passages = rows.map(
+    ({ line, under, text }) => `[Line ${said(line)}${under ? `, under ${said(under)}` : ""}]\n${said(text)}`,
+  );
+  const id = said(rows[0]?.id);
+  return [`The best passages${id && ` (id ${id})`}:`, ...passages].join("\n");
 }
 
 function rank(value: JsonValue, words: string, meter: Meter): Passage[] {

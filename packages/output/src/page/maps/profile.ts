@@ -21,6 +21,9 @@ const SHORT_LIST = 20;
 // Objects with more different keys than this, most of which each lacks, are small dictionaries.
 const MANY_KEYS = 40;
 
+// These are the numbers that people most often ask about.
+const AMOUNT = /total|amount|price|cost|count|score|size|duration/i;
+
 type Shown = Map<Place, Detail | "name">;
 type Step = [Place, Detail | "name"];
 
@@ -119,7 +122,10 @@ function byInterest(places: Place[]): Place[] {
     const isPlumbing = isIdName(key) || textRange?.max.includes("://") || isRepeat;
     const kind =
       isPlumbing || isInTuple(place) ? 1 : isCategory || numberRange ? 4 : sizes ? 1.5 : 2;
-    return kind / (1 + depthOf(place, rowsAbove(place)) / 10);
+    return (
+      (kind + Number(Boolean(numberRange) && AMOUNT.test(key ?? ""))) /
+      (1 + depthOf(place, rowsAbove(place)) / 10)
+    );
   };
   return places
     .filter((place) => !isHeading(place) || place.fields.size === 0)

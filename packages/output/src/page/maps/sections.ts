@@ -56,7 +56,7 @@ export function sectionMapOf(result: TextResult, isPage = false): Mapped {
       before,
       less(budget, [...opening, ...reports, ...ending]),
       (chosen) => [
-        `${kind === "tree" ? "Some" : chosen.length < all.length ? `${chosen.length} of ${all.length}` : "Its"} ${NAMES[kind] ?? "headings"}, by line${isStored ? "; section gives any one" : ""}:`,
+        `${kind === "tree" ? "Some" : chosen.length < all.length ? `${chosen.length} of ${all.length}` : "Its"} ${NAMES[kind] ?? "headings"}${kind === "diff" && chosen.length < all.length ? " (new, deleted or most changed)" : ""}, by line${isStored ? "; section gives any one" : ""}:`,
         ...chosen.map((each) =>
           quoted(
             `${each.line}|`,

@@ -31,7 +31,7 @@ const ROOMS = {
   page: { tokens: 300, beginning: 20, forChanges: 260 },
   serviceLog: { tokens: 560, beginning: 60, forChanges: 260 },
   // Two runs of a build differ mostly in their timings, and what is wanted is still the failure.
-  buildLog: { tokens: 1375, beginning: 25, forChanges: 60 },
+  buildLog: { tokens: 1345, beginning: 25, forChanges: 60 },
 } satisfies Record<string, Room>;
 
 const KINDS = {

@@ -5,13 +5,14 @@ import { errorScore, isBadExit, isRoutine, visibleText } from "./signals.js";
 
 const LAST_LINES = 2;
 // A line that is worth less than this is left out even if there is room for it.
-const LEAST_WORTH = 0.25;
+const LEAST_WORTH = 0.6;
 const STRONG = 8;
 const RARE_SCORE = 6;
 
 // How much of a line's score reaches the next line on each side. Details follow their error.
-const [FADE_AFTER, FADE_BEFORE] = [0.9, 0.6];
-const FADE_BEFORE_EXIT = 0.95;
+const [FADE_AFTER, FADE_BEFORE] = [0.88, 0.6];
+// Where no line reports an error, the cause is likely to be somewhere in the last lines before the exit.
+const [FADE_BEFORE_EXIT, FADE_BEFORE_EXPLAINED_EXIT] = [0.95, 0.8];
 
 // A line is one of a list if this many begin with the same word, one after another.
 const LIST = 6;
@@ -45,10 +46,25 @@ export function ratedLinesOf(
   const entries = entriesOf(log);
   markLists(entries);
   markRare(entries);
-  rate(entries);
-  const failure =
-    entries.find(({ isExit }) => isExit) ?? entries.findLast(({ score }) => score >= STRONG);
-  return { lines: entries, step: failure && steps.findLast(({ line }) => line <= failure.number) };
+  const stepOf = ({ number }: Entry): Section | undefined =>
+    steps.findLast(({ line }) => line <= number);
+  const exit = entries.find(({ isExit }) => isExit);
+  const failure = exit ?? entries.findLast(({ score }) => score >= STRONG);
+  const step = failure && stepOf(failure);
+  // If a step explains its own failure, then of the earlier steps only their plain errors matter.
+  const explains = ({ number, score, text }: Entry): boolean =>
+    score >= STRONG &&
+    number > (step?.line ?? 0) &&
+    number < (exit?.number ?? Infinity) &&
+    !isBadExit(text);
+  const isExplained = entries.some(explains);
+  if (isExplained && step) {
+    for (const entry of entries) {
+      if (entry.number < step.line) entry.score = entry.score < STRONG ? 0 : entry.score / 2;
+    }
+  }
+  rate(entries, isExplained ? FADE_BEFORE_EXPLAINED_EXIT : FADE_BEFORE_EXIT);
+  return { lines: entries, step };
 }
 
 function entriesOf(log: string): Entry[] {
@@ -63,7 +79,7 @@ function entriesOf(log: string): Entry[] {
       previous.repeats++;
       continue;
     }
-    const key = text.slice(0, 120).replace(/\d+/g, "0");
+    const key = text.slice(0, 120).replace(/ *\d+/g, "0");
     const shape = shapes.get(key) ?? { count: 0 };
     if (shape.count === 0) shapes.set(key, shape);
     const score = errorScore(text, raw);
@@ -91,7 +107,7 @@ function entriesOf(log: string): Entry[] {
 function markLists(entries: Entry[]): void {
   let [word, start] = ["", 0];
   for (const { text, place, score } of entries) {
-    const own = score > 0 ? "" : (/^\p{L}{3,}|^\/\w+/u.exec(text)?.[0] ?? "");
+    const own = score > 0 ? "" : (/^ ?\p{L}{3,}|^\/\w+/u.exec(text)?.[0] ?? "");
     if (own !== word || own === "") [word, start] = [own, place];
     const length = place - start + 1;
     for (const entry of length < LIST
@@ -115,15 +131,18 @@ function markRare(entries: Entry[]): void {
 }
 
 /** A line is worth showing for what it says, for its neighbours, and for coming shortly before the end. */
-function rate(entries: Entry[]): void {
+function rate(entries: Entry[], fadeBeforeExit: number): void {
   const context = new Float64Array(entries.length);
   let distance = entries.some(({ isExit }) => isExit) ? Infinity : 0;
   let carried = 0;
   for (const entry of entries.toReversed()) {
     distance = entry.isExit ? 0 : distance + 1;
     const nearness = 0.25 + 0.75 / (1 + distance / 150);
-    entry.worth = (entry.score * nearness) / Math.sqrt(1 + entry.earlier);
-    context[entry.place] = 0.6 * carried + 2.5 * FADE_BEFORE_EXIT ** distance;
+    // Many lines of one shape that only hint at trouble, such as by their colour, are a table.
+    const isTable = entry.score < RARE_SCORE && entry.shape.count > LIST;
+    entry.worth =
+      (entry.score * nearness) / Math.sqrt(isTable ? entry.shape.count * LIST : 1 + entry.earlier);
+    context[entry.place] = 0.6 * carried + 2.5 * fadeBeforeExit ** distance;
     carried = Math.max(carried, entry.worth) * FADE_BEFORE;
   }
   carried = 0;

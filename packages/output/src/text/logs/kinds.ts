@@ -11,6 +11,7 @@ const MAX_WORDS = 40;
 const MIN_VARIANTS = 3;
 // A place with more different values than this holds ids or amounts, of which none is rare.
 const MAX_VALUES = 24;
+const [FEW_VALUES, MAX_SHOWN_VALUE] = [5, 16];
 
 const MASK = "*";
 // A value in quotes is one word with its name.
@@ -96,7 +97,9 @@ function goesOn(word: string, before: string): boolean {
 
 function mask(word: string): string {
   const name = /^\W?[A-Za-z_][\w.]*(?:=|[:(](?![/\\\d]))/.exec(word)?.[0];
-  return name && !/\d{2}/.test(name) ? name + MASK : MASK;
+  if (name && !/\d{2}/.test(name)) return name + MASK;
+  // A message may follow an address with no space between them.
+  return MASK + (/:[A-Z][a-z]+$/.exec(word)?.[0] ?? "");
 }
 
 function severityIn({ level, message, cells }: Entry): number {
@@ -147,9 +150,18 @@ function mergeAt(varying: number, [first, ...others]: Kind[]): void {
   }
 }
 
-/** The message, with each word as it was written if it is the same in every line. */
-export function templateOf({ words, values }: Kind): string {
-  return words
-    .map((word, place) => (values[place]?.size === 1 ? [...values[place].keys()].join() : word))
-    .join(" ");
+/**
+ * The message, with each word as it was written if it is the same in every line. In a warning or an
+ * error, a word that has only a few values is given with their counts.
+ */
+export function templateOf({ words, values, severity, count }: Kind): string {
+  const shown = words.map((word, place) => {
+    const counts = [...(values[place] ?? [])].sort(([, a], [, b]) => b.count - a.count);
+    if (counts.length === 1) return counts[0]?.[0];
+    const isFew = counts.length > 0 && counts.length <= Math.min(FEW_VALUES, count / 4);
+    const isShort = counts.every(([value]) => value.length <= MAX_SHOWN_VALUE);
+    if (severity === 0 || !isFew || !isShort) return word;
+    return `{${counts.map(([value, lines]) => `${value.replace(/[,;]$/, "")}×${lines.count}`).join(", ")}}`;
+  });
+  return shown.join(" ");
 }

@@ -12,11 +12,11 @@ const IN_OTHER_LANGUAGES =
   /(?:Fehler|FEHLER|[Ee]rreur|ERREUR|[Ee]rrore|ERRO|[Ff]out|[Bb]łąd|[Оо]шибка|ОШИБКА|エラー|错误|錯誤|오류) ?[:：!]/;
 
 const STRONG = anyOf(
-  /\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic|[Ff]ailures?)(?:\[\w+\]| [A-Z]+\d+)?[:!]/,
+  /(?<!::)\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic|[Ff]ailures?)(?:\[\w+\]| [A-Z]+\d+)?[:!]/,
   /\b(?:ERROR|FATAL|FAIL|FAILED|FAILURES?|ERR!|CRITICAL)(?![\w-])/,
-  /^\W{0,6}(?:\d+:\d+\s+)?[Ee]rror\s|\[error\]|::error\b|level=(?:error|fatal)/,
+  /^\W{0,6}(?:\d+:\d+\s+)?[Ee]rror\s|\[error\]|^\s*::error\b|level=(?:error|fatal)/,
   /\w(?:Error|Exception)(?::|$| in | at )|^Traceback |panicked at|^Caused by/,
-  /^\s*(?:not ok\b|[✖✗✘×✕●⨯❌]|\d+\) \S|E {2,}\S)|\*\*\* /,
+  /^\s*(?:not ok\b|[✖✗✘×✕●⨯❌]|\d+\) \S|E {2,}\S)|(?:^\s*|^\S+: )\*\*\* /,
   /[Aa]ssert(?:ion)?\b.{0,40}\bfail|Segmentation fault|core dumped|undefined reference/,
   /^\s*[-+]?\s*(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant)\b.{0,12}[:=]/,
   /\b[1-9]\d* (?:failed|failing|failures?|errors?|problems?|offenses?)\b|\bfail(?:ed|ures)?:? [1-9]/,
@@ -47,8 +47,9 @@ const SUCCESS = anyOf(
 const FAILS_ANYWAY =
   /^\s*(?:not ok\b|[✖✗✘×✕●⨯❌]|\w*Error:|FAIL)|^[^✓✔√]*(?<!\d|^\s*ok .*) (?:failed|FAILED)[.!:]/;
 const WARNING = /\bwarn(?:ing)?s?\b|deprecat/i;
+// A bare `exit 1` is a line of a script that the runner has echoed, and no report.
 const BAD_EXIT =
-  /exit(?:ed)?(?: with)?(?: (?:exit )?(?:code|status|value))?:? -?[1-9]\d*|non-zero (?:exit|code|status)/i;
+  /exit(?:ed(?: with)?| with|(?= (?:code|status|value)))(?: (?:exit )?(?:code|status|value))?:? -?[1-9]\d*|non-zero (?:exit|code|status)/i;
 const STACK_FRAME = /^\s+(?:at |File "|from |#\d+ )/;
 
 /** The line as a terminal would show it, without a leading timestamp. */
