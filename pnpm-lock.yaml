@@ -743,6 +743,9 @@ importers:
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
+      stubborn-fs:
+        specifier: ^2.0.0
+        version: 2.0.0
       zod:
         specifier: ^4.2.0
         version: 4.6.7

@@ -76,6 +76,10 @@ describe.each(DIALECTS)("on %s", (dialect) => {
       /^work_001 +pending_review +v2 .*\[needs you\] Rename\n$/,
     );
     expect(person("show", ID, "--from", "1").stdout).toContain(`\n-new of ${names[3]} 60\n`);
+    expect(person("show", ID).stdout).toMatch(
+      /outdated, was src\/part-3.txt:60 in version 1\n.*Was:\n.*part-3.txt 60\n.*Drop it.\n {4}.*Called it fixed/,
+    );
+    expect(person("list", "--needs-you", "--search", "renam").stdout).toContain(ID);
     expect(person("approve", ID, "--version", "1").stderr).toContain("STALE_VERSION");
     expect(person("approve", ID).stderr).toMatch(/STALE_VERSION.*--version 2/s);
     expect(person("approve", ID, "--version", "2").stdout).toBe(
@@ -102,11 +106,12 @@ test("the commands work in scripts, and show an agent's control characters as te
   await once(watcher.stderr, "data");
   const firstLine = once(createInterface(watcher.stdout), "line");
 
-  repo.stage({ "a.txt": "\u001b[2Jb\n" });
+  repo.stage({ "a.txt": "\u001b[2Jb\nad\u200bmin\r\n" });
   await worker.ok("submit_work", { ...NEW_WORK, title: "Two\nlines", gitDiff: "staged" });
   expect(JSON.parse((await firstLine)[0])).toMatchObject({ ...WORK, type: "submit" });
   expect(JSON.parse(person(["list", "--json"]).stdout).workItems).toMatchObject([{ id: ID }]);
   expect(person(["list"]).stdout).toContain("Two\\u000alines");
+  expect(person(["show", ID]).stdout).toContain("\n+ad\\u200bmin\\u000d\n");
   expect(person(["show", ID]).stdout).not.toContain("\u001b");
   expect(person(["show", ID], { FORCE_COLOR: "1", NO_COLOR: undefined }).stdout).toContain(
     "\u001b[32m+\\u001b[2Jb\u001b[39m",

@@ -1,58 +1,43 @@
-import type { ItemView, ShownSuggestion } from "@mcp-sluice/tools-review/private";
+import type { ItemView, Message } from "@mcp-sluice/tools-review/private";
 import type { JSX } from "preact";
-import { Badge, Markdown, Time } from "./parts.js";
+import { useLayoutEffect } from "preact/hooks";
+import { Markdown } from "./markdown.js";
+import { Byline, Replies, Thread } from "./thread.js";
 
+/** Each reply stands under the review or the suggestion that it answers. */
 export function Conversation({ view }: { view: ItemView }): JSX.Element {
+  useLayoutEffect(() => window.scrollTo(0, 0), []);
+  const openers = view.conversation.filter(({ replyTo }) => !replyTo);
   return (
     <ol class="conversation">
-      {view.conversation.map(({ id, at, actor, role, type, headline, text, reviewId }) => {
-        const own = view.suggestions.filter((suggestion) => suggestion.reviewId === reviewId);
-        const isRepeated = own.some(({ explanation }) => explanation === text);
-        return (
-          <li key={id} class={type}>
-            <p class="facts">
-              <strong>{actor}</strong> <Badge kind={role} /> <span>{headline}</span>{" "}
-              <Time at={at} />
-            </p>
-            {text && !isRepeated && <Markdown text={text} />}
-            {own.map((suggestion) => (
-              <SuggestionCard key={suggestion.id} suggestion={suggestion} />
-            ))}
-          </li>
-        );
-      })}
+      {openers.map((message) => (
+        <Entry key={message.id} message={message} view={view} />
+      ))}
     </ol>
   );
 }
 
-export function SuggestionCard({ suggestion }: { suggestion: ShownSuggestion }): JSX.Element {
-  const { author, severity, status, title, explanation, currentContent, suggestedContent } =
-    suggestion;
-  // A person's comment has no title of its own, and is given its first words for one.
-  const hasTitle = !explanation.trim().replace(/\s+/g, " ").startsWith(title.replace(/…$/, ""));
+function Entry({ message, view }: { message: Message; view: ItemView }): JSX.Element {
+  const { type, text, reviewId } = message;
+  const own = view.suggestions.filter((suggestion) => suggestion.reviewId === reviewId);
+  const isRepeated = own.some(({ explanation }) => explanation === text);
   return (
-    <article class={`card ${status === "pending" ? severity : "settled"}`}>
-      <p class="facts">
-        <strong>{author}</strong> <Badge kind={severity} />
-        {status !== "pending" && <Badge kind={status} />}
-        <span>{placeOf(suggestion)}</span>
-      </p>
-      {hasTitle && <h3>{title}</h3>}
-      <Markdown text={explanation} />
-      {currentContent && <pre class="removed">{currentContent}</pre>}
-      {suggestedContent && <pre class="added">{suggestedContent}</pre>}
-      {suggestion.comment && (
-        <blockquote>
-          <Markdown text={suggestion.comment} />
-        </blockquote>
+    <li class={type}>
+      <Byline message={message} />
+      {text && !isRepeated && <Markdown text={text} />}
+      {own.map((suggestion) => {
+        const replies = suggestion.replies.filter(({ replyTo }) => replyTo === suggestion.id);
+        return (
+          <Thread
+            key={suggestion.id}
+            suggestion={{ ...suggestion, replies }}
+            shownVersion={view.shownVersion}
+          />
+        );
+      })}
+      {reviewId && (
+        <Replies replies={view.conversation.filter(({ replyTo }) => replyTo === reviewId)} />
       )}
-    </article>
+    </li>
   );
-}
-
-function placeOf({ location = {}, version }: ShownSuggestion): string {
-  const { file, startLine, endLine, side, section } = location;
-  const lines = [...new Set([startLine, endLine])].filter((line) => line !== undefined).join("–");
-  const parts = [file, lines && `${side === "old" ? "old " : ""}line ${lines}`, section];
-  return [...parts, `v${version}`].filter(Boolean).join(" · ");
 }

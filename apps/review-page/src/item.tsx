@@ -1,154 +1,103 @@
 import type { ItemView } from "@mcp-sluice/tools-review/private";
 import type { JSX } from "preact";
-import { useEffect, useErrorBoundary, useState } from "preact/hooks";
-import { messageOf, useLive } from "./api.js";
+import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { messageOf, pathWith, useLive } from "./api.js";
 import { Changes } from "./changes.js";
 import { Conversation } from "./conversation.js";
-import { VerdictBar } from "./forms.js";
-import { Badge, Counts, Markdown } from "./parts.js";
+import { useReading } from "./file-list.js";
+import { Footer } from "./footer.js";
+import { Heading } from "./heading.js";
+import { Failure } from "./parts.js";
+import { addressOf, type Route } from "./route.js";
+import { holdHunk } from "./screen.js";
+import { store, useStored } from "./stored.js";
+import { Toolbar } from "./toolbar.js";
+import { useDrafts } from "./writing/drafts.js";
 
-/** Which version is shown, and which it is compared with. Zero is the newest, and none. */
-type Range = { version: number; from: number };
+// The style sheet lays the file list beside the diff from this width, and over it below.
+const ROOM_FOR_LIST = "(width >= 1200px)";
 
-export function Item({ id }: { id: string }): JSX.Element {
-  const [range, setRange] = useState<Range>({ version: 0, from: 0 });
-  const [tab, setTab] = useState<"changes" | "conversation">("changes");
-  const [isSplit, setSplit] = useState(false);
-  const query = Object.entries(range).flatMap(([name, value]) => (value ? `${name}=${value}` : []));
-  const path = `items/${encodeURIComponent(id)}?${query.join("&")}`;
-  const { data: view, error } = useLive<ItemView>(path);
+export function Item({ route }: { route: Route }): JSX.Element {
+  const { id, version, from } = route;
+  const path = pathWith(`items/${encodeURIComponent(id)}`, { version, from });
+  const { data, last: view, error } = useLive<ItemView>(path);
   // An update must never replace the text under a person who is about to approve it.
-  useEffect(() => {
-    if (view && !range.version) setRange({ version: view.shownVersion, from: 0 });
-  }, [view, range]);
-
+  useLayoutEffect(() => {
+    if (data && !version) location.replace(addressOf({ ...route, version: data.shownVersion }));
+  }, [data, route]);
   const [crash] = useErrorBoundary();
-  const problem = crash ? `This work cannot be drawn: ${messageOf(crash)}` : error;
 
-  if (!view || crash) {
-    return (
-      <main class="empty">
-        <h1 aria-live="polite">{problem ?? "Loading…"}</h1>
-        <a href="#">Back to the queue</a>
-      </main>
-    );
-  }
-  const { workItem: item, shownVersion } = view;
-  const isOpen = item.version === shownVersion && item.status !== "merged";
+  if (view && !crash) return <Loaded view={view} route={route} error={error} />;
   return (
-    <main>
-      <div class="scroller">
-        <Heading view={view} />
-        <div class="toolbar">
-          <button
-            type="button"
-            class="tab"
-            aria-pressed={tab === "changes"}
-            onClick={() => setTab("changes")}
-          >
-            Changes
-          </button>
-          <button
-            type="button"
-            class="tab"
-            aria-pressed={tab === "conversation"}
-            onClick={() => setTab("conversation")}
-          >
-            Conversation <span class="muted">{view.conversation.length}</span>
-          </button>
-          <span class="controls" hidden={tab !== "changes"}>
-            <VersionPicker view={view} range={range} onChange={setRange} />
-            <button
-              type="button"
-              class="wide"
-              aria-pressed={isSplit}
-              onClick={() => setSplit(!isSplit)}
-            >
-              Side by side
-            </button>
-          </span>
-        </div>
-        <div hidden={tab !== "changes"}>
-          <Changes path={path} view={view} isSplit={isSplit} isOpen={isOpen} />
-        </div>
-        {tab === "conversation" && <Conversation view={view} />}
-      </div>
-      {item.version > shownVersion && (
-        <p class="newer" role="status">
-          This is version {shownVersion}. The newest is version {item.version}.
-          <button
-            type="button"
-            onClick={() => setRange({ version: item.version, from: shownVersion })}
-          >
-            Show what changed
-          </button>
-        </p>
-      )}
-      <VerdictBar view={view} isOpen={isOpen} />
+    <main class="empty">
+      {crash && <h1>This work cannot be drawn: {messageOf(crash)}</h1>}
+      {!crash && (error ? <Failure error={error} /> : <h1 aria-live="polite">Loading…</h1>)}
+      <a href="#">Back to the queue</a>
     </main>
   );
 }
 
-function Heading({ view: { workItem: item, git } }: { view: ItemView }): JSX.Element {
+function Loaded(props: { view: ItemView; route: Route; error?: string }): JSX.Element {
+  const { view, route, error } = props;
+  // Until another version or comparison has come, the old diff must not stand under its label.
+  const isShown =
+    view.shownVersion === (route.version ?? view.shownVersion) && view.from === route.from;
+  const { drafts, error: draftError } = useDrafts(view);
+  const reading = useReading(view);
+  const [hasList, setList] = useState(matchMedia(ROOM_FOR_LIST).matches);
+  const isSplit = useStored("side-by-side", false);
+  const restore = useRef<() => void>(undefined);
+  useLayoutEffect(() => restore.current?.(), [isSplit]);
+  const files = view.files ?? [];
+  const problem = error ?? draftError;
   return (
-    <header class="heading">
-      <a class="narrow" href="#">
-        ← Queue
-      </a>
-      <h1>{item.title}</h1>
-      <p class="facts">
-        <Badge kind={item.status} />
-        <span>
-          {item.id} by {item.submittedBy} in {item.projectId}
-        </span>
-        {git?.branch && <code>{git.branch}</code>}
-        {git?.baseCommit && (
-          <span>
-            based on <code>{git.baseCommit.slice(0, 8)}</code>
-          </span>
+    <main>
+      <Heading view={view} isShown={isShown} />
+      <Toolbar view={view} route={route}>
+        <button
+          type="button"
+          aria-pressed={isSplit}
+          onClick={() => {
+            restore.current = holdHunk(document);
+            store("side-by-side", !isSplit);
+          }}
+        >
+          Side by side
+        </button>
+        {isShown && files.length > 1 && (
+          <button
+            type="button"
+            title="The list of files, and how many you have read"
+            aria-pressed={hasList}
+            onClick={() => setList(!hasList)}
+          >
+            Files {files.filter(reading.isRead).length}/{files.length}
+          </button>
         )}
-        {git && <Counts {...git} />}
-      </p>
-      {item.description && <Markdown text={item.description} />}
-      {item.needsPerson && <p class="note">{item.needsPerson}</p>}
-    </header>
-  );
-}
-
-function VersionPicker(props: {
-  view: ItemView;
-  range: Range;
-  onChange: (range: Range) => void;
-}): JSX.Element {
-  const { view, range, onChange } = props;
-  const numbers = view.versions.map(({ version }) => version);
-  return (
-    <>
-      <select
-        aria-label="Version"
-        value={range.version}
-        onChange={(event) => onChange({ version: Number(event.currentTarget.value), from: 0 })}
-      >
-        {numbers.map((number) => (
-          <option key={number} value={number}>
-            Version {number}
-          </option>
-        ))}
-      </select>
-      <select
-        aria-label="Compare with"
-        value={range.from}
-        onChange={(event) => onChange({ ...range, from: Number(event.currentTarget.value) })}
-      >
-        <option value={0}>All of it</option>
-        {numbers
-          .filter((number) => number < range.version)
-          .map((number) => (
-            <option key={number} value={number}>
-              Since version {number}
-            </option>
-          ))}
-      </select>
-    </>
+      </Toolbar>
+      <div class="body">
+        {!isShown && !error && <p class="hint">Loading…</p>}
+        {isShown && (
+          <Changes
+            key={`${view.shownVersion} ${view.from}`}
+            view={view}
+            drafts={drafts}
+            reading={reading}
+            isHidden={route.tab !== undefined}
+            isSplit={isSplit}
+            hasList={hasList && files.length > 1}
+            onJump={() => setList(matchMedia(ROOM_FOR_LIST).matches)}
+          />
+        )}
+        {isShown && route.tab && <Conversation view={view} />}
+      </div>
+      <Footer
+        view={view}
+        route={route}
+        isShown={isShown}
+        unsent={drafts.length}
+        problem={problem}
+      />
+    </main>
   );
 }

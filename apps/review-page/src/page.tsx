@@ -1,26 +1,18 @@
 import { type JSX, render } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { useConnection } from "./api.js";
 import { Item } from "./item.js";
 import { KeyHelp, onKey } from "./keys.js";
 import { QueuePanel } from "./queue.js";
-
-const idInAddress = (): string => location.hash.slice(1);
+import { useRoute } from "./route.js";
 
 function App(): JSX.Element {
-  const [id, setId] = useState(idInAddress);
-  const problem = useConnection();
-  useEffect(() => window.addEventListener("hashchange", () => setId(idInAddress())), []);
+  const route = useRoute();
   return (
-    <div class={id ? "app has-item" : "app"}>
-      {problem && (
-        <p class="offline" role="alert">
-          {problem}
-        </p>
-      )}
-      <QueuePanel current={id} />
-      {id ? (
-        <Item key={id} id={id} />
+    <div class={route.id ? "app has-item" : "app"}>
+      <Connection />
+      <QueuePanel current={route.id} />
+      {route.id ? (
+        <Item key={route.id} route={route} />
       ) : (
         <main class="empty">
           <h1>Choose work from the queue</h1>
@@ -32,5 +24,16 @@ function App(): JSX.Element {
   );
 }
 
+function Connection(): JSX.Element {
+  const problem = useConnection();
+  return (
+    <p class="offline" role="alert" hidden={!problem}>
+      {problem}
+    </p>
+  );
+}
+
+// The browser would go back by pixels, before the diff is there to be scrolled.
+history.scrollRestoration = "manual";
 document.addEventListener("keydown", onKey);
 render(<App />, document.body);

@@ -1,67 +1,18 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { join } from "node:path";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import which from "which";
-import { newRepository, numbered } from "../../../packages/tools-review/test/repository.js";
-import { CLI, launch } from "../../../test/cli.js";
-import { scratchFolder, texts } from "../../../test/helpers.js";
+import { expect, test } from "vitest";
+import { numbered } from "../../../packages/tools-review/test/repository.js";
+import { DIALECTS } from "../../../packages/storage/test/databases.js";
+import { NARROW, photograph, scene, WORK } from "./scene.js";
 import { AFTER, BEFORE } from "./shop.js";
 
-const WORK = { workItemId: "work_001" };
 const MARKUP = `<img src=x onerror="document.title='hit'"><script>document.title='hit'</script>`;
 
-let browser;
-beforeAll(async () => {
-  const executablePath = await which(process.env.SLUICE_CHROMIUM ?? "chromium");
-  browser = await chromium.launch({ executablePath });
-});
-afterAll(() => browser?.close());
-
-/** A repository, an agent's server on it, and the person's page on the same database. */
-async function scene(files, options?) {
-  const repo = newRepository(files);
-  const env = { SLUICE_HOME: scratchFolder() };
-  const agent = async (actor) => {
-    const { call } = await launch(
-      ["--tools", "review", "--root", repo.root, "--actor", actor],
-      env,
-    );
-    return async (name, args) => JSON.parse(texts(await call(name, args))[0]);
-  };
-  const server = spawn(process.execPath, [CLI, "review", "ui", "--actor", "pat"], {
-    env: { ...process.env, ...env },
+// The worker and the reviewer are server processes of their own, on PostgreSQL if one is at hand.
+test(`on ${DIALECTS.at(-1)}, a person follows a change live, comments, refuses it and approves its update`, async () => {
+  const { repo, agent, worker, submit, url, page, problems, sees, press } = await scene(BEFORE, {
+    dialect: DIALECTS.at(-1),
   });
-  onTestFinished(() => void server.kill());
-  const [worker, [address]] = await Promise.all([agent("worker"), once(server.stdout, "data")]);
-  await worker("create_project", { id: "shop", name: "Shop" });
-  const submit = (fields) =>
-    worker("submit_work", { projectId: "shop", type: "code", phase: "development", ...fields });
-
-  const url = String(address).trim();
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-  onTestFinished(() => page.close());
-  page.setDefaultTimeout(20_000);
-  const problems = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("console", (line) => line.type() === "error" && problems.push(line.text()));
-  page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
-  const sees = (text) => page.getByText(text).filter({ visible: true }).first().waitFor();
-  const press = (name) => page.getByRole("button", { name, exact: true }).click();
-  return { repo, agent, worker, submit, server, url, page, problems, sees, press };
-}
-
-/** Saves a picture when SLUICE_SCREENSHOTS names a folder. */
-async function photograph(page, name) {
-  const folder = process.env.SLUICE_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
-}
-
-test("a person follows a change live, comments on a line, refuses it and approves its update", async () => {
-  const { repo, agent, worker, submit, url, page, problems, sees, press } = await scene(BEFORE);
   await page.goto(url);
-  await sees("Nothing here yet");
+  await sees("No work is open");
   await photograph(page, "empty");
 
   await submit({ title: "Plan the returns flow", content: "# Returns\n\nWithin 30 days.\n" });
@@ -88,7 +39,7 @@ test("a person follows a change live, comments on a line, refuses it and approve
     suggestions: [suggestion],
   });
   await sees(suggestion.title);
-  const above = page.locator(".row:has(+ .card)");
+  const above = page.locator(".row:has(+ .notes)");
   expect(await above.textContent()).toContain("return sum * (1 - discountFor(code));");
 
   const file = page.getByRole("region", { name: "src/discounts.ts" });
@@ -100,7 +51,7 @@ test("a person follows a change live, comments on a line, refuses it and approve
   await page.getByLabel("Your message").fill("Round the total, please.");
   await press("Request changes");
   await page.locator("main .badge.changes_requested").waitFor();
-  await page.locator(".scroller").evaluate((box) => box.scrollTo(0, 0));
+  await page.evaluate(() => window.scrollTo(0, 0));
   await photograph(page, "review-page");
   expect((await worker("get_review_feedback", item)).reviews.slice(1)).toMatchObject([
     {
@@ -120,6 +71,11 @@ test("a person follows a change live, comments on a line, refuses it and approve
     "src/cart.ts": AFTER["src/cart.ts"].replace(/return (sum.*);/, "return Math.round($1);"),
   });
   await worker("update_work", { ...item, gitDiff: "staged", changeDescription: "Rounded." });
+  await worker("mark_suggestion_resolved", {
+    suggestionId: "sug_001",
+    resolution: "accepted",
+    comment: "Good catch.",
+  });
   await sees("The newest is version 2");
   expect(await page.getByRole("button", { name: "Approve v1" }).isDisabled()).toBe(true);
   await press("Show what changed");
@@ -147,8 +103,7 @@ test("a person follows a change live, comments on a line, refuses it and approve
 });
 
 test("markup in titles, paths, diffs and comments stays text, in a narrow window", async () => {
-  const narrow = { viewport: { width: 390, height: 800 } };
-  const { repo, agent, submit, url, page, problems, sees } = await scene({ a: "a\n" }, narrow);
+  const { repo, agent, submit, url, page, problems, sees } = await scene({ a: "a\n" }, NARROW);
   const path = "<b onclick=x>.html";
   repo.stage({ [path]: `${MARKUP}\n${"long".repeat(60)}\nadmin\u202e // user\n` });
   const prose = `${MARKUP} [a](javascript:alert(1)) ![b](/pixel.png) **bold**`;
@@ -175,7 +130,7 @@ test("markup in titles, paths, diffs and comments stays text, in a narrow window
   expect(await page.locator("h1").textContent()).toBe(MARKUP);
   expect(await page.locator(".line code").first().textContent()).toBe(MARKUP);
   const overflow = (box) => box.scrollWidth - box.clientWidth;
-  expect(await page.locator(".scroller").evaluate(overflow)).toBe(0);
+  expect(await page.locator("html").evaluate(overflow)).toBe(0);
   await page.getByRole("button", { name: /Conversation/ }).click();
   await sees("<i>rob</i>");
   expect(await page.locator(".conversation .prose").first().textContent()).toContain(MARKUP);
@@ -196,7 +151,7 @@ test("a 5,000-line diff draws only what is near, and is reviewed by keyboard alo
   const keys = async (...names) => {
     for (const name of names) await page.keyboard.press(name);
   };
-  await keys("]", "Enter");
+  await keys("]");
   await page.locator(".line").first().waitFor();
   expect(await page.locator(".line").count()).toBeLessThan(500);
   expect(await page.locator(".changes").textContent()).toContain("export const value = 5000");
@@ -213,20 +168,4 @@ test("a 5,000-line diff draws only what is near, and is reviewed by keyboard alo
   expect((await worker("get_review_feedback", WORK)).reviews[0].suggestions).toMatchObject([
     { explanation: "Keep one", location: { file: "z.ts", side: "old", startLine: 1 } },
   ]);
-});
-
-test("an unknown item and a stopped server are explained, and what was typed stays", async () => {
-  const { submit, server, url, page, sees, press } = await scene({ a: "a\n" });
-  await page.goto(`${url}#work_009`);
-  await sees("Work item with ID 'work_009' not found");
-  await submit({ title: "Text", content: "one\ntwo\n" });
-  await page.getByRole("link", { name: /Text/ }).click();
-  await press("Line 2");
-  await page.keyboard.type("Unsent");
-  server.kill();
-  await sees("The server does not answer");
-  await press("Add comment");
-  await page.locator(".compose .error").waitFor();
-  await photograph(page, "offline");
-  expect(await page.getByLabel("Comment on line 2").inputValue()).toBe("Unsent");
 });

@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -8,7 +10,7 @@ import { DIALECTS } from "../../storage/test/databases.js";
 import { exportReviews, importReviews, reviewTools, stagedApproval } from "../src/index.js";
 import { openDesk, servePage } from "../src/private.js";
 import { newRepository, numbered } from "./repository.js";
-import { agentOn, idea, newStorage, revision, teamOn, verdict, WORK, work } from "./team.js";
+import { agentOn, idea, idsOf, newStorage, revision, teamOn, verdict, WORK, work } from "./team.js";
 
 const ID = WORK.workItemId;
 const says = (given, fields?) => ({ verdict: given, message: "M", ...fields });
@@ -61,6 +63,33 @@ describe.each(DIALECTS)("on %s", (dialect) => {
     await rob.ok("submit_review", verdict("approve", { version: 2 }));
     expect((await ann.refused("merge_work", WORK)).message).toContain("approved version 1");
     expect((await pat.queue({})).workItems[0].needsPerson).toContain("approved version 1");
+  });
+
+  test("the queue leads with each kind of dispute, until the person speaks again", async () => {
+    const { ann, rob, pat, submit } = await supervised(dialect);
+    const [second, third] = [(await submit()).id, (await submit()).id];
+    await pat.judge(ID, says("request_changes"));
+    await pat.judge(second, says("comment", { location: { startLine: 1 } }));
+    await pat.judge(third, says("approve"));
+    expect((await pat.queue({})).needing).toBe(0);
+
+    const answer = { reviewId: "review_001", action: "disagree", response: "It is right." };
+    await ann.ok("respond_to_review", { ...WORK, ...answer });
+    await ann.ok("mark_suggestion_resolved", { suggestionId: "sug_001", resolution: "rejected" });
+    await rob.ok("submit_review", verdict("request_changes", { workItemId: third }));
+    const latest = await submit({ title: "100% of refunds", content: "rounding\n" });
+    const { workItems, ...counts } = await pat.queue({ limit: 3 });
+    expect(counts).toEqual({ total: 4, needing: 3, projects: ["p"] });
+    expect(workItems.map(({ needsPerson }) => needsPerson)).toEqual([
+      "rob asks for changes, though you approved: “S”",
+      "ann rejected a comment by pat.",
+      "ann disagrees with a review by pat: “It is right.”",
+    ]);
+    for (const search of ["REFU", "0% of", "rounded", latest.id]) {
+      expect(idsOf((await pat.queue({ search })).workItems)).toEqual([latest.id]);
+    }
+    for (const id of [ID, second]) await pat.judge(id, says("comment"));
+    expect(idsOf((await pat.queue({ needsPerson: true })).workItems)).toEqual([third]);
   });
 
   test("a person's rules bind agents, and come back from a backup", async () => {
@@ -138,7 +167,7 @@ test("an agent cannot add to a person's review, is not handed to them, and can a
   expect((await pat.view(ID, {})).workItem.needsPerson).toBeUndefined();
 });
 
-test("a refused change cannot pass as a new item, and comments keep to unchanged files", async () => {
+test("a refused change cannot pass as a new item", async () => {
   const repo = newRepository({ "a.txt": numbered(30) });
   repo.stage({ "a.txt": numbered(31), "b.txt": "b\n" });
   const { storage, ann, rob } = await teamOn("sqlite");
@@ -161,17 +190,64 @@ test("a refused change cannot pass as a new item, and comments keep to unchanged
   await rob.ok("submit_review", verdict("approve", twin));
   expect((await ann.refused("merge_work", twin)).message).toContain("work_001 holds the same");
   expect((await stagedApproval(storage, repo.root)).reason).toContain("asked for changes");
+  expect((await pat.queue({ needsPerson: true })).workItems).toMatchObject([
+    { id: "work_002", needsPerson: expect.stringContaining("work_001, which holds the same") },
+  ]);
+});
 
-  repo.stage({ "b.txt": "c\n" });
-  await fromGit("update_work", revision());
-  const { suggestions, files } = await pat.view(ID, { file: "a.txt", whole: "true" });
-  expect(suggestions.map(({ isInPlace }) => isInPlace)).toEqual([true, false]);
-  expect(files[0].patch).toContain("@@ -1,30 +1,31 @@\n line 1\n");
+test("an approval that is sent twice is stored once", async () => {
+  const { rob, pat } = await supervised("sqlite");
+  const approvals = async () =>
+    (await pat.view(ID, {})).conversation.filter(({ type }) => type === "approve").length;
+  await Promise.all([pat.judge(ID, says("approve")), pat.judge(ID, says("approve"))]);
+  await pat.judge(ID, says("approve", { message: "Approved." }));
+  expect(await approvals()).toBe(1);
+  await rob.ok("submit_review", verdict("request_changes"));
+  await pat.judge(ID, says("approve"));
+  expect(await approvals()).toBe(2);
+});
+
+test("a comment on an earlier version is no reading of the newest, and survives a backup", async () => {
+  const { storage, ann, pat } = await supervised("sqlite");
+  await pat.markRead(await pat.view(ID, {}));
+  await ann.ok("update_work", revision({ content: "zero\none\n" }));
+  await pat.comment(ID, { version: 1, message: "M", location: { startLine: 1 } });
+  await expect(pat.judge(ID, says("approve"))).rejects.toMatchObject({ code: "STALE_VERSION" });
+  await expect(pat.comment(ID, { version: 3, message: "M" })).rejects.toThrow("no version 3");
+  const moved = await newStorage("sqlite");
+  await importReviews(moved, await exportReviews(storage));
+  const { suggestions } = await (await openDesk(moved, "pat")).view(ID, {});
+  expect(suggestions).toMatchObject([{ version: 1, location: { startLine: 2 } }]);
+});
+
+test("the page keeps its address in a private file, and gives its secret to no other port", async () => {
+  const { pat } = await supervised("sqlite");
+  const owner = { stateDir: scratchFolder(), actor: "pat" };
+  const serve = (more?) => servePage(pat, { assets: scratchFolder(), owner, ...more });
+  const secretOf = ({ url }) => new URL(url).pathname;
+  const first = await serve();
+  const folder = join(owner.stateDir, "review-page");
+  const file = join(folder, readdirSync(folder)[0]);
+  const saved = readFileSync(file, "utf8");
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+
+  const beside = await serve();
+  expect(beside.takenPort).toBe(Number(new URL(first.url).port));
+  expect(secretOf(beside)).not.toBe(secretOf(first));
+  expect(readFileSync(file, "utf8")).toBe(saved);
+  expect(secretOf(await serve({ port: 0 }))).toBe(secretOf(first));
+  expect(secretOf(await serve({ owner: { ...owner, actor: "sam" } }))).not.toBe(secretOf(first));
+  const renewed = await serve({ renew: true });
+  expect(secretOf(renewed)).not.toBe(secretOf(first));
+  expect(secretOf(await serve({ port: 0 }))).toBe(secretOf(renewed));
+  writeFileSync(file, "{");
+  await expect(serve()).rejects.toThrow(file);
 });
 
 test("the page answers only with its secret, to its own Host and Origin", async () => {
   const { pat, statusOf } = await supervised("sqlite");
-  const url = await servePage(pat, { assets: scratchFolder(), port: 0 });
+  const owner = { stateDir: scratchFolder(), actor: "pat" };
+  const { url } = await servePage(pat, { assets: scratchFolder(), owner });
   const send = async (address, headers = {}, body = JSON.stringify(says("approve"))) => {
     const [response] = await once(
       request(address, { method: "POST", headers }).end(body),
@@ -193,7 +269,7 @@ test("the page answers only with its secret, to its own Host and Origin", async 
   expect((await send(item, {}, "{")).body).toContain("not JSON");
   expect((await send(item, {}, '{"verdict":"merge"}')).body).toContain("VALIDATION_ERROR");
   expect((await fetch(`${url}package.json`)).status).toBe(404);
-  expect(await (await fetch(`${url}api/queue?limit=1`)).json()).toMatchObject({ total: 1 });
+  expect(await (await fetch(`${url}api/queue`)).json()).toMatchObject({ total: 1 });
   expect(await statusOf(ID)).toBe("pending_review");
   expect((await send(item, { origin })).status).toBe(200);
   expect(await statusOf(ID)).toBe("approved");

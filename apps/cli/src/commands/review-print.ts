@@ -2,6 +2,7 @@ import { styleText } from "node:util";
 import type {
   FileDiff,
   ItemView,
+  Location,
   Message,
   Queue,
   ShownSuggestion,
@@ -10,8 +11,10 @@ import { printNotice } from "../terminal/print.js";
 
 type Style = "bold" | "dim" | "red" | "green" | "cyan" | "yellow";
 
-// These could move the cursor, or reorder a line so that it reads as something else.
-const UNSAFE = /(?!\t)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+// These could move the cursor, reorder a line so that it reads as something else, or go unseen.
+// A joiner or a selector that belongs to an emoji is left alone.
+const UNSAFE =
+  /(?![\t ]|(?<=\p{ExtPict}\p{EMod}?)\ufe0f|\u200d\p{ExtPict})[\p{Cc}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
 
 const LINE_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
 
@@ -25,11 +28,10 @@ export function printQueue({ workItems, total }: Queue): void {
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
   const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];
   print(
-    workItems.map(({ title, needsPerson }, index) => {
+    workItems.map(({ title, needsPerson, isArchived }, index) => {
       const cells = widths.map((width, column) => rows[index]?.[column]?.padEnd(width));
-      return [...cells, (needsPerson ? paint("[needs you] ", "yellow") : "") + paint(title)].join(
-        "  ",
-      );
+      const mark = needsPerson ? "[needs you] " : isArchived && "[archived] ";
+      return [...cells, (mark ? paint(mark, "yellow") : "") + paint(title)].join("  ");
     }),
   );
   if (total === 0) printNotice("sluice: there is no such work. Agents send it with submit_work.");
@@ -51,10 +53,14 @@ export function printItem(view: ItemView): void {
       `${item.status}, version ${view.shownVersion} of ${item.version}, by ${item.submittedBy} in ${item.projectId}`,
     ),
     ...(git ? [paint(`${git.gitDiff} on ${git.branch ?? "no branch"}, based on ${base}`)] : []),
+    ...(item.priority ? [`Priority: ${item.priority}`] : []),
+    ...(item.claimedBy ? [paint(`Claimed by ${item.claimedBy}`)] : []),
+    ...(item.isArchived ? [paint("Its project is archived.", "yellow")] : []),
     ...[item.needsPerson ?? [], view.notes].flat().map((note) => paint(note, "yellow")),
     ...quoted(item.description),
+    ...(item.userRequest ? ["The user asked:", ...quoted(item.userRequest)] : []),
     "",
-    ...view.conversation.flatMap((message) => messageLines(message, view.suggestions)),
+    ...view.conversation.flatMap((message) => (message.replyTo ? [] : threadLines(message, view))),
     "",
     ...files.flatMap((file, index) => [
       countsOf(file),
@@ -65,27 +71,50 @@ export function printItem(view: ItemView): void {
   ]);
 }
 
-function messageLines(message: Message, suggestions: ShownSuggestion[]): string[] {
-  const { at, actor, role, headline, text, reviewId } = message;
+/** A message, with the suggestions that it made and the replies that it got. */
+function threadLines(message: Message, { suggestions, conversation }: ItemView): string[] {
+  const { reviewId, text } = message;
   const own = suggestions.filter((suggestion) => suggestion.reviewId === reviewId);
+  const isRepeated = own.some(({ explanation }) => explanation === text);
   return [
-    `${paint(at, "dim")}  ${paint(`${actor} (${role})`, "bold")}  ${paint(headline)}`,
-    ...(own.some(({ explanation }) => explanation === text) ? [] : quoted(text)),
+    ...messageLines(isRepeated ? { ...message, text: undefined } : message),
     ...own.flatMap(suggestionLines),
+    ...replyLines(conversation, reviewId),
   ];
 }
 
+function messageLines({ at, actor, role, headline, text }: Message): string[] {
+  return [
+    `${paint(at, "dim")}  ${paint(`${actor} (${role})`, "bold")}  ${paint(headline)}`,
+    ...quoted(text),
+  ];
+}
+
+function replyLines(messages: Message[], id: string | undefined): string[] {
+  const replies = messages.filter(({ replyTo }) => replyTo && replyTo === id);
+  return replies.flatMap(messageLines).map((line) => `    ${line}`);
+}
+
 function suggestionLines(suggestion: ShownSuggestion): string[] {
-  const { id, severity, status, title, explanation, suggestedContent } = suggestion;
-  const { file, startLine, endLine, side, section } = suggestion.location ?? {};
-  const lines = [...new Set([startLine, endLine])].filter((line) => line !== undefined).join("-");
-  const place = [[file, lines].filter(Boolean).join(":"), side === "old" && "(old)", section];
-  const heading = [id, `[${severity}, ${status}]`, ...place, title !== explanation && title];
+  const { id, severity, status, title, explanation, suggestedContent, version } = suggestion;
+  const { outdated, location, originalLocation, originalCode } = suggestion;
+  const place = outdated
+    ? `outdated, was ${placeOf(originalLocation)} in version ${version}`
+    : placeOf(location);
+  const heading = [id, `[${severity}, ${status}]`, place, title !== explanation && title];
   return [
     `  ${paint(heading.filter(Boolean).join(" "), "yellow")}`,
+    ...quoted(outdated && originalCode && `Was:\n${originalCode}`),
     ...quoted(explanation),
     ...quoted(suggestedContent && `Suggested:\n${suggestedContent}`),
+    ...replyLines(suggestion.replies, id),
   ];
+}
+
+function placeOf({ file, startLine, endLine, side, section }: Location = {}): string {
+  const lines = [...new Set([startLine, endLine])].filter((line) => line !== undefined).join("-");
+  const parts = [[file, lines].filter(Boolean).join(":"), side === "old" && "(old)", section];
+  return parts.filter(Boolean).join(" ");
 }
 
 function countsOf({ path, oldPath, status, additions, deletions, binary }: FileDiff): string {
@@ -97,9 +126,12 @@ function countsOf({ path, oldPath, status, additions, deletions, binary }: FileD
 
 function diffLines(patch: string): string[] {
   let inHunks = false;
-  return linesOf(patch).map((line) => {
+  // A carriage return stays on a changed line, since it may be all that changed.
+  const lines = patch.split("\n").slice(0, -1);
+  return lines.map((line) => {
     inHunks ||= line.startsWith("@@");
-    return paint(line, inHunks ? LINE_STYLES[line.charAt(0)] : "bold");
+    const shown = line.startsWith(" ") ? line.replace(/\r$/, "") : line;
+    return paint(shown, inHunks ? LINE_STYLES[line.charAt(0)] : "bold");
   });
 }
 
@@ -114,10 +146,10 @@ function linesOf(text: string | null | undefined): string[] {
 
 /** Control characters are spelt out in a pipe too, since it often ends in a pager. */
 function paint(text: string, style?: Style): string {
-  const safe = text.replace(
-    UNSAFE,
-    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  const safe = text.replace(UNSAFE, (sign) => {
+    const code = (sign.codePointAt(0) ?? 0).toString(16);
+    return code.length > 4 ? `\\u{${code}}` : `\\u${code.padStart(4, "0")}`;
+  });
   return style ? styleText(style, safe, { stream: process.stdout }) : safe;
 }
 

@@ -7,6 +7,10 @@ export interface ActorFlag {
   actor?: string;
 }
 
+export function actorOf({ actor = userInfo().username }: ActorFlag): string {
+  return actor;
+}
+
 export async function withStorage<Result>(
   work: (storage: Storage) => Promise<Result>,
 ): Promise<Result> {
@@ -20,9 +24,9 @@ export async function withStorage<Result>(
 }
 
 export async function withDesk<Result>(
-  { actor = userInfo().username }: ActorFlag,
+  flags: ActorFlag,
   work: (desk: Desk) => Promise<Result>,
 ): Promise<Result> {
   const { openDesk } = await import("@mcp-sluice/tools-review/private");
-  return withStorage(async (storage) => work(await openDesk(storage, actor)));
+  return withStorage(async (storage) => work(await openDesk(storage, actorOf(flags))));
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { userDatabase } from "@mcp-sluice/internal/project";
 import type { Judgement } from "@mcp-sluice/tools-review/private";
 import { type Command, InvalidArgumentError } from "commander";
 import { usageError } from "../terminal/exit.js";
@@ -8,7 +9,7 @@ import { OWN_PATH } from "../own-path.js";
 import { printData, printNotice } from "../terminal/print.js";
 import { addBackupCommands } from "./review-backup.js";
 import { printEvent, printItem, printQueue } from "./review-print.js";
-import { type ActorFlag, withDesk } from "./review-storage.js";
+import { type ActorFlag, actorOf, withDesk } from "./review-storage.js";
 
 const WATCH_POLL_MS = 250;
 
@@ -22,6 +23,13 @@ Examples:
 
 type Lines = { startLine: number; endLine: number };
 type ReadFlags = ActorFlag & { json?: true; project?: string };
+
+interface ListFlags extends ReadFlags {
+  status?: string;
+  needsYou?: true;
+  search?: string;
+  limit?: number;
+}
 
 interface VerdictFlags extends ActorFlag {
   message: string;
@@ -55,9 +63,12 @@ export function addReviewCommand(program: Command): void {
       .option("--old", "the lines are counted as they were before the change");
 
   command("ui", "serve the review page on loopback, and print its address")
-    .option("--port <n>", "default: any free one", parsePort)
+    .option("--port <n>", "default: the last one, or at first any free one", parsePort)
+    .option("--renew", "replace the secret in the address")
     .action(serveUi);
-  command("list", "list the work that is not merged, the latest first")
+  command("list", "list the work that is not merged, with what needs you first")
+    .option("--needs-you", "only the work that needs you")
+    .option("--search <words>", "only the work that has these words")
     .option("--project <id>", "only this project's")
     .option("--status <status>", "only work of this status, which may be merged")
     .option("--limit <n>", "default: 200", atLeast(1))
@@ -92,22 +103,32 @@ export function addReviewCommand(program: Command): void {
   addBackupCommands(review);
 }
 
-async function serveUi(flags: ActorFlag & { port?: number }): Promise<void> {
+async function serveUi(flags: ActorFlag & { port?: number; renew?: true }): Promise<void> {
   const { servePage } = await import("@mcp-sluice/tools-review/private");
   const assets = fileURLToPath(new URL("review-page", pathToFileURL(OWN_PATH)));
   await withDesk(flags, async (desk) => {
     // A database that cannot be opened is better reported here than in the browser.
     await desk.news({});
-    printData(await servePage(desk, { assets, port: flags.port ?? 0 }));
+    const owner = { ...userDatabase(), actor: actorOf(flags) };
+    const { port, renew } = flags;
+    const { url, takenPort } = await servePage(desk, { assets, owner, port, renew });
+    printData(url);
+    if (takenPort) {
+      const until = renew
+        ? "If an earlier page runs there, its secret works until you stop it."
+        : "This address lasts for one run, and has no drafts from the usual one. --renew keeps a new one.";
+      printNotice(`sluice: the page's usual port, ${takenPort}, is in use. ${until}`);
+    }
     printNotice("sluice: whoever has this address can review in your name. Ctrl-C stops.");
     await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   });
   process.exit();
 }
 
-async function list(flags: ReadFlags & { status?: string; limit?: number }): Promise<void> {
-  const { project: projectId, status, limit } = flags;
-  const queue = await withDesk(flags, (desk) => desk.queue({ projectId, status, limit }));
+async function list(flags: ListFlags): Promise<void> {
+  const { project: projectId, status, needsYou: needsPerson, search, limit } = flags;
+  const filter = { projectId, status, needsPerson, search, limit };
+  const queue = await withDesk(flags, (desk) => desk.queue(filter));
   if (flags.json) printData(JSON.stringify(queue));
   else printQueue(queue);
 }

@@ -1,7 +1,9 @@
 import { type ComponentChildren, Fragment, type JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { colour, type Piece, shownText } from "./colour.js";
+import { visible } from "../visible.js";
+import { colour, type Piece } from "./colour.js";
 import { type Chunk, type Line, sideBySide } from "./lines.js";
+import { LineText } from "./line-text.js";
 
 const SIGNS = { added: "+", removed: "−", same: " " };
 
@@ -12,29 +14,29 @@ interface Props {
   /** Something is shown under one of its lines. */
   hasNotes: boolean;
   below: (line: Line) => ComponentChildren;
-  isPicked: (line: Line) => boolean;
+  /** The class for a line that a note is about. */
+  tintOf: (line: Line) => string;
   canPick: (line: Line) => boolean;
   onPick: (line: Line, event: MouseEvent) => void;
 }
 
 /** Far from the window, a chunk is one plain text: cheap to draw, and the browser's search finds it. */
 export function ChunkView(props: Props): JSX.Element {
-  const { heading, lines } = props.chunk;
+  const { lines, isChanged } = props.chunk;
   const box = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
   useEffect(() => {
     if (isNear || !box.current) return undefined;
     const observer = new IntersectionObserver(
       (entries) => entries.some((entry) => entry.isIntersecting) && setNear(true),
-      { root: box.current.closest(".scroller"), rootMargin: "1200px" },
+      { rootMargin: "1200px" },
     );
     observer.observe(box.current);
     return () => observer.disconnect();
   }, [isNear]);
-  const plain = useMemo(() => lines.map(shownText).join("\n"), [lines]);
+  const plain = useMemo(() => lines.map(({ text }) => visible(text)).join("\n"), [lines]);
   return (
-    <div ref={box}>
-      {heading && <div class="hunk">{heading}</div>}
+    <div ref={box} class={isChanged ? "chunk changed" : "chunk"}>
       {isNear || props.hasNotes ? (
         <Rows {...props} />
       ) : (
@@ -81,9 +83,9 @@ function Rows(props: Props): JSX.Element {
 function Cell(
   props: Props & { line: Line; numbers: (number | undefined)[]; pieces: Piece[] },
 ): JSX.Element {
-  const { line, numbers, pieces, isPicked, canPick, onPick } = props;
+  const { line, numbers, pieces, tintOf, canPick, onPick } = props;
   return (
-    <div class={`line ${line.kind}${isPicked(line) ? " picked" : ""}`}>
+    <div class={`line ${line.kind} ${tintOf(line)}`}>
       <button
         type="button"
         class="gutter"
@@ -97,18 +99,7 @@ function Cell(
         ))}
         <i>{SIGNS[line.kind]}</i>
       </button>
-      <code>
-        {pieces.map(({ text, classes }, index) =>
-          classes ? (
-            <span key={index} class={classes}>
-              {text}
-            </span>
-          ) : (
-            text
-          ),
-        )}
-        {line.lacksNewline && <span class="ending">no newline</span>}
-      </code>
+      <LineText line={line} pieces={pieces} />
     </div>
   );
 }

@@ -1,150 +1,180 @@
-import type { FileDiff, ItemView, ShownSuggestion } from "@mcp-sluice/tools-review/private";
-import type { ComponentChildren, JSX } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
-import { useLive } from "../api.js";
-import { SuggestionCard } from "../conversation.js";
-import { type Draft, LineComment, type Location, type Subject } from "../forms.js";
-import { Badge, Counts } from "../parts.js";
+import type { FileDiff, ItemView, Location } from "@mcp-sluice/tools-review/private";
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { pathWith, useLive } from "../api.js";
+import type { Reading } from "../file-list.js";
+import { isDraft, type Note, Notes } from "../notes.js";
+import { Failure } from "../parts.js";
+import { holdHunk, offsetOf } from "../screen.js";
+import { joined, placeDraft } from "../writing/drafts.js";
 import { ChunkView } from "./chunk.js";
-import { type Chunk, chunksOfPatch, chunksOfText, type Line } from "./lines.js";
+import { type Block, contextFor, withContext } from "./context.js";
+import { FileHeader } from "./file-header.js";
+import { GapView } from "./gap.js";
+import { covers, hunksOfPatch, hunksOfText, type Line, rowsOf } from "./lines.js";
+import { hasContext, remarksOn } from "./remarks.js";
+
+const EVERY_LINE = { startLine: 1, endLine: Number.MAX_SAFE_INTEGER };
 
 interface Props {
-  subject: Subject;
-  viewPath: string;
+  view: ItemView;
   /** With none, the work was sent as text. */
   file?: FileDiff;
-  text: string;
-  suggestions: ShownSuggestion[];
-  isComparison: boolean;
+  notes: Note[];
+  reading: Reading;
   isSplit: boolean;
-  isOpen: boolean;
 }
 
-export function FileView(props: Props): JSX.Element {
-  const { subject, viewPath, file, suggestions, isComparison, isSplit, isOpen } = props;
-  const [isWhole, setWhole] = useState(false);
-  const whole = useLive<ItemView>(
-    file && isWhole ? `${viewPath}&whole=true&file=${encodeURIComponent(file.path)}` : undefined,
+export function FileView({ view, file, notes, reading, isSplit }: Props): JSX.Element {
+  const section = useRef<HTMLElement>(null);
+  const [opened, setOpened] = useState<Location[]>([]);
+  const places = new Map(notes.map((note) => [note, placeOf(note, view)]));
+  const { blocks, canOpen, isLoading, error } = useBlocks(view, file, [...places.values()], opened);
+  const lines = useMemo(
+    () => blocks.flatMap((block) => ("lines" in block ? block.lines : [])),
+    [blocks],
   );
-  const wholeFile = whole.data?.files?.[0];
-  const text = wholeFile && !wholeFile.omitted ? wholeFile.patch : props.text;
-  const problem = wholeFile?.omitted ? "The file is too large to show whole." : whole.error;
-  const hasMore = file && !file.binary && ["modified", "renamed"].includes(file.status);
-  const isPatch = file !== undefined || isComparison;
-  const chunks = useMemo(() => (isPatch ? chunksOfPatch : chunksOfText)(text), [text, isPatch]);
-  const [isFolded, setFolded] = useState(false);
-  const [draft, setDraft] = useState<Draft>();
-  const opener = useRef<EventTarget | null>(null);
-
-  const placed = new Map<Line | undefined, ShownSuggestion[]>();
-  for (const suggestion of suggestions) {
-    const line = suggestion.isInPlace ? lastLineOf(chunks, suggestion.location) : undefined;
-    // A settled remark on text that has since changed is left to the conversation.
-    if (!suggestion.isInPlace && suggestion.status !== "pending") continue;
-    placed.set(line, [...(placed.get(line) ?? []), suggestion]);
+  const placed = new Map<Line | undefined, Note[]>();
+  for (const [note, place] of places) {
+    const line = lines.findLast((each) => covers(place, each));
+    placed.set(line, [...(placed.get(line) ?? []), note]);
   }
-  const draftLine = lastLineOf(chunks, draft?.location);
+
+  // A file that was read starts folded, unless something was said of it. A new note opens it again.
+  const isRead = file !== undefined && reading.isRead(file);
+  const [isFolded, setFolded] = useState(isRead && notes.length === 0);
+  useLayoutEffect(() => void (notes.length > 0 && setFolded(false)), [notes.length]);
+  const fold = (to: boolean): void => {
+    // Its header may be held at the top of the window, far from where the file begins.
+    if (section.current && offsetOf(section.current) < 0) section.current.scrollIntoView();
+    setFolded(to);
+  };
+
+  const isWhole = opened.includes(EVERY_LINE);
+  const restore = useRef<() => void>(undefined);
+  useLayoutEffect(() => {
+    if (isLoading) return;
+    restore.current?.();
+    restore.current = undefined;
+  }, [blocks, isLoading]);
+  const toggleWhole = (): void => {
+    restore.current = holdHunk(section.current ?? document);
+    setOpened(isWhole ? [] : [EVERY_LINE]);
+  };
 
   const pick = (line: Line, event: MouseEvent): void => {
-    opener.current = event.currentTarget;
-    const location = extended(event.shiftKey ? draft?.location : undefined, line);
-    setDraft({ location: { ...location, file: file?.path }, text: draft?.text ?? { current: "" } });
+    const number = line.new ?? line.old;
+    const side = line.kind === "removed" ? "old" : undefined;
+    const own: Location = { file: file?.path, side, startLine: number, endLine: number };
+    const extended = event.shiftKey ? notes.findLast(isDraft) : undefined;
+    const location = extended?.location ? joined(extended.location, own) : own;
+    placeDraft(view, { version: view.shownVersion, location }, extended?.id);
   };
-  const close = (): void => {
-    setDraft(undefined);
-    if (opener.current instanceof HTMLElement) opener.current.focus();
+  const tintOf = (line: Line): string => {
+    const about = [...places].filter(([note, place]) => !note.outdated && covers(place, line));
+    if (about.length === 0) return "";
+    return about.some(([note]) => isDraft(note)) ? "picked" : "noted";
   };
-  const below = (line: Line | undefined): ComponentChildren => [
-    placed.get(line)?.map((each) => <SuggestionCard key={each.id} suggestion={each} />),
-    draft && line === draftLine && (
-      <LineComment key="draft" subject={subject} draft={draft} onClose={close} />
-    ),
-  ];
+  const below = (line: Line | undefined): JSX.Element | undefined => {
+    const here = placed.get(line);
+    return here && <Notes view={view} notes={here} isAtLine={line !== undefined} />;
+  };
 
   return (
     <section
+      ref={section}
       class={isSplit ? "file split" : "file"}
       aria-label={file?.path ?? "Content"}
-      style={{ "--lines": chunks.reduce((sum, { lines }) => sum + lines.length, 0) }}
+      data-path={file?.path ?? ""}
     >
-      <h2>
-        <button
-          type="button"
-          class="file-name"
-          aria-expanded={!isFolded}
-          onClick={() => setFolded(!isFolded)}
-        >
-          <span class="path">
-            {file?.oldPath && `${file.oldPath} → `}
-            {file?.path ?? "Content"}
-          </span>
-          {file && file.status !== "modified" && <Badge kind={file.status} />}
-          {file && !file.binary && <Counts {...file} />}
-        </button>
-        {hasMore && (
-          <button
-            type="button"
-            class="whole"
-            aria-pressed={isWhole}
-            onClick={() => setWhole(!isWhole)}
-          >
+      <FileHeader
+        file={file}
+        notes={notes.length}
+        isFolded={isFolded}
+        onFold={() => fold(!isFolded)}
+      >
+        {canOpen && !isFolded && (
+          <button type="button" class="small" aria-pressed={isWhole} onClick={toggleWhole}>
             Whole file
           </button>
         )}
-      </h2>
+        {file && (
+          <label class="small">
+            <input
+              type="checkbox"
+              checked={isRead}
+              onChange={() => {
+                reading.setRead(file, !isRead);
+                fold(!isRead);
+              }}
+            />
+            Read
+          </label>
+        )}
+      </FileHeader>
       <div hidden={isFolded}>
-        {problem && <p class="hint">{problem}</p>}
+        {error && <Failure error={error} />}
+        {file &&
+          remarksOn(
+            file,
+            lines.some(({ kind }) => kind !== "same"),
+          ).map((remark) => (
+            <p key={remark} class="remark">
+              {remark}
+            </p>
+          ))}
         {below(undefined)}
-        {remarksOn(file, chunks).map((remark) => (
-          <p key={remark} class="hint">
-            {remark}
-          </p>
-        ))}
-        {chunks.map((chunk, index) => (
-          <ChunkView
-            key={index}
-            chunk={chunk}
-            path={file?.path}
-            isSplit={isSplit}
-            hasNotes={chunk.lines.some((line) => placed.has(line))}
-            below={below}
-            isPicked={(line) => covers(draft?.location, line)}
-            // A comment's old side is the base, which a comparison of two versions does not show.
-            canPick={(line) => isOpen && !(isComparison && line.kind === "removed")}
-            onPick={pick}
-          />
-        ))}
+        {blocks.map((block) =>
+          "lines" in block ? (
+            <ChunkView
+              key={block.key}
+              chunk={block}
+              path={file?.path}
+              isSplit={isSplit}
+              hasNotes={block.lines.some((line) => placed.has(line))}
+              below={below}
+              tintOf={tintOf}
+              canPick={(line) => !(view.isComparison && line.kind === "removed")}
+              onPick={pick}
+            />
+          ) : (
+            <GapView key={block.key} gap={block} onOpen={(more) => setOpened([...opened, more])} />
+          ),
+        )}
       </div>
     </section>
   );
 }
 
-function covers(location: Location | undefined, line: Line): boolean {
-  const { side, startLine, endLine = startLine } = location ?? {};
-  const number = side === "old" ? line.old : line.new;
-  if (number === undefined || endLine === undefined) return false;
-  return number >= (startLine ?? endLine) && number <= endLine;
+/** The lines under which a note is drawn. */
+function placeOf({ location = {}, outdated, near }: Note, { isComparison }: ItemView): Location {
+  // A comment's old side is the base, which a comparison of two versions does not show.
+  if (isComparison && location.side === "old") return {};
+  return outdated ? { side: location.side, startLine: near } : location;
 }
 
-function lastLineOf(chunks: Chunk[], location: Location | undefined): Line | undefined {
-  const isCovered = (line: Line): boolean => covers(location, line);
-  return (
-    location && chunks.findLast(({ lines }) => lines.some(isCovered))?.lines.findLast(isCovered)
+/** The hunks and their context. The whole file is loaded only once some of it is wanted. */
+function useBlocks(
+  view: ItemView,
+  file: FileDiff | undefined,
+  places: Location[],
+  opened: Location[],
+): { blocks: Block[]; canOpen: boolean; isLoading: boolean; error?: string } {
+  const source = file?.patch ?? view.text ?? "";
+  const isPatch = file !== undefined || view.isComparison;
+  const hunks = useMemo(() => (isPatch ? hunksOfPatch : hunksOfText)(source), [source, isPatch]);
+  const canOpen = file ? hasContext(file) : isPatch;
+  const open = canOpen ? [...opened, ...contextFor(places, hunks)] : [];
+  const options = { version: view.shownVersion, blob: file?.after?.id };
+  const { data, error } = useLive<{ text: string }>(
+    open.length > 0 ? pathWith(`texts/${view.workItem.id}`, options) : undefined,
   );
-}
-
-/** The lines from an earlier choice to this one, if both are on one side. */
-function extended(earlier: Location | undefined, line: Line): Location {
-  const side = line.kind === "removed" ? "old" : undefined;
-  const number = line.new ?? line.old ?? 0;
-  const { startLine = number, endLine = number } = earlier && earlier.side === side ? earlier : {};
-  return { side, startLine: Math.min(startLine, number), endLine: Math.max(endLine, number) };
-}
-
-function remarksOn(file: FileDiff | undefined, chunks: Chunk[]): string[] {
-  const [, oldMode, newMode] = /\nold mode (\d+)\nnew mode (\d+)\n/.exec(file?.patch ?? "") ?? [];
-  const modes = oldMode ? [`Its mode changed from ${oldMode} to ${newMode}.`] : [];
-  if (file?.binary) return [...modes, "A binary file, which is not shown."];
-  if (file?.omitted) return [...modes, "Too large to show. Read it in the repository."];
-  return chunks.length === 0 && !oldMode ? ["No line changed."] : modes;
+  const blocks = useMemo(
+    () =>
+      canOpen
+        ? withContext(hunks, data && rowsOf(data.text), open)
+        : hunks.flatMap(({ chunks }) => chunks),
+    [hunks, data, JSON.stringify(open)],
+  );
+  return { blocks, canOpen, isLoading: open.length > 0 && !data && !error, error };
 }

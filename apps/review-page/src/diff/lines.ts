@@ -1,3 +1,4 @@
+import type { Location } from "@mcp-sluice/tools-review/private";
 import { parsePatch } from "diff";
 
 const CHUNK_LINES = 80;
@@ -14,18 +15,35 @@ export interface Line {
 
 /** Lines that are drawn together, once they come near the window. */
 export interface Chunk {
-  heading?: string;
+  key: string;
   lines: Line[];
+  /** It is part of the diff itself, and not context that was opened. */
+  isChanged: boolean;
 }
 
-export function chunksOfText(text: string): Chunk[] {
-  const rows = text.replace(/\n$/, "").split("\n");
-  return chunked(rows.map((row, index) => ({ kind: "same", text: row, new: index + 1 })));
+export interface Hunk {
+  /** The first line on each side, and the first line after the hunk. */
+  start: { old: number; new: number };
+  end: { old: number; new: number };
+  chunks: Chunk[];
 }
 
-export function chunksOfPatch(patch: string): Chunk[] {
+export function rowsOf(text: string): string[] {
+  return text === "" ? [] : text.replace(/\n$/, "").split("\n");
+}
+
+/** Work that was sent as text is one hunk, with no old side. */
+export function hunksOfText(text: string): Hunk[] {
+  const lines = rowsOf(text).map(
+    (row, index): Line => ({ kind: "same", text: row, new: index + 1 }),
+  );
+  const end = { old: 1, new: lines.length + 1 };
+  return [{ start: { old: 1, new: 1 }, end, chunks: chunked(lines, true) }];
+}
+
+export function hunksOfPatch(patch: string): Hunk[] {
   const hunks = parsePatch(patch).flatMap((file) => file.hunks);
-  return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines: rows }) => {
+  return hunks.map(({ oldStart, newStart, lines: rows }) => {
     const lines: Line[] = [];
     let [old, now] = [oldStart, newStart];
     for (const row of rows) {
@@ -36,8 +54,8 @@ export function chunksOfPatch(patch: string): Chunk[] {
       else if (last) last.lacksNewline = true;
     }
     pairUp(lines);
-    const [start, length] = newLines > 0 ? [newStart, newLines] : [oldStart, oldLines];
-    return chunked(lines, length > 1 ? `Lines ${start}–${start + length - 1}` : `Line ${start}`);
+    const start = { old: oldStart, new: newStart };
+    return { start, end: { old, new: now }, chunks: chunked(lines, true) };
   });
 }
 
@@ -53,11 +71,17 @@ function pairUp(lines: Line[]): void {
   }
 }
 
-function chunked(lines: Line[], heading?: string): Chunk[] {
-  return Array.from({ length: Math.ceil(lines.length / CHUNK_LINES) }, (_, index) => ({
-    heading: index === 0 ? heading : undefined,
-    lines: lines.slice(index * CHUNK_LINES, (index + 1) * CHUNK_LINES),
-  }));
+export function chunked(all: Line[], isChanged: boolean): Chunk[] {
+  return Array.from({ length: Math.ceil(all.length / CHUNK_LINES) }, (_, index) => {
+    const lines = all.slice(index * CHUNK_LINES, (index + 1) * CHUNK_LINES);
+    return { key: `${lines[0]?.old} ${lines[0]?.new}`, lines, isChanged };
+  });
+}
+
+export function covers({ side, startLine, endLine }: Location, line: Line): boolean {
+  const number = side === "old" ? line.old : line.new;
+  const first = startLine || endLine;
+  return !!number && !!first && number >= first && number <= (endLine || first);
 }
 
 /** The old and the new side of each row. Partners in different chunks each get their own. */

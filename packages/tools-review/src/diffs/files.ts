@@ -2,22 +2,19 @@ import { ToolError } from "@mcp-sluice/kit";
 import type { Change, ChangedFile } from "../db/records.js";
 import { listed } from "../wording.js";
 
-/** What a reader is told of one file. */
-export type FileSummary = Omit<ChangedFile, "before" | "after" | "length">;
-
-export type FileDiff = FileSummary & { patch: string };
+export type FileDiff = Omit<ChangedFile, "length"> & { patch: string };
 
 /** A version's content is its files' patches, one after another. */
 export function fileDiffs({ files }: Change, content: string): FileDiff[] {
   let end = 0;
-  return files.map(({ before: _before, after: _after, length, ...file }) => {
+  return files.map(({ length, ...file }) => {
     end += length;
     return { ...file, patch: content.slice(end - length, end) };
   });
 }
 
 /** A renamed file also answers to its old name. */
-export function fileNamed<File extends Pick<FileSummary, "path" | "oldPath">>(
+export function fileNamed<File extends Pick<ChangedFile, "path" | "oldPath">>(
   files: File[],
   name: string,
 ): File {

@@ -1,16 +1,32 @@
+import { countLines } from "@mcp-sluice/internal/text";
 import { ToolError } from "@mcp-sluice/kit";
 import { findChange, loadBlobs } from "../db/changes.js";
-import type { Review, Suggestion } from "../db/records.js";
+import type { Change, ChangedFile, Review, Suggestion } from "../db/records.js";
 import type { Db } from "../db/tables.js";
 import { counted } from "../wording.js";
 import { fileNamed } from "./files.js";
+import type { Span } from "./line-map.js";
 
 type Details = Suggestion["details"];
+
+export type Location = NonNullable<Details["location"]>;
+
+/** Undefined for a location that names no line. */
+export function spanOf({ startLine, endLine }: Location): Span | undefined {
+  const first = startLine || endLine;
+  return first ? [first, Math.max(first, endLine ?? first)] : undefined;
+}
+
+/** In a change of one file, a line needs no file. */
+export function impliedFile({ files }: Change, location: Location): ChangedFile | undefined {
+  const isImplied = location.file === undefined && spanOf(location) && files.length === 1;
+  return isImplied ? files[0] : undefined;
+}
 
 /** Refuses a place that the version does not have, and spells its file as the change does. */
 export async function located(db: Db, review: Review, details: Details): Promise<Details> {
   const { location } = details;
-  const { file: name, side, startLine = 0, endLine = startLine } = location ?? {};
+  const { side, startLine = 0, endLine = startLine } = location ?? {};
   if (endLine < startLine) {
     throw new ToolError(
       "VALIDATION_ERROR",
@@ -20,14 +36,16 @@ export async function located(db: Db, review: Review, details: Details): Promise
       },
     );
   }
-  const change = name === undefined ? undefined : await findChange(db, review);
-  if (name === undefined || !change) return details;
+  const change = location && (await findChange(db, review));
+  if (!change) return details;
+  const { file: name } = location;
+  const file = name === undefined ? impliedFile(change, location) : fileNamed(change.files, name);
+  if (!file) return details;
 
-  const file = fileNamed(change.files, name);
   const isOld = side === "old" || !file.after;
   const blob = isOld ? file.before : file.after;
   const text = blob ? (await loadBlobs(db, [blob.id])).get(blob.id) : "";
-  const lines = text === undefined ? Infinity : lineCount(text);
+  const lines = text === undefined ? Infinity : countLines(text);
   if (endLine > lines) {
     throw new ToolError(
       "VALIDATION_ERROR",
@@ -36,8 +54,4 @@ export async function located(db: Db, review: Review, details: Details): Promise
     );
   }
   return { ...details, location: { ...location, file: file.path, side: isOld ? "old" : side } };
-}
-
-function lineCount(text: string): number {
-  return text === "" ? 0 : text.replace(/\n$/, "").split("\n").length;
 }

@@ -1,12 +1,13 @@
 // What a reader of one version gets, whether that is an agent, the terminal or the page.
 import { ToolError } from "@mcp-sluice/kit";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { findChange, loadBlobs } from "../db/changes.js";
+import { findChange } from "../db/changes.js";
 import type { Change, Version } from "../db/records.js";
 import type { Db } from "../db/tables.js";
 import { omissionNotes } from "../git/read-change.js";
-import { diffPairs, pairsBetween } from "./between.js";
+import { diffPairs } from "./between.js";
 import { type FileDiff, fileDiffs, fileNamed } from "./files.js";
+import { compare } from "./pairs.js";
 
 // A diff takes time by the square of its size, and one this large is harder to read than the text.
 const MAX_CHANGED_LINES = 2000;
@@ -27,25 +28,19 @@ export interface Shown {
 export async function prepareShown(
   db: Db,
   version: Version,
-  { base, file, whole }: { base?: Version; file?: string; whole?: boolean },
+  { base, file }: { base?: Version; file?: string },
 ): Promise<() => Shown> {
   const change = await findChange(db, version);
   const baseChange = base && (await findChange(db, base));
   const chosen = <File extends { path: string }>(all: File[]): File[] =>
     file === undefined ? all : [fileNamed(all, file)];
-  if (change && (baseChange || whole)) {
-    const between = baseChange
-      ? pairsBetween(baseChange, change)
-      : { pairs: change.files, notes: [] };
-    const pairs = chosen(between.pairs);
-    const ids = pairs.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat());
-    const blobs = await loadBlobs(db, ids);
-    const context = whole ? Number.MAX_SAFE_INTEGER : CONTEXT_LINES;
-    const isComparison = baseChange !== undefined;
+  if (change && baseChange) {
+    const { pairs, blobs, notes } = await compare(db, baseChange, change);
+    const wanted = chosen(pairs);
     return () => ({
-      ...ofFiles(diffPairs(pairs, blobs, context), between.notes),
+      ...ofFiles(diffPairs(wanted, blobs, CONTEXT_LINES), notes),
       change,
-      isComparison,
+      isComparison: true,
     });
   }
   if (change) {

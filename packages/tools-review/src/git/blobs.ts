@@ -1,6 +1,5 @@
 // Whole files are kept beside a diff, so that two versions can be compared where the repository
 // is out of reach, and after git has dropped what was only ever staged.
-import { decodeForDisplay } from "@mcp-sluice/internal/fs";
 import type { ChangedFile, StoredBlob } from "../db/records.js";
 import { git, type Repository } from "./run.js";
 
@@ -27,7 +26,8 @@ export async function readBlobs(
   return wanted.map(({ id, size }) => {
     const start = output.indexOf("\n", next) + 1;
     next = start + size + 1;
-    return { id, content: decodeForDisplay(output.subarray(start, start + size)) };
+    // A byte order mark stays in the text, since adding or removing one is a change.
+    return { id, content: output.toString("utf8", start, start + size) };
   });
 }
 

@@ -50,7 +50,7 @@ export async function getWorkDetail(
   const workItem = {
     ...describeItem({ ...item, version, submittedAt }),
     git: change && summariseChange(change),
-    files: files?.map(({ patch: _patch, ...file }) => file),
+    files: files?.map(({ patch: _patch, before: _before, after: _after, ...file }) => file),
     [isComparison ? "diff" : "content"]: text,
   };
   notes.push(...remarks);

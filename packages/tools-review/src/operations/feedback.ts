@@ -1,44 +1,74 @@
 import { logEvent } from "../db/events.js";
 import { idOf, lastNumber, notFound } from "../db/ids.js";
 import { loadItem, openItem } from "../db/items.js";
+import type { Suggestion } from "../db/records.js";
 import { isPending, loadReview, loadSuggestion, reviewsOf, showSuggestion } from "../db/reviews.js";
 import { read, write } from "../db/session.js";
 import type { Caller } from "../db/transaction.js";
+import { type Followed, prepareFollow } from "../diffs/follow.js";
 import type { Input } from "../inputs.js";
 import { personsObjection } from "../person/verdicts.js";
 import { type Answer, nameItem, success } from "../replies.js";
 import { SEVERITIES } from "../vocabulary.js";
 
-export function getReviewFeedback(
+export async function getReviewFeedback(
   { workItemId, includeResolved }: Input<"get_review_feedback">,
   caller: Caller,
 ): Promise<Answer> {
-  return read(caller, async ({ db }) => {
+  const { workItem, reviews, listed, follow, cursor } = await read(caller, async ({ db }) => {
     const item = await loadItem(db, workItemId);
     const reviews = await reviewsOf(db, item.id);
     const needsPerson = item.status === "merged" ? undefined : await personsObjection(db, item);
-    const pending = reviews.flatMap((review) => review.suggestions).filter(isPending);
-    const bySeverity = SEVERITIES.map(
-      (severity) =>
-        [severity, pending.filter(({ details }) => details.severity === severity).length] as const,
+    const listed = reviews.flatMap(({ version, suggestions }) =>
+      suggestions
+        .filter((suggestion) => includeResolved || isPending(suggestion))
+        .map((suggestion) => ({ suggestion, version, location: suggestion.details.location })),
     );
-    return success({
+    return {
       workItem: { ...nameItem(item), version: item.version, needsPerson },
-      reviews: reviews.map(({ id, itemId: _itemId, suggestions, ...review }) => ({
-        id: idOf("review", id),
-        ...review,
-        suggestions: suggestions
-          .filter((suggestion) => includeResolved || isPending(suggestion))
-          .map(showSuggestion),
-      })),
-      summary: {
-        totalReviews: reviews.length,
-        pendingSuggestions: pending.length,
-        bySeverity: Object.fromEntries(bySeverity.filter(([, count]) => count > 0)),
-      },
+      reviews,
+      listed: listed.map(({ suggestion }) => suggestion),
+      follow: await prepareFollow(db, item, listed, item.version),
       cursor: await lastNumber(db, "reviewEvents"),
-    });
+    };
   });
+
+  const places = new Map(follow().map((place, index) => [listed[index], place]));
+  const pending = listed.filter(isPending);
+  const bySeverity = SEVERITIES.map(
+    (severity) =>
+      [severity, pending.filter(({ details }) => details.severity === severity).length] as const,
+  );
+  return success({
+    workItem,
+    reviews: reviews.map(({ id, itemId: _itemId, suggestions, ...review }) => ({
+      id: idOf("review", id),
+      ...review,
+      suggestions: suggestions.flatMap((suggestion) => {
+        const place = places.get(suggestion);
+        return place ? showAt(suggestion, place) : [];
+      }),
+    })),
+    summary: {
+      totalReviews: reviews.length,
+      pendingSuggestions: pending.length,
+      bySeverity: Object.fromEntries(bySeverity.filter(([, count]) => count > 0)),
+    },
+    cursor,
+  });
+}
+
+/** Its `location` is in the newest version, since that is the one that a worker edits. */
+function showAt(suggestion: Suggestion, { location, outdated, originalCode }: Followed): object {
+  const original = suggestion.details.location;
+  const hasMoved = location?.file !== original?.file || location?.startLine !== original?.startLine;
+  return {
+    ...showSuggestion(suggestion),
+    location,
+    outdated,
+    originalLocation: outdated || hasMoved ? original : undefined,
+    originalCode: outdated && originalCode,
+  };
 }
 
 export function respondToReview(

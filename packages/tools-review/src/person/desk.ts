@@ -2,60 +2,56 @@
 import { ToolError } from "@mcp-sluice/kit";
 import type { Storage } from "@mcp-sluice/storage";
 import { z } from "zod";
-import { findChange } from "../db/changes.js";
+import { loadBlobs } from "../db/changes.js";
 import { eventsWhere, loadEvents } from "../db/events.js";
 import { lastNumber, numberIn } from "../db/ids.js";
-import { loadItem, moveItem, noSuchVersion } from "../db/items.js";
+import { loadItem, loadVersion } from "../db/items.js";
 import { loadProject } from "../db/projects.js";
-import { recordReading, versionRead } from "../db/readings.js";
-import type { Item, Project } from "../db/records.js";
+import { recordReading } from "../db/readings.js";
+import type { Project } from "../db/records.js";
 import { loadScope } from "../db/scope.js";
 import { read, write, writeIfPossible } from "../db/session.js";
 import type { Caller, Transaction } from "../db/transaction.js";
+import { type Followed, prepareFollow } from "../diffs/follow.js";
 import * as field from "../fields.js";
 import { changeProject } from "../operations/projects.js";
-import { recordReview } from "../operations/reviewing.js";
 import { checkActor } from "../review-tools.js";
-import { STATUSES, VERDICTS } from "../vocabulary.js";
-import { oneLine } from "../wording.js";
+import { STATUSES } from "../vocabulary.js";
+import { asReader, comment, JUDGEMENT, judge, type Outcome, REMARK } from "./judge.js";
+import { type Message, toMessage } from "./messages.js";
 import { loadQueue, type Queue } from "./queue.js";
-import { type ItemView, type Message, prepareView, toMessage } from "./view.js";
+import { type ItemView, prepareView } from "./view.js";
 
 const NEWS_AT_ONCE = 500;
-const TITLE_CHARACTERS = 80;
 
-const version = field.between(1).optional();
+const version = field.between(1);
 const QUEUE_FILTER = z.strictObject({
   projectId: field.label.optional(),
   status: z.enum(STATUSES).optional(),
+  needsPerson: z.boolean().optional(),
+  search: field.label.optional(),
   limit: field.between(1).optional(),
 });
-const VIEW_OPTIONS = z.strictObject({
-  version,
-  from: version,
-  file: field.label.optional(),
-  whole: z.stringbool().optional(),
-});
-const JUDGEMENT = z.strictObject({
-  verdict: z.enum(VERDICTS),
-  message: field.statement,
-  version,
-  location: field.suggestion.shape.location,
-});
+const VIEW_OPTIONS = z.strictObject({ version, from: version, file: field.label }).partial();
+const TEXT_OPTIONS = z.strictObject({ version, blob: field.label.optional() });
+const PLACES = z.strictObject({ version, places: field.listOf(REMARK.omit({ message: true })) });
 const RULES = z.strictObject({
   settings: field.settings.strict().partial().optional(),
   personRules: z.strictObject({ locked: z.boolean(), requirePerson: z.boolean() }).partial(),
 });
 
-export type Judgement = z.input<typeof JUDGEMENT>;
-
 /** Input comes from flags and from requests, so each method checks what it is given. */
 export interface Desk {
   queue(filter: unknown): Promise<Queue>;
   view(workItemId: string, options: unknown): Promise<ItemView>;
+  /** The whole text of a file, by git's id for it, or else of the version. */
+  text(workItemId: string, options: unknown): Promise<{ text: string }>;
+  /** Where places in any version stand in the given one. */
+  follow(workItemId: string, options: unknown): Promise<Followed[]>;
   /** A later verdict that names no version is then about this one. */
   markRead(view: ItemView): Promise<void>;
-  judge(workItemId: string, judgement: unknown): Promise<{ status: string; version: number }>;
+  judge(workItemId: string, judgement: unknown): Promise<Outcome>;
+  comment(workItemId: string, remark: unknown): Promise<Outcome>;
   /** With no cursor, it gives no events and the cursor of this moment. */
   news(filter: { cursor?: number; projectId?: string; workItemId?: string }): Promise<News>;
   setRules(projectId: string, rules: unknown): Promise<Project>;
@@ -71,61 +67,39 @@ export function deskOf(storage: Storage, name: string): Desk {
   const actor = checkActor(name);
   const person: Caller = { storage, actor, role: "person", signal, needsAllRows: false };
   return {
-    queue: (filter) => read(person, ({ db }) => loadQueue(db, parse(QUEUE_FILTER, filter))),
+    queue: (filter) => read(person, (tx) => loadQueue(tx, parse(QUEUE_FILTER, filter))),
     async view(id, options) {
       const checked = parse(VIEW_OPTIONS, options);
       return (await read(person, ({ db }) => prepareView(db, id, checked)))();
+    },
+    text: (id, options) => read(person, (tx) => textOf(tx, id, parse(TEXT_OPTIONS, options))),
+    async follow(id, options) {
+      const { places, version } = parse(PLACES, options);
+      const follow = await read(person, async ({ db }) =>
+        prepareFollow(db, await loadItem(db, id), places, version),
+      );
+      return follow();
     },
     async markRead({ workItem, shownVersion }) {
       const itemId = numberIn("work", workItem.id);
       await writeIfPossible(person, (tx) => recordReading(asReader(tx), itemId, shownVersion));
     },
     judge: (id, judgement) => write(person, (tx) => judge(tx, id, parse(JUDGEMENT, judgement))),
+    comment: (id, remark) => write(person, (tx) => comment(tx, id, parse(REMARK, remark))),
     news: (filter) => read(person, (tx) => newsOf(tx, filter)),
     setRules: (id, rules) => write(person, (tx) => setRules(tx, id, parse(RULES, rules))),
   };
 }
 
-/** No claim, ban on self-review or archive stands in a person's way. */
-async function judge(tx: Transaction, id: string, judgement: Judgement): ReturnType<Desk["judge"]> {
-  const { verdict, message, location } = judgement;
-  const item = await loadItem(tx.db, id);
-  const seen = judgement.version ?? (await versionRead(asReader(tx), item.id)) ?? item.version;
-  if (seen > item.version) throw noSuchVersion(item, seen);
-  if (seen < item.version) {
-    throw new ToolError(
-      "STALE_VERSION",
-      `You saw version ${seen} of ${id}, which is now at version ${item.version}.`,
-      {
-        suggestion: `See what changed with "sluice review show ${id} --from ${seen}", then give your verdict again with --version ${item.version}.`,
-      },
-    );
-  }
-  if (location?.startLine && !location.file) await refuseIfSeveralFiles(tx, item);
-  // A verdict counts as a reading, so that the next one cannot pass over an update unnoticed.
-  await recordReading(asReader(tx), item.id, item.version);
-  const { status } = await moveItem(tx, item, verdict);
-  const title = oneLine(message, TITLE_CHARACTERS);
-  const suggestions = location
-    ? [{ type: "improvement", severity: "minor", title, explanation: message, location } as const]
-    : [];
-  await recordReview(tx, item, { verdict, summary: message, suggestions });
-  return { status, version: item.version };
-}
-
-async function refuseIfSeveralFiles({ db }: Transaction, item: Item): Promise<void> {
-  const change = await findChange(db, { itemId: item.id, version: item.version });
-  if (!change || change.files.length < 2) return;
-  throw new ToolError(
-    "VALIDATION_ERROR",
-    `This change has ${change.files.length} files, so a line needs its file.`,
-    { suggestion: "Name the file with --file." },
-  );
-}
-
-/** What an agent of the same name has read says nothing of what the person has. */
-function asReader(tx: Transaction): Transaction {
-  return { ...tx, actor: `person:${tx.actor}` };
+async function textOf(
+  { db }: Transaction,
+  id: string,
+  { version, blob }: z.output<typeof TEXT_OPTIONS>,
+): Promise<{ text: string }> {
+  const { content } = await loadVersion(db, await loadItem(db, id), version);
+  const text = blob === undefined ? content : (await loadBlobs(db, [blob])).get(blob);
+  if (text !== undefined) return { text };
+  throw new ToolError("LIMIT_EXCEEDED", "This file is too large to have been kept whole.");
 }
 
 async function newsOf({ db }: Transaction, input: Parameters<Desk["news"]>[0]): Promise<News> {

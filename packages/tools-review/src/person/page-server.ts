@@ -1,16 +1,16 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage } from "node:http";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { errorMessage } from "@mcp-sluice/internal/errors";
 import { ToolError } from "@mcp-sluice/kit";
 import type { Desk } from "./desk.js";
+import { type Address, loadAddress, newSecret, type Owner, saveAddress } from "./page-address.js";
 
 const HOST = "127.0.0.1";
 const MAX_BODY_BYTES = 1024 * 1024;
-const NUMBER_PARAMETERS = new Set(["version", "from", "limit"]);
 
 const ASSETS = new Map([
   ["", ["index.html", "text/html"]],
@@ -30,16 +30,41 @@ const HEADERS = {
 export interface PageOptions {
   /** The folder of the built page. */
   assets: string;
-  /** 0 takes any free one. */
-  port: number;
+  owner: Owner;
+  /** 0 takes any free one. Default: the last one. */
+  port?: number;
+  /** Replace the secret. */
+  renew?: boolean;
+}
+
+export interface Served {
+  url: string;
+  /** The page's own port, if something else was listening there. */
+  takenPort?: number;
 }
 
 type Response = [status: number, type: string, body: string | Buffer];
 
-/** Serves the page on loopback until the process ends, and returns its address. */
-export async function servePage(desk: Desk, { assets, port }: PageOptions): Promise<string> {
-  const secret = randomBytes(24).toString("hex");
+/** Serves the page on loopback until the process ends. */
+export async function servePage(desk: Desk, options: PageOptions): Promise<Served> {
+  const { assets, owner, port, renew } = options;
+  const kept = await loadAddress(owner);
+  const secret = kept && !renew ? kept.secret : newSecret();
+  let takenPort: number | undefined;
+  const address = await listen(desk, assets, { port: port ?? kept?.port ?? 0, secret }).catch(
+    (error: unknown) => {
+      if (port !== undefined || !kept) throw error;
+      takenPort = kept.port;
+      // An open tab has been sending the kept secret to whatever holds that port.
+      return listen(desk, assets, { port: 0, secret: newSecret() });
+    },
+  );
+  // A second page beside a running one must not take away the address of the first.
+  if (takenPort === undefined || renew) await saveAddress(owner, address);
+  return { url: `http://${HOST}:${address.port}/${address.secret}/`, takenPort };
+}
 
+async function listen(desk: Desk, assets: string, { port, secret }: Address): Promise<Address> {
   async function respond(request: IncomingMessage): Promise<Response> {
     const { host = "", origin } = request.headers;
     const own = [HOST, "localhost"].map((name) => `${name}:${request.socket.localPort}`);
@@ -49,7 +74,7 @@ export async function servePage(desk: Desk, { assets, port }: PageOptions): Prom
     const url = new URL(request.url ?? "", `http://${host}`);
     const [, given = "", route] = /^\/(\w+)\/(.*)$/.exec(url.pathname) ?? [];
     if (route === undefined || !isSame(given, secret)) {
-      return [403, "text/plain", "Open the whole address that `sluice review ui` printed."];
+      return [403, "text/plain", "Open the whole address that `sluice review ui` last printed."];
     }
     const [file, type] = ASSETS.get(route) ?? [];
     if (file && type) return [200, type, await readFile(join(assets, file))];
@@ -73,7 +98,7 @@ export async function servePage(desk: Desk, { assets, port }: PageOptions): Prom
     });
   });
   const address = server.address();
-  return `http://${HOST}:${typeof address === "object" ? address?.port : port}/${secret}/`;
+  return { port: typeof address === "object" && address ? address.port : port, secret };
 }
 
 async function callApi(
@@ -82,12 +107,7 @@ async function callApi(
   parameters: URLSearchParams,
   request: IncomingMessage,
 ): Promise<object | undefined> {
-  const query = Object.fromEntries(
-    [...parameters].map(([name, text]) => [
-      name,
-      NUMBER_PARAMETERS.has(name) ? Number(text) : text,
-    ]),
-  );
+  const query = parseJson(parameters.get("with") ?? "{}");
   const [, name, id = ""] = /^api\/(\w+)(?:\/([^/]+))?$/.exec(route) ?? [];
   switch (`${request.method} ${name}`) {
     case "GET news":
@@ -99,6 +119,12 @@ async function callApi(
       await desk.markRead(view);
       return view;
     }
+    case "GET texts":
+      return desk.text(id, query);
+    case "GET places":
+      return desk.follow(id, query);
+    case "POST comments":
+      return desk.comment(id, await bodyOf(request));
     case "POST items":
       return desk.judge(id, await bodyOf(request));
     default:
@@ -110,9 +136,15 @@ async function bodyOf(request: IncomingMessage): Promise<unknown> {
   if (!(Number(request.headers["content-length"]) <= MAX_BODY_BYTES)) {
     throw new ToolError("LIMIT_EXCEEDED", "A request must state its length, of at most 1 MiB.");
   }
-  return json(request).catch(() => {
-    throw new ToolError("VALIDATION_ERROR", "The request's body is not JSON.");
-  });
+  return parseJson(await text(request));
+}
+
+function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new ToolError("VALIDATION_ERROR", "What the request holds is not JSON.");
+  }
 }
 
 function failure(error: unknown): Response {

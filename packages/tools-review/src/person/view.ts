@@ -1,17 +1,18 @@
 // All that a person sees of one work item, at the terminal or on the page.
-import { messageOf } from "../conversation/messages.js";
 import { MESSAGES } from "../conversation/view.js";
-import { findChange } from "../db/changes.js";
 import { eventsWhere, loadEvents, type TitledEvent } from "../db/events.js";
 import { idOf } from "../db/ids.js";
 import { loadItem, loadVersion } from "../db/items.js";
-import { openQuestions } from "../db/questions.js";
-import type { Change, Event, Item, Suggestion, Version } from "../db/records.js";
+import { loadProject } from "../db/projects.js";
+import type { Item, Suggestion, Version } from "../db/records.js";
 import { reviewsOf } from "../db/reviews.js";
 import type { Db } from "../db/tables.js";
 import { type FileDiff, type GitSummary, summariseChange } from "../diffs/files.js";
+import { type Followed, prepareFollow } from "../diffs/follow.js";
 import { prepareShown } from "../diffs/shown.js";
+import { type Message, toMessage } from "./messages.js";
 import { type QueueRow, queueRow } from "./queue.js";
+import { personsVerdict } from "./verdicts.js";
 
 export interface ViewOptions {
   /** Default: the newest. */
@@ -19,32 +20,32 @@ export interface ViewOptions {
   /** Compare with this version. */
   from?: number;
   file?: string;
-  /** Give each file's unchanged lines too. */
-  whole?: boolean;
 }
 
-export interface Message extends Pick<Event, "id" | "at" | "actor" | "role" | "type"> {
-  workItemId?: string;
-  title: string | null;
-  headline: string;
-  /** What its author wrote. */
-  text?: string;
-  reviewId?: string;
-}
-
+/** Its `location` is in the version that is shown. */
 export type ShownSuggestion = Suggestion["details"] &
+  Followed &
   Pick<Suggestion, "status" | "comment"> & {
     id: string;
     reviewId: string;
     author: string;
+    /** The version that it was made on, in which `originalLocation` counts. */
     version: number;
-    /** Its line numbers are true of what is shown. */
-    isInPlace: boolean;
+    originalLocation?: Followed["location"];
+    /** What was said of it or of its review, oldest first. */
+    replies: Message[];
   };
 
 export interface ItemView {
-  workItem: QueueRow & Pick<Item, "description">;
+  workItem: QueueRow &
+    Pick<Item, "description" | "claimedBy"> & {
+      userRequest?: string;
+      /** The person whose approval of the newest version stands. */
+      approvedBy?: string;
+    };
   shownVersion: number;
+  /** The version that a comparison was asked with. */
+  from?: number;
   versions: Omit<Version, "itemId" | "content">[];
   git?: GitSummary;
   /** For work from git. Other work has `text`. */
@@ -60,91 +61,70 @@ export interface ItemView {
 export async function prepareView(
   db: Db,
   workItemId: string,
-  options: ViewOptions,
+  { version, from, file }: ViewOptions,
 ): Promise<() => ItemView> {
   const item = await loadItem(db, workItemId);
-  const shown = await loadVersion(db, item, options.version ?? item.version);
-  const base = options.from === undefined ? undefined : await loadVersion(db, item, options.from);
-  const show = await prepareShown(db, shown, { ...options, base });
+  const shown = await loadVersion(db, item, version ?? item.version);
+  const base = from === undefined ? undefined : await loadVersion(db, item, from);
+  const show = await prepareShown(db, shown, { base, file });
   const events = await loadEvents(eventsWhere(db, { itemId: item.id, types: MESSAGES }));
+  const threads = await threadsOf(db, item, events);
+  const follow = await prepareFollow(db, item, threads, shown.version);
   const view = {
-    workItem: {
-      ...(await queueRow(db, item, await openQuestions(db))),
-      description: item.description,
-    },
+    workItem: await describe(db, item),
     shownVersion: shown.version,
+    from,
     versions: await db
       .selectFrom("reviewVersions")
       .select(["version", "submittedBy", "submittedAt", "changeDescription"])
       .where("itemId", "=", item.id)
       .orderBy("version")
       .execute(),
-    suggestions: await suggestionsOn(db, shown, base !== undefined),
     conversation: events.map(toMessage),
   };
   return () => {
     const { text, files, change, ...rest } = show();
     const git = change && summariseChange(change);
-    return { ...view, ...rest, git, ...(files ? { files } : { text }) };
+    const places = follow();
+    const suggestions = threads.map((thread, index) => ({
+      ...thread,
+      originalLocation: thread.location,
+      ...places[index],
+    }));
+    return { ...view, ...rest, git, suggestions, ...(files ? { files } : { text }) };
   };
 }
 
-async function suggestionsOn(
-  db: Db,
-  shown: Version,
-  isComparison: boolean,
-): Promise<ShownSuggestion[]> {
-  const shownChange = await findChange(db, shown);
-  const all: ShownSuggestion[] = [];
-  for (const review of await reviewsOf(db, shown.itemId)) {
-    const change = review.suggestions.length > 0 ? await findChange(db, review) : undefined;
-    for (const { id, details, status, comment } of review.suggestions) {
-      const then = blobAt(change, details);
-      const isSameText =
-        review.version === shown.version || (!!then && then === blobAt(shownChange, details));
-      all.push({
-        id: idOf("sug", id),
-        reviewId: idOf("review", review.id),
-        author: review.reviewerId,
-        version: review.version,
-        ...details,
-        status,
-        comment,
-        // The old side of a comparison is an earlier version, and not the base that was meant.
-        isInPlace: isSameText && !(isComparison && details.location?.side === "old"),
-      });
-    }
-  }
-  return all;
-}
-
-function blobAt(
-  change: Change | undefined,
-  { location }: Suggestion["details"],
-): string | undefined {
-  const file = change?.files.find(({ path }) => path === location?.file);
-  return (location?.side === "old" ? file?.before : file?.after)?.id;
-}
-
-export function toMessage(event: TitledEvent): Message {
-  const { id, at, actor, role, type, itemId, title, details } = event;
+async function describe(db: Db, item: Item): Promise<ItemView["workItem"]> {
+  const project = await loadProject(db, item.projectId);
+  const verdict = await personsVerdict(db, item);
   return {
-    id,
-    at,
-    actor,
-    role,
-    type,
-    workItemId: itemId === null ? undefined : idOf("work", itemId),
-    title,
-    headline: messageOf(event),
-    text: wordsOf(details),
-    reviewId: "verdict" in details ? details.reviewId : undefined,
+    ...(await queueRow(db, item, project.status === "archived")),
+    description: item.description,
+    claimedBy: item.claimedBy,
+    userRequest: item.metadata.userRequest,
+    approvedBy: verdict?.verdict === "approve" ? verdict.reviewerId : undefined,
   };
 }
 
-function wordsOf(details: Event["details"]): string | undefined {
-  if ("summary" in details) return details.summary;
-  if ("response" in details) return details.response;
-  if ("changeDescription" in details) return details.changeDescription;
-  return "comment" in details ? details.comment : undefined;
+async function threadsOf(db: Db, item: Item, events: TitledEvent[]): Promise<ShownSuggestion[]> {
+  return (await reviewsOf(db, item.id)).flatMap((review) =>
+    review.suggestions.map(({ id: number, details, status, comment }) => {
+      const [id, reviewId] = [idOf("sug", number), idOf("review", review.id)];
+      const { reviewerId: author, version } = review;
+      const replies = events.flatMap((event) => replyIn(event, id, reviewId) ?? []);
+      return { id, reviewId, author, version, ...details, status, comment, replies };
+    }),
+  );
+}
+
+function replyIn(event: TitledEvent, id: string, reviewId: string): Message | undefined {
+  const message = toMessage(event);
+  if (message.replyTo === id || message.replyTo === reviewId) return message;
+  if (event.type !== "update" || !event.details.resolvedSuggestions.includes(id)) return undefined;
+  return {
+    ...message,
+    headline: `Called it fixed in version ${event.details.version}`,
+    replyTo: id,
+  };
 }
