@@ -4,6 +4,7 @@ import { idOf } from "../db/ids.js";
 import type { Scope } from "../db/scope.js";
 import type { Db } from "../db/tables.js";
 import type { Page } from "../paging.js";
+import { masked } from "../secrets.js";
 import { counted, longDuration, minuteOf } from "../wording.js";
 import { contentOf, messageOf } from "./messages.js";
 import { quote } from "./quote.js";
@@ -67,7 +68,13 @@ function bodyOf({ type, details }: TitledEvent): string[] {
   switch (type) {
     case "submit":
     case "draft":
-      return [codeBlock(details.contentPreview.replace(/^\s*\n/, "").trimEnd())];
+      return [
+        codeBlock(
+          masked(details.contentPreview)
+            .replace(/^\s*\n/, "")
+            .trimEnd(),
+        ),
+      ];
     case "update": {
       const resolved = escapeMarkdown(details.resolvedSuggestions.join(", "));
       return [quote(details.changeDescription), resolved && `Resolves ${resolved}.`];

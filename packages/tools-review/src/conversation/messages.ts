@@ -1,5 +1,6 @@
 // Each way of putting an event into words.
 import type { TitledEvent } from "../db/events.js";
+import { masked } from "../secrets.js";
 import { counted } from "../wording.js";
 
 /** For a reader who knows which item it is about. */
@@ -70,7 +71,7 @@ export function milestoneOf({ type, details, title }: TitledEvent): string {
 /** What a message of the detailed format holds. */
 export function contentOf({ type, details, title }: TitledEvent): object {
   if (type === "submit" || type === "draft") {
-    const { version, contentPreview } = details;
+    const [version, contentPreview] = [details.version, masked(details.contentPreview)];
     return { type: type === "submit" ? "submission" : "draft", title, version, contentPreview };
   }
   if (!("suggestions" in details)) return details;

@@ -33,12 +33,16 @@ interface Text {
   text?: string;
 }
 
-/** Loads what it takes, and returns the slow part, to be run once the transaction has ended. */
+/**
+ * Loads what it takes, and returns the slow part, to be run once the transaction has ended.
+ * `quotable` gives a whole text as its reader may see it, with each line in its place.
+ */
 export async function prepareFollow(
   db: Db,
   item: Item,
   places: Place[],
   version: number,
+  quotable = (text: string): string => text,
 ): Promise<() => Followed[]> {
   const trace = tracer(db, item, version);
   const traces: [Location | undefined, Text?, Text?][] = [];
@@ -47,6 +51,7 @@ export async function prepareFollow(
   return () => {
     const deadline = performance.now() + MAX_DIFF_MS;
     const maps = new Map<string, (span: Span) => Found>();
+    const quotes = new Map<string | undefined, string[]>();
     const find = (span: Span, then?: Text, now?: Text): Found | undefined => {
       if (then && then.id === now?.id) return { span };
       if (then?.text === undefined || now?.text === undefined) return undefined;
@@ -59,7 +64,8 @@ export async function prepareFollow(
       const renamed = { ...location, file: now?.path ?? then?.path ?? location.file };
       const span = spanOf(location);
       if (!span) return { location: renamed, outdated: then && !now ? true : undefined };
-      const lines = linesOf(then?.text ?? "").slice(span[0] - 1, span[1]);
+      const whole = cached(quotes, then?.id, () => linesOf(quotable(then?.text ?? "")));
+      const lines = whole.slice(span[0] - 1, span[1]);
       const originalCode =
         lines.length > 0 ? shortened(lines.join("\n"), QUOTED_CHARACTERS) : undefined;
       const found = find(span, then, now);

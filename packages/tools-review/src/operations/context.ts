@@ -7,6 +7,7 @@ import { read, writeIfPossible } from "../db/session.js";
 import type { Caller } from "../db/transaction.js";
 import type { Input } from "../inputs.js";
 import { type Answer, nameItem, success } from "../replies.js";
+import { masked, maskNotes } from "../secrets.js";
 import { oneLine } from "../wording.js";
 
 const SUMMARY_CHARACTERS = 120;
@@ -33,16 +34,22 @@ export async function getProjectContext(
   if (includeContent) await recordFirstReadings(caller, items);
 
   const { id, name, description, status } = project;
-  return success({
-    project: { id, name, description: description ?? undefined, status },
-    workItems: items.map((item) => ({
-      ...nameItem(item),
-      version: item.version,
-      summary: oneLine(item.description || item.content, SUMMARY_CHARACTERS),
-      content: includeContent ? item.content : undefined,
-    })),
-    timeline: events.map((event) => ({ date: event.at.slice(0, 10), event: milestoneOf(event) })),
-  });
+  const originals = items.map(({ content }) => content);
+  const contents = originals.map(masked);
+  const notes = includeContent ? maskNotes(originals, contents) : [];
+  return success(
+    {
+      project: { id, name, description: description ?? undefined, status },
+      workItems: items.map((item, index) => ({
+        ...nameItem(item),
+        version: item.version,
+        summary: oneLine(item.description || (contents[index] ?? ""), SUMMARY_CHARACTERS),
+        content: includeContent ? contents[index] : undefined,
+      })),
+      timeline: events.map((event) => ({ date: event.at.slice(0, 10), event: milestoneOf(event) })),
+    },
+    { notes },
+  );
 }
 
 /** This reply may be cut before an item is shown, so it never replaces an earlier reading. */

@@ -10,6 +10,7 @@ import { summariseChange } from "../diffs/files.js";
 import { prepareShown } from "../diffs/shown.js";
 import type { Input } from "../inputs.js";
 import { type Answer, describeItem, nameItem, success } from "../replies.js";
+import { masked, maskNotes } from "../secrets.js";
 
 const RELATED_ITEMS = 10;
 // A first answer may have no room to list more.
@@ -20,7 +21,7 @@ export async function getWorkDetail(
   caller: Caller,
 ): Promise<Answer> {
   const { includeHistory, includeContext = true, diffFromVersion } = input;
-  const { item, shown, show, isNew, ...rest } = await read(caller, async (tx) => {
+  const { item, shown, show, isNew, history, ...rest } = await read(caller, async (tx) => {
     const { db } = tx;
     const item = await loadItem(db, input.workItemId);
     const shown = await loadVersion(db, item, input.version ?? item.version);
@@ -47,20 +48,23 @@ export async function getWorkDetail(
     notes.push(`The newest version is ${item.version}, and the status is that version's.`);
   }
   const { text, isComparison, files, change, notes: remarks } = show();
+  const texts = [text, ...(history ?? []).flatMap(({ content }) => content ?? [])];
+  const safe = texts.map(masked);
   const workItem = {
     ...describeItem({ ...item, version, submittedAt }),
     git: change && summariseChange(change),
     files: files?.map(({ patch: _patch, before: _before, after: _after, ...file }) => file),
-    [isComparison ? "diff" : "content"]: text,
+    [isComparison ? "diff" : "content"]: safe[0],
   };
-  notes.push(...remarks);
+  notes.push(...remarks, ...maskNotes(texts, safe));
   if (files && files.length > MANY_FILES && !caller.needsAllRows) {
     notes.push('jq_filter ".workItem.files" lists every file, and file gives the diff of one.');
   }
-  return success({ workItem, ...rest }, { notes });
+  const versions = history?.map((each, index) => ({ ...each, content: safe[index + 1] }));
+  return success({ workItem, history: versions, ...rest }, { notes });
 }
 
-function historyOf(db: Db, item: Item, withContent: boolean): Promise<object[]> {
+function historyOf(db: Db, item: Item, withContent: boolean): Promise<{ content?: string }[]> {
   return db
     .selectFrom("reviewVersions")
     .select(["version", "submittedBy", "submittedAt", "changeDescription"])

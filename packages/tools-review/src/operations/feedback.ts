@@ -9,6 +9,7 @@ import { type Followed, prepareFollow } from "../diffs/follow.js";
 import type { Input } from "../inputs.js";
 import { personsObjection } from "../person/verdicts.js";
 import { type Answer, nameItem, success } from "../replies.js";
+import { masked } from "../secrets.js";
 import { SEVERITIES } from "../vocabulary.js";
 
 export async function getReviewFeedback(
@@ -28,7 +29,7 @@ export async function getReviewFeedback(
       workItem: { ...nameItem(item), version: item.version, needsPerson },
       reviews,
       listed: listed.map(({ suggestion }) => suggestion),
-      follow: await prepareFollow(db, item, listed, item.version),
+      follow: await prepareFollow(db, item, listed, item.version, masked),
       cursor: await lastNumber(db, "reviewEvents"),
     };
   });

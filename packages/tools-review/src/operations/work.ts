@@ -1,11 +1,11 @@
-import { TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
+import { MASK, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
 import { ToolError } from "@mcp-sluice/kit";
 import { claim, DEFAULT_CLAIM_SECONDS } from "../db/claims.js";
 import { saveChange } from "../db/changes.js";
 import { addTallies, talliesOf } from "../db/counts.js";
 import { eventsWhere, logEvent } from "../db/events.js";
 import { idOf, lastNumber, notFound, numberIn } from "../db/ids.js";
-import { dependenciesOf, linksOf, moveItem, openItem } from "../db/items.js";
+import { dependenciesOf, linksOf, loadVersion, moveItem, openItem } from "../db/items.js";
 import { loadProject, notActive } from "../db/projects.js";
 import { recordReading } from "../db/readings.js";
 import type { Item, Project } from "../db/records.js";
@@ -19,6 +19,7 @@ import type { Input } from "../inputs.js";
 import { personsObjection } from "../person/verdicts.js";
 import { type Answer, showItem, success } from "../replies.js";
 import { reindex } from "../search/reindex.js";
+import { refuseMaskedCopy } from "../secrets.js";
 import { counted, shortened } from "../wording.js";
 
 const PREVIEW_CHARACTERS = 500;
@@ -72,6 +73,9 @@ export async function updateWork(input: Input<"update_work">, caller: Caller): P
   const source = await sourceOf(input, caller);
   return write(caller, async (tx) => {
     const { item: old, project } = await openItem(tx.db, input.workItemId);
+    if (content?.includes(MASK)) {
+      refuseMaskedCopy((await loadVersion(tx.db, old, old.version)).content, content);
+    }
     const version = old.version + 1;
     const step = draft ? "draft" : "update";
     const item = await moveItem(tx, old, step, { version, submittedAt: tx.now });

@@ -9,6 +9,7 @@ import { MAX_INTEGER } from "../fields.js";
 import type { Input } from "../inputs.js";
 import { pageOf, pageOptions } from "../paging.js";
 import { type Answer, nameItem, success } from "../replies.js";
+import { masked } from "../secrets.js";
 import { oneLine } from "../wording.js";
 import { projectKey, titleKey, typeKey } from "./document.js";
 import { INDEXES, type Match } from "./indexes.js";
@@ -90,7 +91,10 @@ async function describe(db: Db, matches: Match[], terms: string[]): Promise<obje
     .map((row) => ({
       ...nameItem(row),
       projectId: row.projectId,
-      snippet: snippetOf([row.content, row.description ?? "", reviews.get(row.id) ?? ""], anyTerm),
+      snippet: snippetOf(
+        [masked(row.content), row.description ?? "", reviews.get(row.id) ?? ""],
+        anyTerm,
+      ),
     }));
 }
 
