@@ -12,11 +12,12 @@ export interface Reading {
   setRead: (file: FileDiff, isRead: boolean) => void;
 }
 
-/** A mark is on a file's content and mode, so an update that changes either takes it away. */
+/** A mark is on both sides of a file's diff, so it never covers a change that was not shown. */
 export function useReading(view: ItemView): Reading {
   const key = keyOf(view, "read");
   const marks = new Set(useStored<string[]>(key, []));
-  const markOf = ({ path, after }: FileDiff): string => `${after?.mode} ${after?.id} ${path}`;
+  const markOf = ({ path, before, after }: FileDiff): string =>
+    [before?.mode, before?.id, after?.mode, after?.id, path].join(" ");
   return {
     isRead: (file) => marks.has(markOf(file)),
     setRead(file, isRead) {

@@ -50,8 +50,32 @@ test("context, the whole file, folding and a reload leave the reader where they 
   await expect.poll(() => topOf(c), SOON).toBe(before);
   await update({ "b.ts": "again\n" });
   await page.getByRole("button", { name: "Show what changed" }).click();
+  await b.getByLabel("Read").check();
   await page.getByLabel("Compare with").selectOption("All of it");
   await sees("Files 0/4");
+});
+
+test("keys go on from a search and a verdict, and the list reaches the last of many files", async () => {
+  const names = Array.from({ length: 80 }, (_, n) => `f${n + 10}.ts`);
+  const { open, page, press } = await scene({ a: "a\n" });
+  await open(Object.fromEntries(names.map((name) => [name, numbered(9, `in ${name}`)])));
+  const fileInFocus = async () =>
+    names.indexOf(await page.locator(".file:focus-within").getAttribute("data-path"));
+  await page.evaluate(() => window.find("in f50.ts 5"));
+  await page.getByRole("region", { name: "f50.ts" }).locator(".gutter").first().waitFor();
+  await page.keyboard.press("j");
+  const found = await fileInFocus();
+  expect(Math.abs(found - names.indexOf("f50.ts"))).toBeLessThan(4);
+  await press("Approve v1");
+  await page.getByRole("button", { name: "Approved v1" }).waitFor();
+  await page.keyboard.press("n");
+  expect(Math.abs((await fileInFocus()) - found)).toBeLessThan(2);
+
+  const list = page.getByRole("navigation", { name: "Files" });
+  await list.getByText("80 files").waitFor();
+  await photograph(page, "many-files");
+  await list.getByRole("button", { name: "f89.ts" }).click();
+  expect(await fileInFocus()).toBe(79);
 });
 
 test("in a narrow window, keys work at once and move from what is on screen", async () => {
@@ -65,8 +89,10 @@ test("in a narrow window, keys work at once and move from what is on screen", as
   const scrolled = () => page.evaluate(() => Math.round(window.scrollY));
   expect(await page.locator(".line.removed .gutter").first().innerText()).toContain("300");
 
-  await page.keyboard.press("PageDown");
+  await page.keyboard.press("Space");
   await expect.poll(scrolled, SOON).toBeGreaterThan(400);
+  await page.keyboard.press("PageDown");
+  await expect.poll(scrolled, SOON).toBeGreaterThan(900);
   await page.keyboard.press("End");
   await expect.poll(scrolled, SOON).toBeGreaterThan(3000);
   await page

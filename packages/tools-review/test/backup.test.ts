@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { RELEASES, recordOf } from "../../../test/pins/record.js";
 import { DIALECTS } from "../../storage/test/databases.js";
 import { exportReviews, importReviews } from "../src/index.js";
+import { openDesk } from "../src/private.js";
 import { agentOn, idea, newStorage, revision, teamOn, verdict, WORK, work } from "./team.js";
 
 /** A database with every kind of record and event. */
@@ -59,6 +61,25 @@ test.each(DIALECTS.flatMap((from) => DIALECTS.map((to) => [from, to])))(
     }
     expect((await moved.ok("submit_work", work())).workItem.id).toBe("work_004");
     await expect(importReviews(target, json)).rejects.toMatchObject({ code: "DATABASE_NOT_EMPTY" });
+  },
+);
+
+test.each(RELEASES)(
+  "a person sees every version and suggestion that %s stored",
+  async (release) => {
+    const backup = recordOf(release).readRecord("stored/backup-sqlite.json");
+    const storage = await newStorage("sqlite");
+    await importReviews(storage, JSON.stringify(backup));
+    const pat = await openDesk(storage, "pat");
+    expect(backup.suggestions).not.toEqual([]);
+    for (const { itemId, version, content } of backup.versions) {
+      const { text, files, suggestions } = await pat.view(`work_00${itemId}`, { version });
+      expect(text ?? files.map(({ patch }) => patch).join("")).toBe(content);
+      const stored = backup.suggestions.filter((each) => each.itemId === itemId);
+      expect(suggestions.map(({ title, originalLocation }) => [title, originalLocation])).toEqual(
+        stored.map(({ details }) => [details.title, details.location]),
+      );
+    }
   },
 );
 
