@@ -17,6 +17,7 @@ beforeAll(async () => {
   const { SLUICE_FIREFOX, SLUICE_CHROMIUM = "chromium" } = process.env;
   const executablePath = await which(SLUICE_FIREFOX ?? SLUICE_CHROMIUM);
   // This channel drives an ordinary Firefox, where the default needs Playwright's own build.
+  // Playwright is pinned, since 1.66 sends a command that Debian's Firefox 153 does not know.
   browser = await (SLUICE_FIREFOX
     ? firefox.launch({ executablePath, channel: "moz-firefox" })
     : chromium.launch({ executablePath }));
