@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
 import { numbered } from "../../../packages/tools-review/test/repository.js";
-import { photograph, scene, WORK } from "./scene.js";
-
-const SOON = { timeout: 20_000 };
+import { photograph, scene, SOON, WORK } from "./scene.js";
 
 test("what was typed outlasts every move, a restart and a merge", async () => {
   const { worker, submit, update, open, person, serve, stop, url, page, sees, press } = await scene(

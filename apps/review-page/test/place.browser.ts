@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { numbered } from "../../../packages/tools-review/test/repository.js";
-import { NARROW, photograph, scene } from "./scene.js";
+import { NARROW, photograph, scene, SOON } from "./scene.js";
 
-const SOON = { timeout: 20_000 };
 const NAMES = ["a.ts", "b.ts", "c.ts", "d.ts"];
 const filesOf = (edit) =>
   Object.fromEntries(NAMES.map((name) => [name, edit(numbered(900, name))]));
@@ -10,6 +9,12 @@ const BEFORE = filesOf((text) => text);
 const AFTER = filesOf((text) => text.replace(/ ([3-8]00)\n/g, " $1 changed\n"));
 
 const topOf = async (locator) => Math.round((await locator.boundingBox()).y);
+
+/** In Firefox, Playwright's own click first scrolls its target to the middle of the window. */
+async function clickInPlace(within, name) {
+  const { x, y } = await within.getByRole("button", { name }).first().boundingBox();
+  await within.page().mouse.click(x + 8, y + 8);
+}
 
 test("context, the whole file, folding and a reload leave the reader where they were", async () => {
   const { update, suggest, open, page, sees } = await scene(BEFORE);
@@ -21,14 +26,14 @@ test("context, the whole file, folding and a reload leave the reader where they 
   await list.getByRole("button", { name: "b.ts" }).click();
   const changed = b.locator(".line.added").first();
   const top = await topOf(changed);
-  await b.getByRole("button", { name: "Whole file" }).click();
+  await clickInPlace(b, "Whole file");
   await b.getByText("b.ts 296").waitFor();
   expect(Math.abs((await topOf(changed)) - top)).toBeLessThan(3);
-  await b.getByRole("button", { name: "Whole file" }).click();
+  await clickInPlace(b, "Whole file");
   await b.getByRole("button", { name: "Show 296 lines" }).waitFor();
   expect(Math.abs((await topOf(changed)) - top)).toBeLessThan(3);
 
-  await b.getByRole("button", { name: "↓ 20 more" }).first().click();
+  await clickInPlace(b, "↓ 20 more");
   await b.getByRole("button", { name: "Line 323", exact: true }).waitFor();
   expect(await b.getByText("b.ts 324").count()).toBe(0);
   expect(Math.abs((await topOf(changed)) - top)).toBeLessThan(3);
@@ -39,8 +44,9 @@ test("context, the whole file, folding and a reload leave the reader where they 
   await list.getByTitle("Read").waitFor();
   expect(await topOf(c)).toBeGreaterThan(46);
   expect(await topOf(c)).toBeLessThan(150);
-  for (const bar of [list, page.locator(".toolbar")])
+  for (const bar of [list, page.locator(".toolbar")]) {
     expect(await topOf(bar)).toBeGreaterThanOrEqual(0);
+  }
 
   await page.evaluate(() => window.scrollBy(0, 400));
   await list.locator("[aria-current]").getByText("c.ts").waitFor();
@@ -57,7 +63,7 @@ test("context, the whole file, folding and a reload leave the reader where they 
 
 test("keys go on from a search and a verdict, and the list reaches the last of many files", async () => {
   const names = Array.from({ length: 80 }, (_, n) => `f${n + 10}.ts`);
-  const { open, page, press } = await scene({ a: "a\n" });
+  const { open, page } = await scene({ a: "a\n" });
   await open(Object.fromEntries(names.map((name) => [name, numbered(9, `in ${name}`)])));
   const fileInFocus = async () =>
     names.indexOf(await page.locator(".file:focus-within").getAttribute("data-path"));
@@ -66,7 +72,7 @@ test("keys go on from a search and a verdict, and the list reaches the last of m
   await page.keyboard.press("j");
   const found = await fileInFocus();
   expect(Math.abs(found - names.indexOf("f50.ts"))).toBeLessThan(4);
-  await press("Approve v1");
+  await clickInPlace(page.locator("footer"), "Approve v1");
   await page.getByRole("button", { name: "Approved v1" }).waitFor();
   await page.keyboard.press("n");
   expect(Math.abs((await fileInFocus()) - found)).toBeLessThan(2);

@@ -10,6 +10,7 @@ import { CLI, launch, sluice } from "../../../test/cli.js";
 import { texts } from "../../../test/helpers.js";
 
 export const WORK = { workItemId: "work_001" };
+export const SOON = { timeout: 20_000 };
 export const NARROW = { viewport: { width: 390, height: 800 } };
 
 let browser;
@@ -119,7 +120,10 @@ export async function scene(
   };
 }
 
-/** Saves a picture when SLUICE_SCREENSHOTS names a folder. */
+/**
+ * Saves a picture when SLUICE_SCREENSHOTS names a folder. In Firefox, Playwright adds a style for it
+ * that the page refuses, which fails the tests that look at `problems`.
+ */
 export async function photograph(page, name) {
   const folder = process.env.SLUICE_SCREENSHOTS;
   if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });

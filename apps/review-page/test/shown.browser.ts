@@ -2,7 +2,7 @@ import { chmodSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { numbered } from "../../../packages/tools-review/test/repository.js";
-import { NARROW, photograph, scene, WORK } from "./scene.js";
+import { NARROW, photograph, scene, SOON, WORK } from "./scene.js";
 
 test("after an update and a rename, each suggestion is at its line with its thread", async () => {
   const { repo, worker, update, suggest, open, page, problems, sees, press, lineAbove } =
@@ -51,8 +51,9 @@ test("after an update and a rename, each suggestion is at its line with its thre
   await sees("claimed by worker");
   expect(await page.getByLabel("Compare with").inputValue()).toBe("1");
   const heading = await page.locator(".heading").textContent();
-  for (const part of ["high priority", metadata.userRequest, "+2 −1"])
+  for (const part of ["high priority", metadata.userRequest, "+2 −1"]) {
     expect(heading).toContain(part);
+  }
 
   for (const range of ["Since v1", "All of it"]) {
     await page.getByLabel("Compare with").selectOption(range);
@@ -133,7 +134,7 @@ test("a load that fails says so, shows no other diff and can be tried again", as
   await page.unrouteAll();
   await press("Try again");
   await page.getByRole("button", { name: "Approve v2", disabled: false }).waitFor();
-  await expect.poll(() => page.locator(".line code").allTextContents()).toEqual(["b", "c"]);
+  await expect.poll(() => page.locator(".line code").allTextContents(), SOON).toEqual(["b", "c"]);
 });
 
 test("the queue leads with what needs the person, and says the truth when filtered", async () => {
@@ -154,12 +155,12 @@ test("the queue leads with what needs the person, and says the truth when filter
   await sees("Show more (13 left)");
   const titles = () => page.locator(".queue .title").allTextContents();
   expect((await titles()).slice(0, 2)).toEqual(["Disputed", "Chore 112"]);
-  await expect.poll(() => page.title()).toBe("(1) Sluice review");
+  await expect.poll(() => page.title(), SOON).toBe("(1) Sluice review");
   await page.keyboard.press("]");
   await page.getByRole("heading", { name: "Disputed" }).waitFor();
   await page.locator(".queue [rel=next]", { hasText: "Chore 112" }).waitFor();
   await page.getByLabel("Search").fill("chore 77");
-  await expect.poll(titles, { timeout: 20_000 }).toContain("Chore 77");
+  await expect.poll(titles, SOON).toContain("Chore 77");
   await page.getByLabel("Status").selectOption("needs you");
   await sees("No work matches these filters");
   await page.getByLabel("Search").fill("");

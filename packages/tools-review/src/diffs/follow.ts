@@ -69,8 +69,9 @@ export async function prepareFollow(
       const originalCode =
         lines.length > 0 ? shortened(lines.join("\n"), QUOTED_CHARACTERS) : undefined;
       const found = find(span, then, now);
-      if (found && "span" in found)
+      if (found && "span" in found) {
         return { location: shifted(renamed, found.span[0] - span[0]), originalCode };
+      }
       const { startLine: _startLine, endLine: _endLine, ...rest } = renamed;
       return { location: rest, outdated: true, near: found?.near, originalCode };
     });
