@@ -44,7 +44,10 @@ export async function scene(
       env: { ...process.env, ...env },
     });
     const ended = once(server, "exit");
-    const stop = async () => void (server.kill(), await ended);
+    const stop = async () => {
+      server.kill();
+      await ended;
+    };
     onTestFinished(stop);
     return { url: String(await once(server.stdout, "data")).trim(), stop };
   };

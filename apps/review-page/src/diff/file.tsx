@@ -43,7 +43,9 @@ export function FileView({ view, file, notes, reading, isSplit }: Props): JSX.El
   // A file that was read starts folded, unless something was said of it. A new note opens it again.
   const isRead = file !== undefined && reading.isRead(file);
   const [isFolded, setFolded] = useState(isRead && notes.length === 0);
-  useLayoutEffect(() => void (notes.length > 0 && setFolded(false)), [notes.length]);
+  useLayoutEffect(() => {
+    if (notes.length > 0) setFolded(false);
+  }, [notes.length]);
   const fold = (to: boolean): void => {
     // Its header may be held at the top of the window, far from where the file begins.
     if (section.current && offsetOf(section.current) < 0) section.current.scrollIntoView();
