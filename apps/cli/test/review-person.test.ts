@@ -47,8 +47,8 @@ describe.each(DIALECTS)("on %s", (dialect) => {
     repo.stage(filesOf("new"));
     await worker.ok("submit_work", { ...NEW_WORK, gitDiff: "staged" });
     await vi.waitFor(() => expect(announced).toMatchObject([{ ...WORK, type: "submit" }]), 30_000);
-    const { workItem } = await reviewer.ok("get_work_detail", WORK);
-    expect(workItem.files).toEqual(
+    const files = await reviewer.ok("get_work_detail", { ...WORK, jq_filter: ".workItem.files" });
+    expect(files).toEqual(
       names.toSorted().map((path) => ({ path, status: "modified", additions: 60, deletions: 60 })),
     );
     const one = await reviewer.ok("get_work_detail", { ...WORK, file: names[3] });
