@@ -5,7 +5,7 @@ import { AGENT_NAMES, AGENTS } from "@mcp-sluice/failure/private-hooks";
 import { tryParse } from "@mcp-sluice/internal/json";
 import { type Command, Option } from "commander";
 import { answerEvent } from "../answer-event.js";
-import { gateRoot, runGate } from "./commit-gate.js";
+import { gateRoot, runGate, stagedApproval } from "./commit-gate.js";
 import { usageError } from "../terminal/exit.js";
 import { OWN_PATH } from "../own-path.js";
 import { printData, printNotice } from "../terminal/print.js";
@@ -37,6 +37,20 @@ export function addHookCommand(program: Command): void {
     .description("check what is staged, as git's pre-commit hook")
     .addHelpText("after", "\nExample:\n  sluice hook pre-commit")
     .action(preCommit);
+  hook
+    .command("approval")
+    .description("refuse what is staged if it needs an approval that it lacks, as in a merge")
+    .addHelpText("after", "\nExample:\n  sluice hook approval")
+    .action(approval);
+  hook
+    .command("shell")
+    .description("answer one event of the hook that `sluice wrap --shell` installs, from stdin")
+    .argument("<client>", "claude-code, gemini-cli or opencode")
+    .addHelpText("after", "\nExample:\n  sluice hook shell claude-code < event.json")
+    .action(async (client: string) => {
+      const event = await readEvent("sluice wrap --shell");
+      await (await import("../answer-shell.js")).answerShell(client, event);
+    });
   for (const name of AGENT_NAMES) {
     addRootOption(hook.command(name))
       .description(`answer one ${AGENTS[name].label} hook event from stdin`)
@@ -82,14 +96,20 @@ async function preCommit({ root }: RootFlag): Promise<void> {
   await runGate((options) => checkBeforeCommit({ ...options, root: gateRoot(root ?? ".") }));
 }
 
+async function approval(): Promise<void> {
+  const { checkApproval } = await import("@mcp-sluice/tools-commit/private");
+  await checkApproval(process.cwd(), stagedApproval);
+}
+
 async function answer(agent: AgentName, { root }: RootFlag): Promise<void> {
+  await answerEvent(agent, await readEvent("sluice hook install"), root);
+}
+
+async function readEvent(installer: string): Promise<unknown> {
   if (process.stdin.isTTY) {
-    throw usageError(
-      "This command reads a hook event on stdin.",
-      "`sluice hook install` sets it up.",
-    );
+    throw usageError("This command reads a hook event on stdin.", `\`${installer}\` sets it up.`);
   }
-  await answerEvent(agent, tryParse((await text(process.stdin)).trim()), root);
+  return tryParse((await text(process.stdin)).trim());
 }
 
 function report(changes: HookChange[], done: string, unchanged: string): void {

@@ -15,8 +15,10 @@ export interface Question {
   keepsBytes?: boolean;
   /** Why the result cannot be parsed or mapped, once an attempt has run out of memory or time. */
   unreadable?: string;
-  /** Why nothing can be stored, once an attempt has failed. */
-  storeProblem?: string;
+  /** Set if nothing is to be stored. It is what the notice says in place of its calls. */
+  unstored?: string;
+  /** Where the store puts its files, if the caller can read them. */
+  files?: { folder: string; owner: string };
 }
 
 /** What the place where the core runs provides. */
@@ -27,6 +29,10 @@ export interface Means {
 
 /** One call, as every stage sees it. */
 export interface Request extends Question, Means {
+  /** The stored results that `diff` and the filter name, by id. */
+  others: ReadonlyMap<string, Result>;
+  /** The last result that was cut on this connection. */
+  earlier: { id: string; length: number; read: () => Result } | undefined;
   /** The warnings for the notice. Any stage may add one. */
   notes: Set<string>;
   /** Texts that go out beside the answer, and so take a part of its budget. */
