@@ -350,8 +350,8 @@ importers:
         specifier: ^15.0.3
         version: 15.0.3
       playwright-core:
-        specifier: ^1.64.1
-        version: 1.66.1
+        specifier: 1.64.1
+        version: 1.64.1
       preact:
         specifier: ^11.3.0
         version: 11.3.0
@@ -833,6 +833,9 @@ importers:
       stemmer:
         specifier: ^2.0.1
         version: 2.0.1
+      stubborn-fs:
+        specifier: ^2.0.0
+        version: 2.0.0
       zod:
         specifier: ^4.2.0
         version: 4.6.7
@@ -3792,13 +3795,13 @@ packages:
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
 
-  playwright-core@1.66.0-alpha-2026-11-18:
-    resolution: {integrity: sha512-VQ60tKPjqhf/3tHJGKuQ8Qn6e28Ziorhpmh4DGBZThgQp5geZeyKmuoJF2o/OwQBs5K7LNkhxNbOclBoAicqPg==}
+  playwright-core@1.64.1:
+    resolution: {integrity: sha512-BC4s8y6SEVA6Q1rSxZTto8hI1KUI3xXlHGZgvGqP4IqPdI/a6FX9H29IDNz7vKo9l21b6LfYosScPL6M3xxyDQ==}
     engines: {node: '>=20'}
     hasBin: true
 
-  playwright-core@1.66.1:
-    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+  playwright-core@1.66.0-alpha-2026-11-18:
+    resolution: {integrity: sha512-VQ60tKPjqhf/3tHJGKuQ8Qn6e28Ziorhpmh4DGBZThgQp5geZeyKmuoJF2o/OwQBs5K7LNkhxNbOclBoAicqPg==}
     engines: {node: '>=20'}
     hasBin: true
 
@@ -7121,9 +7124,9 @@ snapshots:
       mlly: 1.8.2
       pathe: 2.0.3
 
-  playwright-core@1.66.0-alpha-2026-11-18: {}
+  playwright-core@1.64.1: {}
 
-  playwright-core@1.66.1: {}
+  playwright-core@1.66.0-alpha-2026-11-18: {}
 
   playwright@1.66.0-alpha-2026-11-18:
     dependencies:
