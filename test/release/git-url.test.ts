@@ -3,6 +3,6 @@ import { test } from "vitest";
 import { expectMainJobs } from "./main-jobs.js";
 import { installed, WORKSPACE } from "./shell.js";
 
-test("an install of the last commit from a git URL does the CLI's main jobs", () => {
-  expectMainJobs(installed([`git+file://${WORKSPACE}`]));
+test("an install of the last commit from a git URL does the CLI's main jobs", async () => {
+  await expectMainJobs(installed([`git+file://${WORKSPACE}`]));
 });

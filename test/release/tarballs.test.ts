@@ -112,7 +112,7 @@ test("the server package starts with all its toolsets", () => {
   );
 });
 
-test("the CLI's tarball does its main jobs", () => {
-  expectMainJobs(installed([tarballOf("mcp-sluice")]));
+test("the CLI's tarball does its main jobs", async () => {
+  await expectMainJobs(installed([tarballOf("mcp-sluice")]));
   expect(run("tar", ["-tzf", tarballOf("mcp-sluice")], tarballs)).toContain("review-page/page.js");
 });

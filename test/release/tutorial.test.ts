@@ -48,13 +48,18 @@ test("the tutorial's commands and code give the output that it shows", async () 
   expect(tools.map(({ name }) => name)).toEqual(["get_log", "get_timings", "read_result"]);
   const answer = await call("get_log");
   expect(noticeOf(answer)).toContain("Expected: 1799");
-  expect(tokensOf(texts(answer).join("\n"))).toBeLessThan(1750);
+  expect(tokensOf(texts(answer).join("\n"))).toBeLessThan(350);
   expect(Math.round(tokensOf(read("build.log")) / 1000)).toBe(75);
 });
 
-test("the README's first commands show why the sample build failed", () => {
-  const { text } = blocksOf("README.md").find(({ language }) => language === "sh");
-  expect(openShell().type(text.replace("npm test\n", ""))).toContain("Expected: 1799");
+test("the README's commands install the CLI, which then wraps", () => {
+  const { text } = blocksOf("README.md").find((block) => block.text.includes("sluice wrap"));
+  const prefix = scratchFolder();
+  const setUp = `export npm_config_prefix='${prefix}' PATH='${prefix}/bin':$PATH\n`;
+  const output = openShell().type(
+    setUp + text.replace("sluice wrap", "sluice wrap --dry-run 2>&1"),
+  );
+  expect(output).toMatch(/nothing|no server/i);
 });
 
 test("packing a package that does not exist names those that do", () => {

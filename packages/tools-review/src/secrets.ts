@@ -1,5 +1,5 @@
 // Work is stored as it came, for the person and the commit gate. Agents read it without its secrets.
-import { createStreamMask, MASK, maskSecrets } from "@mcp-sluice/internal/text";
+import { MASK, maskLines } from "@mcp-sluice/internal/text";
 import { ToolError } from "@mcp-sluice/kit";
 import { counted } from "./wording.js";
 
@@ -10,11 +10,7 @@ const DIFF_SIGN = /^[+-](?!-)/;
 export function masked(text: string): string {
   const lines = text.split("\n");
   const signs = lines.map((line) => DIFF_SIGN.exec(line)?.[0] ?? "");
-  const bare = lines.map((line) => line.replace(DIFF_SIGN, ""));
-  const whole = maskSecrets(bare.join("\n")).split("\n");
-  // A private key would become one line, and one with no end would take the code after it along.
-  const each = whole.length === bare.length ? whole : bare.map(createStreamMask());
-  return each
+  return maskLines(lines.map((line) => line.replace(DIFF_SIGN, "")))
     .map((line, index) => (line.includes(MASK) ? `${signs[index]}${line}` : lines[index]))
     .join("\n");
 }

@@ -21,3 +21,4 @@ export { type Counted, countTerms, rarity, saturate, termsOf, weighTerms } from 
 export { nearestName, suggestName } from "./suggest.js";
 export { isSecretFile, isSecretFolder, isSecretPath } from "./secret-files.js";
 export { createStreamMask, isSecretField } from "./mask-data.js";
+export { maskLines } from "./mask-lines.js";

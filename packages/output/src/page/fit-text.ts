@@ -80,10 +80,10 @@ function skipBytes(
   return { rest: text.slice(index + read), offset: offset + written, total };
 }
 
-/** Where to end a page so as not to split a line, unless that line is too long for any page. */
+/** Where to end a page so as not to split a line, unless that line is too long for any page and would leave this one half empty. */
 function lineEndBefore(text: string, length: number): number {
   const lineStart = text.lastIndexOf("\n", length - 1) + 1;
   const nextEnd = text.indexOf("\n", length);
   const lineLength = (nextEnd === -1 ? text.length : nextEnd) - lineStart;
-  return lineStart > 0 && lineLength <= length ? lineStart : length;
+  return lineStart > 0 && (lineLength <= length || lineStart * 2 > length) ? lineStart : length;
 }

@@ -12,7 +12,7 @@ const PATH = /^[\w$@:-]*[./\\][!-~]*$/;
 export function spelt(value: JsonValue, maxLength = MAX_LENGTH): string {
   const whole = typeof value === "string" ? value : stringifyJson(value);
   const keepsEnd = typeof value === "string" && value.length < MAX_PATH && PATH.test(value);
-  const kept = keepsEnd ? whole.slice(-maxLength) : cutToCharacters(whole, maxLength);
+  const kept = keepsEnd ? lastSteps(whole, maxLength) : cutToCharacters(whole, maxLength);
   const json = typeof value === "string" ? JSON.stringify(kept) : kept;
   // Some readers end a line at these, which JSON leaves as they are.
   const escaped = json.replace(
@@ -20,4 +20,10 @@ export function spelt(value: JsonValue, maxLength = MAX_LENGTH): string {
     (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
   return kept === whole ? escaped : keepsEnd ? `…${escaped}` : `${escaped}…`;
+}
+
+function lastSteps(path: string, maxLength: number): string {
+  return path.length <= maxLength
+    ? path
+    : path.slice(-maxLength).replace(/^[^./\\]*(?=[./\\].{12})/, "");
 }

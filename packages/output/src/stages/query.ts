@@ -67,7 +67,8 @@ export function query(draft: Draft, request: Request): Draft {
 function asLines(rows: JsonObject[]): string {
   const said = (value: JsonValue | undefined): string => (value ? format(value, "text") : "");
   const passages = rows.map(
-    ({ line, under, text }) => `[Line ${said(line)}${under ? `, under ${said(under)}` : ""}]\n${said(text)}`,
+    ({ line, under, text }) =>
+      `[Line ${said(line)}${under ? `, under ${said(under)}` : ""}]\n${said(text)}`,
   );
   const id = said(rows[0]?.id);
   return [`The best passages${id && ` (id ${id})`}:`, ...passages].join("\n");

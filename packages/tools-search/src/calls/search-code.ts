@@ -1,6 +1,6 @@
+import { maskLines } from "@mcp-sluice/internal/text";
 import { type Reply, reply, type RunContext } from "@mcp-sluice/kit";
 import type { Project } from "../project.js";
-import { maskLines } from "../rank/mask-lines.js";
 import { type Row, snippets, wholeChunks } from "../rank/results.js";
 import type { SearchInput } from "../search-tools.js";
 import { type Scope, scopeOf } from "../tree/scope.js";
