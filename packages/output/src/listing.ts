@@ -71,7 +71,7 @@ export function readResultTool(options: Settings = {}): {
     name: options.readToolName ?? READ_TOOL_NAME,
     title: "Read more",
     description:
-      "Query a cut result by id. All parameters but diff, line and offset also work on a first call.",
+      "Query a cut result by id. grep, section, query and stats_only also work on a first call.",
     inputSchema: {
       type: "object",
       properties,

@@ -111,3 +111,13 @@ test("a build's digest names the failing step, keeps each error and drops what p
   for (const line of [...errors, "Failed Shop.Tests.Rounding"]) expect(notice).toContain(line);
   expect(notice.match(/Passed/g)?.length ?? 0).toBeLessThanOrEqual(1);
 });
+
+test("every rare status in a list of requests shows", async () => {
+  const status = (n) => ({ 300: 500, 400: 404, 500: 500 })[n] ?? 200;
+  const path =
+    "https://shop.example.com/api/orders/status?fields=delay,carrier,weather&units=metric";
+  const list = linesOf(700, (n) => `reqid=${n} GET ${path}&n=${n} [${status(n)}]`).join("\n");
+  expect(noticeOf(await filterOutput(list))).toMatch(
+    /\n301\| first of 2: .*\[500\]\n401\| .*\[404\]\n/,
+  );
+});

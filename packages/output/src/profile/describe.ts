@@ -92,6 +92,8 @@ function describeLabels(place: Place, detail: Detail, counted: CountType): strin
     (shortest === longest && /^\d+$/.test(min));
   const rare = rareAmong(values).length;
   const isRange = isOrdered && values.length > all && (rare === 0 || rare > rarest);
+  const amounts = describeAmounts(values, place);
+  if (amounts) return `${counted("string", types.string)}, ${amounts}`;
   if (labels && !isRange && (values.length * 2 <= total || repeats || total <= 2)) {
     return listValues(values, place, detail);
   }
@@ -109,6 +111,17 @@ function describeLabels(place: Place, detail: Detail, counted: CountType): strin
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+/** Drivers of databases send decimals as strings, of which the range says more than the commonest. */
+function describeAmounts(values: Counted[], place: Place): string | undefined {
+  const isAmount = ({ value }: Counted): boolean => /^-?\d{1,12}\.\d\d$/.test(String(value));
+  if (values.length <= LISTED.full.all || !values.every(isAmount)) return undefined;
+  const sorted = values.toSorted((a, b) => Number(a.value) - Number(b.value));
+  const [min, max] = [sorted[0], sorted.at(-1)];
+  return (
+    min && max && `as numbers from ${spelt(min.value)} to ${spelt(max.value)}${where(max, place)}`
+  );
 }
 
 function describeNumbers(place: Place, detail: Detail, counted: CountType): string {

@@ -10,7 +10,7 @@ const SAMPLE_LENGTH = 200_000;
 const MAX_ALIKE = 8;
 
 // An accessibility tree has many levels that only wrap others, and gives a link's address a line.
-const SAYS_NOTHING = /^\s*- (?:generic(?: \[[^\]]*\])*:?$|\/url:)/;
+const SAYS_NOTHING = /^\s*- (?:generic(?: \[[^\]]*\])*:?$|\/url:)|^```/;
 
 export type Branch = Pick<Section, "line" | "title" | "rank">;
 

@@ -12,6 +12,13 @@ import type { Settings } from "../contract/options.js";
 import { describeOutputParams, READ_TOOL_META, readResultTool } from "../listing.js";
 import type { OutputControlOptions } from "./options.js";
 
+// Listing each of these on every tool would cost far more than a few words that name them.
+const SEARCHES = ["grep", "section"];
+const JQ_BESIDE_SEARCHES = {
+  type: "string",
+  description: `jq on the data. For text, give ${SEARCHES.join(" or ")} instead`,
+};
+
 /** The name for our paging tool, which gives way to a tool of the server's own. */
 export function readToolNameIn(
   tools: Tools,
@@ -41,6 +48,8 @@ export function extendListing(
     const { outputSchema: _dropped, ...tool } = listed;
     const schema = fieldsOf(tool.inputSchema);
     const added = Object.fromEntries(params.filter(([name]) => !known.declared.has(name)));
+    const searches = known.listsFields && SEARCHES.every((name) => !known.declared.has(name));
+    if (searches && added.jq_filter) added.jq_filter = JQ_BESIDE_SEARCHES;
     const properties = { ...fieldsOf(schema.properties), ...added };
     const _meta = { ...fieldsOf(tool._meta), ...BOUNDED_META };
     return { ...tool, inputSchema: { type: "object", ...schema, properties }, _meta };

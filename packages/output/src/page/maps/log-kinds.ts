@@ -52,15 +52,26 @@ export function logMapOf(text: string): Mapped {
 
   return (title, isStored) => (usual) => {
     const opening = [[title, ...facts, isStored && hint].filter(Boolean).join(" ")];
-    const odd = linesForBest(rare.length <= FEW ? rare : [], scale(usual, 1 / 3), (chosen) => [
-      "Lines of those kinds with a rare value:",
-      ...chosen.map((each) => lineOf(each, each.entry.message, MAX_MESSAGE_OF_FEW)),
-    ]);
+    const odd = linesForBest(
+      rare.length <= FEW ? rare : [],
+      scale(usual, kinds.length <= FEW * 2 ? 2 / 3 : 1 / 3),
+      (chosen) => [
+        `${chosen.length < rare.length ? "Some lines" : "Lines"} of those kinds with a rare value:`,
+        ...chosen.map((each) =>
+          lineOf(
+            each,
+            each.entry.message,
+            MAX_MESSAGE_OF_FEW,
+            each.count > 1 ? ` first of ${each.count}:` : "",
+          ),
+        ),
+      ],
+    );
     const listed = linesForBest(ranked, less(usual, [...opening, ...odd]), (chosen) => {
       const problems = kinds.filter(isProblem).length - chosen.filter(isProblem).length;
       const left = `(${kinds.length - chosen.length} more kinds, ${problems} of them warnings or errors${isStored ? "; stats_only lists all" : ""})`;
       return [
-        `Kinds of line, by first line${lastTime ? ", count and first time" : " and count"}${unsorted > 0 ? `, apart from ${unsorted} lines` : ""}:`,
+        `Kinds of line, by first line${lastTime ? " with its time, and count" : " and count"}${unsorted > 0 ? `, apart from ${unsorted} lines` : ""}:`,
         ...chosen.map((kind) =>
           lineOf(
             kind,
@@ -118,7 +129,12 @@ function rareLinesOf({ count, values }: Kind): Lines[] {
   return rare.filter(({ line }, place) => rare.findIndex((each) => each.line === line) === place);
 }
 
-function lineOf({ line, count, entry }: Lines, message: string, length: number): string {
+function lineOf(
+  { line, count, entry }: Lines,
+  message: string,
+  length: number,
+  tally = ` ${count}×`,
+): string {
   const told = [entry.level, entry.time, message.trim()].filter(Boolean).join(" ");
-  return quoted(`${line}| ${count}×`, told, length + told.length - message.trim().length);
+  return quoted(`${line}|${tally}`, told, length + told.length - message.trim().length);
 }

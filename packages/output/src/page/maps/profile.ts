@@ -15,7 +15,7 @@ const MAX_FIELDS = 300;
 const MAX_KEY_LENGTH = 100;
 // This many odd fields, and this many of the others, are described even if that takes more room.
 const [FIRST_ODD, FIRST_TELLING] = [3, 4];
-const MAX_BESIDE_ROWS = 8;
+const [MAX_BESIDE_ROWS, MAX_DEPTH_BESIDE_ROWS] = [8, 3];
 // A list of no more plain values than this is one field, and not rows.
 const SHORT_LIST = 20;
 // Objects with more different keys than this, most of which each lacks, are small dictionaries.
@@ -69,11 +69,13 @@ function listedFields({ fields, types }: Place): Place[] {
 }
 
 function stepsFor(all: Place[]): { needed: Step[]; welcome: Step[] } {
+  const patterns = new Set<string>();
   const odd = all
     .map((place) => ({ place, score: oddness(place) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
-    .map(({ place }) => place);
+    .map(({ place }) => place)
+    .filter((place) => !repeatsEarlier(place, patterns));
   // The fields of many rows say more than the details of one small object deep inside.
   const isDetail = (place: Place): number => Number(place.count === 1 && depthOf(place) > 2);
   const places = all.toSorted((a, b) => isDetail(a) - isDetail(b)).slice(0, MAX_FIELDS);
@@ -81,16 +83,20 @@ function stepsFor(all: Place[]): { needed: Step[]; welcome: Step[] } {
   const varying = places.filter((place) => !constant.includes(place));
   const first = odd.slice(0, FIRST_ODD);
   // What a rare object holds, such as a failure's message, is what makes it worth a look.
-  const insideOdd = first.flatMap((place) =>
-    place.count < 4 ? listedFields(place).slice(0, 3) : [],
-  );
+  const insideOdd = odd
+    .filter(({ count, fields }) => count < 4 && fields.size > 0)
+    .slice(0, 2)
+    .flatMap((place) => [place, ...listedFields(place).slice(0, 2)]);
   const telling = byInterest(varying);
   const at = (detail: Step[1], some: Place[]): Step[] => some.map((place) => [place, detail]);
   // A cursor or a total beside the rows says whether they are all.
   const beside = places.filter(
     (place) =>
       constantAt(place) !== undefined &&
-      (depthOf(place) === 1 || (place.count === 1 && place.types.string.count === 0)),
+      (depthOf(place) === 1 ||
+        (place.count === 1 &&
+          place.types.string.count === 0 &&
+          depthOf(place) <= MAX_DEPTH_BESIDE_ROWS)),
   );
   const described = new Set([...first, ...insideOdd, ...beside.slice(0, MAX_BESIDE_ROWS)]);
   return {
@@ -116,9 +122,8 @@ function byInterest(places: Place[]): Place[] {
   const interest = (place: Place): number => {
     const { labels, numberRange, textRange, count, key, sizes } = place;
     if (count === 1) return constantAt(place) === undefined ? 0 : 2.5 / depthOf(place);
-    const counts = byCount(labels).map((each) => each.count);
-    const isCategory = counts.length > 1 && counts.length * 3 <= count;
-    const isRepeat = isCategory && patterns.size === patterns.add(counts.join()).size;
+    const isCategory = labels && labels.size > 1 && labels.size * 3 <= count;
+    const isRepeat = repeatsEarlier(place, patterns);
     const isPlumbing = isIdName(key) || textRange?.max.includes("://") || isRepeat;
     const kind =
       isPlumbing || isInTuple(place) ? 1 : isCategory || numberRange ? 4 : sizes ? 1.5 : 2;
@@ -133,6 +138,13 @@ function byInterest(places: Place[]): Place[] {
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .map(({ place }) => place);
+}
+
+/** Whether its values have the very counts of a field that was seen before, as a name has of its id. */
+function repeatsEarlier({ labels, count }: Place, patterns: Set<string>): boolean {
+  const counts = byCount(labels).map((each) => each.count);
+  const isTelling = counts.length > 2 && counts.length * 3 <= count;
+  return isTelling && patterns.size === patterns.add(counts.join()).size;
 }
 
 function depthOf(place: Place, start?: Place): number {

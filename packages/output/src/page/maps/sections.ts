@@ -13,6 +13,7 @@ import { quoted } from "./quote.js";
 const MAX_TITLE = 80;
 const MAX_QUOTED = 200;
 const MAX_LAST_LINES = 6;
+const MANY_SECTIONS = 100;
 /** A text with no more headings than this may be a list of any kind under them. */
 export const FEW_HEADINGS = 3;
 // A text with more such lines than this is about errors.
@@ -37,7 +38,9 @@ export function sectionMapOf(result: TextResult, isPage = false): Mapped {
 
   return (title, isStored) => (usual, most) => {
     // Every file is named, since nothing else tells a reader that it is there.
-    const budget = kind === "files" ? most : usual;
+    // A thin sample of very many sections only shows what they are like, and a few do that as well.
+    const isSample = kind !== "diff" && kind !== "tree" && all.length > MANY_SECTIONS;
+    const budget = kind === "files" ? most : scale(usual, isSample ? 2 / 3 : 1);
     const opening = [`${title}${totalsOf(structure)}`];
     const reports = quoteBest(
       "Lines that report an error:",
@@ -96,9 +99,7 @@ export function pageMapOf(markdown: TextResult, page: JsonValue): Mapped {
 
 function withBranches(headings: readonly Branch[], text: string): Branch[] {
   const titled = new Set(headings.map(({ line }) => line));
-  const branches = branchesOf(text).filter(
-    ({ line, title }) => !titled.has(line) && !title.startsWith("```"),
-  );
+  const branches = branchesOf(text).filter(({ line }) => !titled.has(line));
   return [...headings.map((heading) => ({ ...heading, rank: -1 })), ...branches].sort(
     (a, b) => a.line - b.line,
   );

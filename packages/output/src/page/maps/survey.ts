@@ -26,8 +26,8 @@ interface Room {
 }
 
 const ROOMS = {
-  data: { tokens: 300, beginning: 80, forChanges: 200 },
-  text: { tokens: 300, beginning: 55, forChanges: 260 },
+  data: { tokens: 280, beginning: 70, forChanges: 200 },
+  text: { tokens: 280, beginning: 40, forChanges: 260 },
   page: { tokens: 300, beginning: 20, forChanges: 260 },
   serviceLog: { tokens: 560, beginning: 60, forChanges: 260 },
   // Two runs of a build differ mostly in their timings, and what is wanted is still the failure.

@@ -51,17 +51,17 @@ export function ratedLinesOf(
   const exit = entries.find(({ isExit }) => isExit);
   const failure = exit ?? entries.findLast(({ score }) => score >= STRONG);
   const step = failure && stepOf(failure);
-  // If a step explains its own failure, then of the earlier steps only their plain errors matter.
+  // If a step explains its own failure, then mere hints matter less, and those of earlier steps not at all.
   const explains = ({ number, score, text }: Entry): boolean =>
     score >= STRONG &&
     number > (step?.line ?? 0) &&
     number < (exit?.number ?? Infinity) &&
     !isBadExit(text);
   const isExplained = entries.some(explains);
-  if (isExplained && step) {
-    for (const entry of entries) {
-      if (entry.number < step.line) entry.score = entry.score < STRONG ? 0 : entry.score / 2;
-    }
+  for (const entry of isExplained ? entries : []) {
+    const isEarlier = entry.number < (step?.line ?? 0);
+    if (entry.score < RARE_SCORE) entry.score *= isEarlier ? 0 : 0.6;
+    else if (isEarlier) entry.score /= 2;
   }
   rate(entries, isExplained ? FADE_BEFORE_EXPLAINED_EXIT : FADE_BEFORE_EXIT);
   return { lines: entries, step };

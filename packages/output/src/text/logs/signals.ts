@@ -3,6 +3,8 @@
 import { stripVTControlCharacters } from "node:util";
 
 const RED = /\x1b\[(?:\d+;)*(?:31|91|41|101)(?:;\d+)*m/;
+// Some runners write the escape character out.
+const SPELT_COLOUR = /\^\[\[[\d;]*m/g;
 const TIMESTAMP =
   /^\uFEFF?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/;
 const FOLD_MARKER =
@@ -59,7 +61,7 @@ export function visibleText(raw: string): string {
   const last = bare.includes("\r")
     ? (bare.split("\r").findLast((part) => part.trim() !== "") ?? "")
     : bare;
-  const text = last.replace(TIMESTAMP, "").trimEnd();
+  const text = last.replace(TIMESTAMP, "").replace(SPELT_COLOUR, "").trimEnd();
   return FOLD_MARKER.test(text) ? "" : text;
 }
 
