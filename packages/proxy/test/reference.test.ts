@@ -47,9 +47,9 @@ test("a huge directory_tree first answers small, and its profile leads to an exa
   expect(lintTools(proxied.tools)).toEqual([]);
 
   const first = await proxied.call("directory_tree", { path: root });
-  expect(tokensOf(JSON.stringify(texts(first)))).toBeLessThanOrEqual(2000);
-  expect(noticeOf(first)).toMatch(/\.type: string, "directory"\|"file"/);
-  expect(noticeOf(first)).toContain("..|objects|.type: string");
+  expect(tokensOf(JSON.stringify(texts(first)))).toBeLessThanOrEqual(450);
+  expect(noticeOf(first)).toContain(".[]|recurse(.children[]?): 6151 rows");
+  expect(noticeOf(first)).toContain(' .type: "file"×5400, "directory"×751');
   const jq_filter = '[.. | objects | select(.type == "file")] | length';
   expect(texts(await proxied.call("read_result", { id: callsIn(first)[0].id, jq_filter }))).toEqual(
     ["5400"],

@@ -69,6 +69,7 @@ function below({ groups }: Node): Branch[] {
     const [first] = nodes;
     if (!first || count <= MAX_ALIKE) return nodes.flatMap((node) => [node, ...below(node)]);
     const title = first.title.replace(/^ */, `$&first of ${count}: `);
-    return [{ ...first, title }, ...below(first)];
+    // A line that stands for many says more than the others of its depth.
+    return [{ ...first, title, rank: first.rank - 0.5 }, ...below(first)];
   });
 }

@@ -10,7 +10,7 @@ import { linesForBest } from "./choose.js";
 import type { Mapped } from "./drawing.js";
 import { quoted } from "./quote.js";
 
-const MAX_TITLE = 80;
+const MAX_TITLE = 100;
 const MAX_QUOTED = 200;
 const MAX_LAST_LINES = 6;
 const MANY_SECTIONS = 100;
