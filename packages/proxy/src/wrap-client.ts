@@ -10,7 +10,7 @@ const wrapped = new WeakSet<object>();
 
 /**
  * Gives an MCP `Client` of either SDK all that `sluice proxy` does to tools, in this process, and
- * returns it. It may be connected already, but must not have listed its tools.
+ * returns it. It may be connected already.
  *
  * @example
  * ```ts
@@ -25,8 +25,8 @@ export function wrapClient<Client extends object>(
   options: ProxyOptions = {},
 ): Client {
   const holder: Fields = fieldsOf(client);
-  const { request, callTool, getServerCapabilities } = holder;
-  if (typeof request !== "function" || !callTool || !getServerCapabilities) {
+  const { request, getServerCapabilities } = holder;
+  if (typeof request !== "function" || !holder.callTool || !getServerCapabilities) {
     throw new TypeError(
       "This is no Client of the MCP SDK. For a server, use wrapServer. For a framework's own client, pass its tools to wrapTools of @mcp-sluice/agents.",
     );
@@ -42,6 +42,30 @@ export function wrapClient<Client extends object>(
     STAGED_METHODS.has(message.method)
       ? staged(message, rest)
       : request.call(client, message, ...rest);
+  if (isConnected()) listAnewOnFirstUse(holder);
   wrapped.add(client);
   return client;
+}
+
+/**
+ * The SDK remembers a listing. One from before the wrapping lacks `read_result`, and has output
+ * schemas by which the SDK would refuse a cut result after its tool had run.
+ */
+function listAnewOnFirstUse(client: Fields): void {
+  const { listTools, callTool } = client;
+  if (typeof listTools !== "function" || typeof callTool !== "function") return;
+  let isStale = true;
+  const list = async (params?: unknown, options?: unknown): Promise<unknown> => {
+    const how = isStale ? { ...fieldsOf(options), cacheMode: "refresh" } : options;
+    const listing: unknown = await listTools.call(client, params, how);
+    isStale = false;
+    return listing;
+  };
+  client.listTools = list;
+  client.callTool = async (...args: unknown[]): Promise<unknown> => {
+    const { signal, timeout } = fieldsOf(args.at(-1));
+    // If the server is in trouble, the call itself will say so.
+    if (isStale) await list(undefined, { signal, timeout }).catch(() => {});
+    return callTool.apply(client, args);
+  };
 }

@@ -76,6 +76,16 @@ describe.each([
     ]);
   });
 
+  test("bounds a result, though it had listed its tools before it was wrapped", async () => {
+    const client = makeClient();
+    await connect(client, undefined);
+    onTestFinished(() => client.close());
+    await client.listTools();
+    wrapClient(client);
+    expect(callsIn(await client.callTool({ name: "rows" })).at(-1).id).toBeDefined();
+    expect((await client.listTools()).tools.at(-1).name).toBe("read_result");
+  });
+
   test("repairs and filters a call that comes before any listing, and leaves the rest alone", async () => {
     const { client, call } = await open();
     expect(texts(await call("double", { n: "21", jq_filter: ". + 1" }))).toEqual(["43"]);
