@@ -10,11 +10,12 @@ import {
   type ToolResultPart,
   type ToolSet,
 } from "ai";
-import { type Bounds, type BoundTool, createBounds, type Shown } from "./bounds.js";
+import { type Bounds, type BoundTool, checkTools, createBounds, type Shown } from "./bounds.js";
 import type { Origin } from "./conversations.js";
 import { firstAnswerTo } from "./first-answers.js";
 import type { WrapToolsOptions } from "./options.js";
 import { textsIn, withText } from "./parts.js";
+import { runOf } from "./runs.js";
 
 export type { WrapToolsOptions };
 
@@ -40,6 +41,7 @@ export function wrapTools<Tools extends ToolSet, ReadName extends string = "read
   options?: WrapToolsOptions<ReadName>,
 ): Tools & Record<NoInfer<ReadName>, ReadTool>;
 export function wrapTools(tools: Record<string, AnyTool>, options: WrapToolsOptions = {}): object {
+  checkTools(isRecord(tools) && !types.isPromise(tools), "an object that maps names to tools");
   const bounds = createBounds(Object.keys(tools), options);
   const wrapped = Object.entries(tools).map(([name, tool]) => [
     name,
@@ -56,7 +58,7 @@ function readTool({ reader }: Bounds, strict: boolean): ReadTool {
     inputSchema: jsonSchema(reader.schema(strict)),
     // Unless it is told false, OpenAI's Responses API makes every property required.
     strict,
-    execute: async (args, options) => (await reader.read(args, originOf(options))).text,
+    execute: async (args, options) => (await reader.read(args, originOf(args, options))).text,
   };
 }
 
@@ -74,7 +76,7 @@ function wrapTool(name: string, tool: AnyTool, bounds: Bounds): AnyTool {
   const unanswered = new WeakMap<object, Origin>();
 
   function run(input: unknown, options: ToolExecutionOptions): unknown {
-    const origin = originOf(options);
+    const origin = originOf(input, options);
     unanswered.set(fieldsOf(input), origin);
     const call = { ...bound.split(input), ...origin };
     const start = (): unknown => execute?.call(tool, call.args, options);
@@ -95,12 +97,8 @@ function wrapTool(name: string, tool: AnyTool, bounds: Bounds): AnyTool {
     const texts = textsOf(whole);
     // An MCP tool reports an error in its value.
     const isError = whole.type.startsWith("error") || fieldsOf(output).isError === true;
-    const { earlier, remember } = firstAnswerTo([
-      bounds.reader.name,
-      toolCallId,
-      call.params,
-      texts,
-    ]);
+    const question = [bounds.reader.name, toolCallId, call.params, texts];
+    const { earlier, remember } = firstAnswerTo(question, fieldsOf(input));
     const isRepeat = !origin && earlier?.id && (await bounds.reader.canRead(earlier.id, call));
     const shown = isRepeat ? earlier : await bound.fit(call, texts, isError);
     if (shown?.id) remember(shown);
@@ -147,9 +145,16 @@ function withParams(own: Schema, listed: Fields, bound: BoundTool): Schema {
   });
 }
 
-/** The message that began a run is the same object in each of its steps. */
-function originOf({ messages, abortSignal }: Partial<ToolExecutionOptions>): Origin {
-  return { run: messages?.findLast(({ role }) => role === "user"), signal: abortSignal };
+/** The calls of one step share their list of messages, and later steps hold each call's very input. */
+function originOf(
+  input: unknown,
+  { messages = [], abortSignal }: Partial<ToolExecutionOptions> = {},
+): Origin {
+  const earlier = messages
+    .slice(messages.findLastIndex(({ role }) => role === "user") + 1)
+    .flatMap(({ content }): unknown[] => [content].flat())
+    .map((part) => fieldsOf(fieldsOf(part).input));
+  return { run: runOf(earlier, [messages, fieldsOf(input)]), signal: abortSignal };
 }
 
 async function* unlessRefused(

@@ -25,6 +25,8 @@ export interface Shown {
   isError: boolean;
   /** The id of the stored result, if the text is only a part of one. */
   id: string | undefined;
+  /** It names an earlier result of a run that has no owner, so no other run may be shown it. */
+  isPrivate: boolean;
 }
 
 interface Described {
@@ -61,7 +63,23 @@ export interface Bounds {
 // The stage hands this kind of reply back unread, so a call with it runs the checks alone.
 const NOT_YET_RUN: ToolReply = { kind: "input_required", result: {} };
 
+// `wrapClient` takes these. Someone who gives one relies on it, so it must not be missing in silence.
+const PROXY_OPTIONS = ["include", "exclude", "timeoutMs", "concurrency", "onFailure"];
+
+/** Refuses what is no collection of tools, such as the promise of one. */
+export function checkTools(isRight: boolean, shape: string): void {
+  if (!isRight) {
+    throw new TypeError(`wrapTools takes ${shape}. If you gave it a promise, add await.`);
+  }
+}
+
 export function createBounds(toolNames: string[], given: WrapToolsOptions): Bounds {
+  const foreign = PROXY_OPTIONS.find((name) => fieldsOf(given)[name] !== undefined);
+  if (foreign) {
+    throw new TypeError(
+      `wrapTools only bounds results, so it cannot honour ${foreign}. Use wrapClient of @mcp-sluice/proxy.`,
+    );
+  }
   const { listParams = ["jq_filter"], pass = [], readToolName: wanted = READ_TOOL_NAME } = given;
   const readToolName = toolNames.includes(wanted) ? `sluice_${wanted}` : wanted;
   const options = { ...given, readToolName };
@@ -78,7 +96,9 @@ export function createBounds(toolNames: string[], given: WrapToolsOptions): Boun
     tools: Tools,
     reply: ToolReply,
   ): Promise<Shown | undefined> {
-    const answer = await conversationOf(call).stage.call(
+    const conversation = conversationOf(call);
+    const earlier = conversation.ids();
+    const answer = await conversation.stage.call(
       {
         name,
         args: { ...fieldsOf(call.args), ...call.params },
@@ -97,11 +117,9 @@ export function createBounds(toolNames: string[], given: WrapToolsOptions): Boun
     const texts = [answer.result.content].flat().map((block) => String(fieldsOf(block).text));
     // A notice's last line is the call that reads on.
     const [, id] = /"id":"(\w+)/.exec(texts.slice(1).at(-1)?.split("\n").at(-1) ?? "") ?? [];
-    return {
-      text: texts.join("\n"),
-      isError: answer.result.isError === true,
-      id,
-    };
+    const text = texts.join("\n");
+    const isPrivate = earlier.some((each) => text.includes(each));
+    return { text, isError: answer.result.isError === true, id, isPrivate };
   }
 
   function bind({ name, schema = {}, isStrict, annotations }: Described): BoundTool {

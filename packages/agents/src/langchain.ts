@@ -8,10 +8,18 @@ import {
   type ToolRunnableConfig,
 } from "@langchain/core/tools";
 import { toJsonSchema } from "@langchain/core/utils/json_schema";
-import { type Bounds, type BoundTool, type Call, createBounds, type Shown } from "./bounds.js";
+import {
+  type Bounds,
+  type BoundTool,
+  type Call,
+  checkTools,
+  createBounds,
+  type Shown,
+} from "./bounds.js";
 import type { Origin } from "./conversations.js";
 import type { WrapToolsOptions as CommonOptions } from "./options.js";
 import { isTextPart, textsIn, withText } from "./parts.js";
+import { runOf } from "./runs.js";
 import { looksStrict } from "./schemas.js";
 
 export interface WrapToolsOptions extends CommonOptions {
@@ -44,6 +52,7 @@ export function wrapTools<Given extends object>(
   options?: WrapToolsOptions,
 ): (Given | DynamicStructuredTool)[];
 export function wrapTools(tools: readonly object[], options: WrapToolsOptions = {}): object[] {
+  checkTools(Array.isArray(tools), "a list of tools");
   const bounds = createBounds(
     tools.map((tool) => String(fieldsOf(tool).name)),
     options,
@@ -109,12 +118,12 @@ function wrapTool(tool: AnyTool, bounds: Bounds, isStrict: boolean): AnyTool {
 
 function originOf(config: ToolRunnableConfig | undefined): Origin {
   const { thread_id: thread } = fieldsOf(config?.configurable);
-  const { messages } = fieldsOf(fieldsOf(config).state);
-  // The message that began a run is the same object in each of its steps.
-  const run = [messages]
-    .flat()
-    .map(fieldsOf)
-    .findLast(({ type }) => type === "human");
+  const messages = [fieldsOf(fieldsOf(config).state).messages].flat().map(fieldsOf);
+  // The last of the model's messages is the one that makes this call.
+  const steps = messages
+    .slice(messages.findLastIndex(({ type }) => type === "human") + 1)
+    .filter(({ type }) => type === "ai");
+  const run = runOf(steps, steps.slice(-1));
   const isId = typeof thread === "string" || typeof thread === "number";
   return { thread: isId ? String(thread) : undefined, run, signal: config?.signal };
 }

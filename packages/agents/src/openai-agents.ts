@@ -10,7 +10,7 @@ import {
   tool as defineTool,
 } from "@openai/agents";
 import { toSmartString } from "@openai/agents/utils";
-import { type Bounds, type BoundTool, type Call, createBounds } from "./bounds.js";
+import { type Bounds, type BoundTool, type Call, checkTools, createBounds } from "./bounds.js";
 import type { WrapToolsOptions } from "./options.js";
 import { isTextPart, textsIn, withText } from "./parts.js";
 
@@ -41,6 +41,7 @@ export function wrapTools<Given extends Tool<never> | Tool>(
   options?: WrapToolsOptions,
 ): (Given | FunctionTool<unknown, ToolInputParameters, string>)[];
 export function wrapTools(tools: readonly Tool[], options: WrapToolsOptions = {}): Tool[] {
+  checkTools(Array.isArray(tools), "a list of tools");
   const bounds = createBounds(
     tools.map(({ name }) => name),
     options,

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { wrapTools } from "../src/ai-sdk.js";
 import { scriptedModel } from "./fixtures/ai-sdk.mjs";
 import { idIn } from "./fixtures/script.mjs";
-import { aiSdk, ROWS } from "./frameworks.js";
+import { aiSdk, changingRows, ROWS } from "./frameworks.js";
 
 const inputSchema = z.object({});
 const rows = tool({ inputSchema, execute: () => ROWS });
@@ -67,6 +67,26 @@ test("a chat's old result keeps its id while it is stored, and is stored again a
     expect.not.stringContaining(idIn(results[0])),
     "5000",
   ]);
+});
+
+test("a stream records the answers that it sent, and no other chat gets one that compares", async () => {
+  const { model, requests } = scriptedModel([["rows"], ["rows"]]);
+  const tools = wrapTools({ rows: tool({ inputSchema, execute: changingRows() }) });
+  const stream = streamText({ model, tools, prompt: "Go.", stopWhen: stepCountIs(3) });
+  await stream.consumeStream();
+  const { messages } = await stream.response;
+  const recorded = messages.flatMap(({ role, content }) => (role === "tool" ? content : []));
+  expect(recorded.map(({ output }) => output.value)).toEqual(requests[2].results);
+  expect(requests[2].results[1]).toContain("secret-1");
+
+  const [{ toolCallId, output }] = (await stream.steps)[1].toolResults;
+  const replayed = await tools.rows.toModelOutput({ toolCallId, input: {}, output });
+  expect(replayed.value).not.toContain("secret-1");
+});
+
+test("a promise or a list of tools is refused, since its tools would be lost", () => {
+  expect(() => wrapTools(Promise.resolve({ rows }))).toThrow("add await");
+  expect(() => wrapTools([rows])).toThrow("maps names to tools");
 });
 
 test("a tool's own view for the model is what is bounded", async () => {

@@ -5,7 +5,7 @@ import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { scratchFolder, tokensOf } from "../../../test/helpers.js";
 import { idIn, readWith } from "./fixtures/script.mjs";
-import { aiSdk, langchain, openAiAgents, PIXEL, ROWS } from "./frameworks.js";
+import { aiSdk, changingRows, langchain, openAiAgents, PIXEL, ROWS } from "./frameworks.js";
 
 const NONE = z.strictObject({});
 const FILE = Array.from({ length: 9000 }, (_, n) => `Line ${n} of the file says ${n * 7}.`).join(
@@ -137,6 +137,30 @@ describe.each(Object.entries({ aiSdk, openAiAgents, langchain }))("%s", (_, fram
       expect(await countIn(request("chat-2"), id)).toContain("NOT_FOUND");
     },
   );
+
+  test.each(["chat-1", undefined])(
+    "for the owner %s, an answer tells what changed within its run, and nothing of another run",
+    async (owner) => {
+      const tools = wrap([tool("rows", NONE, changingRows())], { owner });
+      const [first, second] = (await run(tools, [["rows"], ["rows"]])).results;
+      expect(second).toContain("secret-1");
+      expect(second).toContain(idIn(first));
+      const [next] = (await run(tools, [["rows"]])).results;
+      expect(next).not.toContain("secret-2");
+      expect(next).not.toContain(idIn(second));
+    },
+  );
+
+  test("within a run, an id works with tools that were wrapped apart", async () => {
+    const [own, other] = [wrap([rows]), wrap([], { readToolName: "read_other" })];
+    const tools = Array.isArray(own) ? [...own, ...other] : { ...own, ...other };
+    const read = (last) => ["read_other", { id: idIn(last), jq_filter: "length" }];
+    expect((await run(tools, [["rows"], read])).results[1]).toBe("5000");
+  });
+
+  test("an option of the proxy is refused, and not ignored", () => {
+    expect(() => wrap([rows], { exclude: ["rows"] })).toThrow("cannot honour exclude");
+  });
 
   test("a part of a file is not written back, and another run learns nothing of it", async () => {
     const write = vi.fn(() => "Saved.");

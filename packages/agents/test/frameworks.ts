@@ -14,6 +14,11 @@ import { scriptedModel as langChainModel } from "./fixtures/langchain.mjs";
 import { scriptedModel as openAiModel } from "./fixtures/openai-agents.mjs";
 
 export const ROWS = Array.from({ length: 5000 }, (_, n) => ({ n, title: `Row ${n * 7}` }));
+/** A tool's body whose result differs in one row from each call to the next. */
+export function changingRows() {
+  let calls = 0;
+  return () => ROWS.with(2500, { n: 2500, title: `secret-${++calls}` });
+}
 export const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYAAAAAYAAjCB0C8=";
 
 async function runWith(scripted, loop) {
@@ -27,6 +32,10 @@ async function clientOf(transport) {
   onTestFinished(() => client.close());
   return client;
 }
+
+// An application may begin the runs of all its users with one constant.
+const AI_SDK_PROMPT = [{ role: "user", content: "Go." } as const];
+const LANGCHAIN_PROMPT = [new langChain.HumanMessage("Go.")];
 
 export const aiSdk = {
   wrap: (tools, options?) => wrapAiSdk(Object.assign({}, ...tools), options),
@@ -49,7 +58,7 @@ export const aiSdk = {
       ai.generateText({
         model,
         tools,
-        messages: [{ role: "user", content: "Go." }],
+        messages: AI_SDK_PROMPT,
         stopWhen: ai.stepCountIs(10),
         abortSignal: signal,
         ...more,
@@ -93,7 +102,7 @@ export const langchain = {
   mcpTools: async (transport) => loadMcpTools("test", await clientOf(transport)),
   run: (tools, steps, config = {}) =>
     runWith(langChainModel(steps), (model) =>
-      langChain.createAgent({ model, tools }).invoke({ messages: "Go." }, config),
+      langChain.createAgent({ model, tools }).invoke({ messages: LANGCHAIN_PROMPT }, config),
     ),
   wholeValue: (outcome) => JSON.parse(outcome.messages[2].artifact),
 };

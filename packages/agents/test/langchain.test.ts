@@ -6,7 +6,7 @@ import { z } from "zod";
 import { wrapTools } from "../src/langchain.js";
 import { scriptedModel } from "./fixtures/langchain.mjs";
 import { idIn, readWith } from "./fixtures/script.mjs";
-import { langchain, ROWS } from "./frameworks.js";
+import { changingRows, langchain, ROWS } from "./frameworks.js";
 
 const schema = z.object({});
 const rowsOf = (run, more = {}) => tool(run, { name: "rows", schema, ...more });
@@ -47,6 +47,14 @@ test("threads that share their tools cannot read each other's results", async ()
   const read = ["read_result", { id: idIn(await inThread("a", ["rows"])), jq_filter: "length" }];
   expect(await inThread("a", read)).toBe("5000");
   expect(await inThread("b", read)).toContain("NOT_FOUND");
+});
+
+test("in a saved thread, an answer tells what has changed since the run's last result", async () => {
+  const { model, requests } = scriptedModel([["rows"], ["rows"]]);
+  const tools = wrapTools([rowsOf(changingRows())]);
+  const agent = createAgent({ model, tools, checkpointer: new MemorySaver() });
+  await agent.invoke({ messages: "Go." }, { configurable: { thread_id: "saved" } });
+  expect(requests[2].results[1]).toContain("secret-1");
 });
 
 test("a call waits for its approval, and keeps its filter", async () => {
