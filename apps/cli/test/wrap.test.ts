@@ -1,5 +1,5 @@
 // wrap, status, results and call on another server, as a person uses them.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -90,6 +90,21 @@ test("what a wrapped server sent is counted and stored, though its client passes
   expect(run(["results", "clear", "other"]).stderr).toContain("NOT_FOUND");
   expect(run(["results", "clear", id]).status).toBe(0);
   expect(run(["results", "show", id]).status).toBe(1);
+});
+
+test("the results of version 1 are counted, shown and cleared", () => {
+  const { home, run } = newPerson();
+  const stored = fileURLToPath(new URL("../../../test/pins/52866bf/stored", import.meta.url));
+  const { text: id } = JSON.parse(readFileSync(join(stored, "result-ids.json"), "utf8")).files;
+  cpSync(join(stored, "results"), join(home, "sluice/results"), { recursive: true });
+  expect(run(["results", "list"]).stderr).toContain("stored 4 more");
+  expect(run(["results", "show", id]).status).toBe(0);
+  expect(run(["results", "clear", id]).status).toBe(0);
+  expect(run(["results", "show", id]).status).toBe(1);
+  expect(run(["results", "list", "--json"])).toMatchObject({
+    stdout: "[]\n",
+    stderr: expect.stringContaining("stored 3 more"),
+  });
 });
 
 test("call and tools show what a model would see of another server", () => {

@@ -1,9 +1,9 @@
 // What a person may do with a file store's folder as a whole.
-import { readdir, readFile, rm } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing } from "@mcp-sluice/internal/errors";
 import { fieldsOf, tryParse } from "@mcp-sluice/internal/json";
-import { fileNameOf, OUR_FILES, twinId } from "@mcp-sluice/output/private";
+import { fileNameOf, OUR_FILES, twinId, version1NameOf } from "@mcp-sluice/output/private";
 
 export interface ListedResult {
   id: string;
@@ -17,7 +17,12 @@ async function filesIn(folder: string): Promise<string[]> {
   return ((await readdir(folder).catch(ifMissing)) ?? []).filter((file) => OUR_FILES.test(file));
 }
 
-/** The results that have no owner, newest first. A file of version 1 does not hold its id. */
+/** A file of version 1 holds neither its id nor its owner, so these can only be counted. */
+export async function countVersion1(folder: string): Promise<number> {
+  return (await filesIn(folder)).filter((name) => name.endsWith(".result")).length;
+}
+
+/** The results of version 2 that have no owner, newest first. */
 export async function listFiles(folder: string): Promise<ListedResult[]> {
   const results: ListedResult[] = [];
   for (const file of (await filesIn(folder)).filter((name) => name.endsWith(".json"))) {
@@ -41,11 +46,11 @@ export async function listFiles(folder: string): Promise<ListedResult[]> {
   return results.sort((a, b) => b.storedAt.localeCompare(a.storedAt));
 }
 
-/** Removes the results of these ids, or with none every result of every owner. */
-export async function clearFiles(folder: string, ids: readonly string[] = []): Promise<void> {
-  const names = ids.flatMap((id) => [fileNameOf("", id), fileNameOf("", twinId(id))]);
-  for (const file of await filesIn(folder)) {
-    const isChosen = ids.length === 0 || names.some((name) => file.startsWith(name));
-    if (isChosen) await rm(join(folder, file), { force: true });
-  }
+/** The paths of one result's files in either version, or with no id those of every owner's results. */
+export async function pathsOf(folder: string, id?: string): Promise<string[]> {
+  const ids = id === undefined ? [] : [id, twinId(id)];
+  const names = ids.flatMap((each) => [fileNameOf("", each), version1NameOf("", each)]);
+  return (await filesIn(folder))
+    .filter((file) => id === undefined || names.some((name) => file.startsWith(name)))
+    .map((file) => join(folder, file));
 }

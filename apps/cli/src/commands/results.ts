@@ -1,5 +1,6 @@
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { clearFiles, listFiles } from "@mcp-sluice/clients/results";
+import { countVersion1, listFiles, pathsOf } from "@mcp-sluice/clients/results";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { stateFolder, userDatabase } from "@mcp-sluice/internal/project";
 import { splitPartId } from "@mcp-sluice/output/private";
@@ -57,8 +58,14 @@ async function list({ json }: { json?: boolean }): Promise<void> {
     // The store knows which have expired or are damaged.
     if (await store.peek?.("", result.id).catch(() => undefined)) results.push(result);
   }
+  const older = await countVersion1(folder);
+  if (older > 0) {
+    printNotice(
+      `An earlier release stored ${older} more, without their ids. \`show\` and \`clear\` work on them too.`,
+    );
+  }
   if (json) return printData(JSON.stringify(results, null, 2));
-  if (results.length === 0) return printNotice("No result is stored.");
+  if (results.length === 0) return printNotice(older > 0 ? "" : "No result is stored.");
   const rows = results.map(({ id, storedAt, server = "", tool = "", bytes }) => [
     id,
     storedAt.replace(/\.\d+Z$/, "Z"),
@@ -79,13 +86,14 @@ async function show(id: string): Promise<void> {
 
 async function clear(ids: string[], { yes }: { yes?: boolean }): Promise<void> {
   const folder = resultsFolder();
-  const stored = new Set((await listFiles(folder)).map(({ id }) => id));
-  const unknown = ids.find((id) => !stored.has(id));
+  const chosen = ids.length === 0 ? [pathsOf(folder)] : ids.map((id) => pathsOf(folder, id));
+  const paths = await Promise.all(chosen);
+  const unknown = ids.find((_, index) => paths[index]?.length === 0);
   if (unknown !== undefined) throw notFound(unknown);
   const mustAsk = ids.length === 0 && !yes && process.stdin.isTTY;
   if (mustAsk && !(await confirm("Delete every stored result? No agent can then read one back."))) {
     return;
   }
-  await clearFiles(folder, ids);
+  for (const path of paths.flat()) await rm(path, { force: true });
   printData(ids.length === 0 ? "Every stored result was deleted." : `Deleted ${ids.join(", ")}.`);
 }
