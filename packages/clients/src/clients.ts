@@ -37,6 +37,8 @@ export interface Client {
   allowList?: string;
   /** Matches a reference to a variable, with its `name` and any `fallback`. */
   variable?: RegExp;
+  /** It takes a `~` at the start of a word for the home folder. */
+  expandsTilde?: boolean;
 }
 
 const under = (key: string) => () => [{ path: [key] }];
@@ -80,6 +82,7 @@ export const CLIENTS: readonly Client[] = [
     userFiles: ({ join, apps }) => [join(apps, "Code", "User", "mcp.json")],
     projectFiles: [".vscode/mcp.json"],
     tables: under("servers"),
+    expandsTilde: true,
     variable: EDITOR_VARIABLE,
   },
   {

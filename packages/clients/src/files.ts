@@ -1,6 +1,7 @@
 // Finds the files that the commands work on.
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { ToolError } from "@mcp-sluice/internal/errors";
 import { checkoutOf, realOrSame } from "@mcp-sluice/internal/fs";
 import { runGit } from "@mcp-sluice/internal/process";
 import { type Client, foldersOf } from "./clients.js";
@@ -24,6 +25,11 @@ export function findFiles(
   root: string,
   recorded: ReadonlyMap<string, WrappedFile> = new Map(),
 ): SettingsFile[] {
+  if (!existsSync(root)) {
+    throw new ToolError("USAGE", `The project's folder ${root} does not exist.`, {
+      suggestion: "Give --root a folder that does.",
+    });
+  }
   const folders = foldersOf();
   const files = new Map<string, SettingsFile>();
   const add = (client: Client, given: string, project?: string): void => {

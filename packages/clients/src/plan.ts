@@ -115,7 +115,7 @@ async function planAll(
 
 function cautionFor({ project }: SettingsFile, { isShared }: Launcher): string | undefined {
   if (isShared) {
-    return "Git tracks this file. If you commit it, all who use it need sluice on their PATH.";
+    return "Git tracks this file, so it names plain `sluice`. Each client that reads it needs that on its PATH.";
   }
   if (!project || !checkoutOf(project)) return undefined;
   return "This file will name paths of this machine. If you add it to git, run `sluice wrap` again.";

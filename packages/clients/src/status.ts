@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, resolve, sep } from "node:path";
 import { errorMessage } from "@mcp-sluice/internal/errors";
-import { openTextFile } from "@mcp-sluice/internal/fs";
+import { checkoutOf, openTextFile } from "@mcp-sluice/internal/fs";
 import { fetchListing } from "@mcp-sluice/proxy";
 import { createLimiter } from "@mcp-sluice/reliability";
 import which from "which";
@@ -12,9 +12,11 @@ import { findFiles, type SettingsFile } from "./files.js";
 import type { Installation } from "./launcher.js";
 import { launcherChooser, problemOf, type Scope } from "./plan.js";
 import { readRecord } from "./record.js";
+import { wrapServers } from "./servers/edit.js";
 import { readDocument, type Server, serversIn } from "./servers/entries.js";
-import { reasonToLeave, type Wrapping, wrappingOf } from "./servers/wrapping.js";
+import { type Wrapping, wrappingOf } from "./servers/wrapping.js";
 import { hasShellHook, wrapShell } from "./shell/install.js";
+import type { Step } from "./step.js";
 
 const START_WAIT_MS = 30_000;
 const STARTS_AT_ONCE = 4;
@@ -54,11 +56,11 @@ export async function readStatus(
     maxWaitMs: Infinity,
   });
 
-  async function check(server: Server, file: SettingsFile): Promise<Check> {
+  /** `step` is what `sluice wrap` would do with this server. */
+  async function check(server: Server, file: SettingsFile, step?: Step): Promise<Check> {
     const wrapping = wrappingOf(server.words);
     if (!wrapping) {
-      const detail = reasonToLeave(server);
-      return detail ? { detail } : { fix: "Run `sluice wrap`." };
+      return step?.action === "leave" ? { detail: step.detail } : { fix: "Run `sluice wrap`." };
     }
     if (!start) return {};
     if (server.entry.enabled === false || server.entry.disabled === true) {
@@ -68,7 +70,7 @@ export async function readStatus(
     if (file.project && !record.has(file.path)) {
       return { detail: "It was not started, since this project was not wrapped on this machine." };
     }
-    const folder = server.project ?? file.project ?? root;
+    const folder = server.project ?? file.project ?? checkoutOf(root) ?? root;
     return limiter.run(() => tryToStart(server, wrapping, file.client, folder));
   }
 
@@ -79,13 +81,18 @@ export async function readStatus(
     const where = { client: client.name, file: path };
     try {
       const { text } = await openTextFile(path);
-      for (const server of hasServers ? serversIn(readDocument(path, text), client) : []) {
-        const { name, project, words } = server;
-        const facts = { ...where, name, project, wrapped: wrappingOf(words) !== undefined };
-        checks.push(check(server, file).then((outcome) => ({ ...facts, ...outcome })));
+      const launcher = await chooseLauncher(path);
+      if (hasServers) {
+        const document = readDocument(path, text);
+        const { steps } = wrapServers(document, client, launcher, new Set());
+        for (const [index, server] of serversIn(document, client).entries()) {
+          const { name, project, words } = server;
+          const facts = { ...where, name, project, wrapped: wrappingOf(words) !== undefined };
+          checks.push(check(server, file, steps[index]).then((found) => ({ ...facts, ...found })));
+        }
       }
       if (!shell || !hasShellHook(shell, text)) continue;
-      const isCurrent = wrapShell(shell, text, await chooseLauncher(path), new Set()).text === text;
+      const isCurrent = wrapShell(shell, text, launcher, new Set()).text === text;
       const stale = {
         detail: "Its hook names another copy of Node or Sluice.",
         fix: "Run `sluice wrap --shell`.",
@@ -101,7 +108,7 @@ export async function readStatus(
 /** Starts the entry as its client would, and lists its tools. */
 async function tryToStart(
   { entry, words, env }: Server,
-  { sluice }: Wrapping,
+  { sluice, command: own }: Wrapping,
   client: Client,
   folder: string,
 ): Promise<Check> {
@@ -117,7 +124,7 @@ async function tryToStart(
   if (!existsSync(folder)) return { detail: "It was not started, since its project is gone." };
 
   const { expand, unknown } = expanderFor(client, folder);
-  const [command = "", ...args] = words.map(expand);
+  const [wrapped, bare] = [words.map(expand), own.map(expand)];
   const values = Object.entries(env).map(([name, value]) => [name, expand(String(value))]);
   const cwd = resolve(folder, typeof entry.cwd === "string" ? expand(entry.cwd) : ".");
   if (entry.envFile) unknown.add("envFile");
@@ -126,22 +133,37 @@ async function tryToStart(
       detail: `It was not started, since only its client knows ${[...unknown].join(", ")}.`,
     };
   }
+  const place = { cwd, env: Object.fromEntries(values) };
+  const found = await listWith(wrapped, place);
+  if (found.starts) return found;
+  // The server alone tells whose fault it is, and in its own words.
+  const { starts, detail = "" } = await listWith(bare, place);
+  if (starts) {
+    const fix = "It did start without the proxy. If it fails again, run `sluice unwrap`.";
+    return { ...found, fix };
+  }
+  const fix = detail.includes("it was not found")
+    ? "Install that program, or give its full path in the entry."
+    : "It fails without the proxy too. Mend the command that follows -- in its entry.";
+  return { starts, detail, fix };
+}
+
+async function listWith(
+  [command = "", ...args]: string[],
+  place: { cwd: string; env: Record<string, string> },
+): Promise<Check> {
   try {
-    const upstream = { command, args, cwd, env: Object.fromEntries(values) };
-    const { tools } = await fetchListing(upstream, { timeoutMs: START_WAIT_MS });
+    const { tools } = await fetchListing({ command, args, ...place }, { timeoutMs: START_WAIT_MS });
     return { starts: true, tools: tools.length };
   } catch (error) {
     const detail = errorMessage(error).replace("The tools could not be listed. ", "");
-    const fix = detail.includes("it was not found")
-      ? "Install that program, or give its full path in the entry."
-      : "Run the command that follows -- in its entry, and mend what it reports.";
-    return { starts: false, detail, fix };
+    return { starts: false, detail };
   }
 }
 
 /** Fills in a client's references to variables, and notes those that have no value here. */
 function expanderFor(
-  { variable }: Client,
+  { variable, expandsTilde }: Client,
   folder: string,
 ): { expand: (text: string) => string; unknown: Set<string> } {
   const unknown = new Set<string>();
@@ -160,5 +182,9 @@ function expanderFor(
     unknown.add(name);
     return reference;
   };
-  return { expand: (text) => (variable ? text.replace(variable, fill) : text), unknown };
+  const expand = (text: string): string => {
+    const filled = variable ? text.replace(variable, fill) : text;
+    return expandsTilde ? filled.replace(/^~(?=$|[\\/])/, homedir) : filled;
+  };
+  return { expand, unknown };
 }

@@ -137,6 +137,11 @@ describe("unwrap", () => {
   );
 });
 
+test("a project's folder that does not exist is refused", async () => {
+  const { root, wrap } = newMachine();
+  await expect(wrap({ root: join(root, "typo") })).rejects.toThrow("does not exist");
+});
+
 test("--shell makes no settings for a client that is not in use", async () => {
   expect(await newMachine().wrap({ shell: true })).toEqual([]);
 });
@@ -144,7 +149,7 @@ test("--shell makes no settings for a client that is not in use", async () => {
 test.skipIf(isWindows)(
   "a file that git tracks names no path, and needs Sluice on the PATH",
   async () => {
-    const { root, write, read, wrap } = newMachine();
+    const { root, write, read, wrap, status } = newMachine();
     write("project/.mcp.json", { mcpServers: { FILES } });
     execFileSync("git", ["init", "--quiet", root]);
     execFileSync("git", ["add", "."], { cwd: root });
@@ -152,6 +157,7 @@ test.skipIf(isWindows)(
     chmodSync(program, 0o755);
     vi.stubEnv("PATH", dirname(program) + delimiter + process.env.PATH);
     expect((await wrap())[0].steps[0].detail).toContain("not on the PATH");
+    expect((await status()).servers[0].detail).toContain("not on the PATH");
 
     write("bin/sluice", `#!/bin/sh\nexec "${INSTALLED.node}" "${INSTALLED.script}" "$@"\n`);
     await wrap();
@@ -198,7 +204,36 @@ describe("status", () => {
       { name: "asks", detail: expect.stringContaining("input:key") },
       { name: "off", detail: "It is turned off." },
     ]);
+    expect(servers[3].detail).not.toContain("sluice:");
     expect(problems).toMatchObject([{ client: "codex" }]);
+  });
+
+  test("tells a fault of the proxy's from one of the server's", async () => {
+    const { write, read, wrap, status } = newMachine();
+    const args = [SCRIPTED, write("script.json", { tools: { get: {} } })];
+    write(CURSOR, { mcpServers: { good: { command: process.execPath, args } } });
+    await wrap();
+    write(CURSOR, read(CURSOR).replace('"--",', '"--max-bytes", "many", "--",'));
+    expect((await status()).servers[0]).toMatchObject({
+      starts: false,
+      detail: expect.stringContaining("--max-bytes"),
+      fix: expect.stringContaining("did start without the proxy"),
+    });
+  });
+
+  test("expands VS Code's ~, and takes the top of the repository for the workspace", async () => {
+    const { root, write, wrap, status } = newMachine();
+    execFileSync("git", ["init", "--quiet", root]);
+    write("script.json", { tools: { get: {} } });
+    const inner = dirname(write("project/src/a.ts", ""));
+    const entry = (script) => ({ command: process.execPath, args: [SCRIPTED, script] });
+    write("project/.vscode/mcp.json", { servers: { one: entry("~/script.json") } });
+    write(CURSOR, { mcpServers: { two: entry("${workspaceFolder}/../script.json") } });
+    await wrap();
+    expect((await status({ root: inner })).servers.map(({ starts }) => starts)).toEqual([
+      true,
+      true,
+    ]);
   });
 
   test("tells when Sluice has moved", async () => {
