@@ -76,6 +76,7 @@ describe("diff", () => {
       path: ".orders",
       key: ".order",
       same: 1998,
+      reordered: true,
       added: [added],
       removed: [ORDERS[0]],
       changed: [{ order: "o9", total: { from: 2, to: 99 } }],

@@ -70,6 +70,8 @@ function patternOf(syntax: Syntax[]): RegExp {
   return new RegExp(`(${comments.join("|")})|${literals.join("|")}`, "gm");
 }
 
+const FAR_IN = " ".repeat(100);
+
 const PATTERNS = new Map(
   SYNTAXES.flatMap(([languages, syntax]) => {
     const pattern = patternOf(syntax);
@@ -84,4 +86,19 @@ export function withoutComments(path: string, lines: readonly string[]): readonl
   const blank = (match: string, comment: string | undefined): string =>
     comment === undefined ? match : comment.split("\n").fill(" ").join("\n");
   return lines.join("\n").replace(pattern, blank).split("\n");
+}
+
+/**
+ * The same lines, with each docstring and each string of several lines made empty. The lines that it
+ * went on in are indented far, so that they belong to their block wherever they began.
+ */
+export function withoutLongStrings(path: string, lines: readonly string[]): readonly string[] {
+  const pattern = PATTERNS.get(languageOf(path) ?? "");
+  if (!pattern) return lines;
+  const empty = (match: string, comment: string | undefined): string => {
+    const start = /^([ \t]*)r?["'`]/.exec(match);
+    if (!start || (comment === undefined && !match.includes("\n"))) return match;
+    return `${start[1]}""${`\n${FAR_IN}""`.repeat(match.split("\n").length - 1)}`;
+  };
+  return lines.join("\n").replace(pattern, empty).split("\n");
 }

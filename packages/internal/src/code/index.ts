@@ -12,3 +12,4 @@ export {
   LANGUAGE_NAMES,
   onlyDeclares,
 } from "./languages.js";
+export { withoutLongStrings } from "./comments.js";

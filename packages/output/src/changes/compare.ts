@@ -19,22 +19,30 @@ export function compare(
   maxMoves: number,
   meter: Meter,
 ): Changes | undefined {
+  const byLines = (old: TextResult, now: TextResult): Changes | undefined => {
+    const changes = compareLines(old.text, now.text, maxMoves, meter);
+    return changes && { type: "lines", text: now, ...changes };
+  };
   const [from, to] = [dataIn(before), dataIn(after)];
-  if (from !== undefined && to !== undefined) {
-    const data = compareData(from, to, (old, now) => {
+  if (from && to) {
+    const data = compareData(from.value, to.value, (old, now) => {
       const isLong = now.length >= LONG_STRING && now.includes("\n");
       const { lines } = (isLong ? compareLines(old, now, maxMoves, meter) : undefined) ?? {};
       return lines && { lines: lines.map(({ sign, number, text }) => `${sign}${number}| ${text}`) };
     });
-    // Texts with the same data can still differ in a comment, or in the prose round it.
-    const isSameData = countOf(data) === 0;
-    if (!isSameData || Array.isArray(to) || typeof after.value() !== "string") {
-      return { type: "data", data };
+    if (from.remarks !== to.remarks) {
+      data.fields = { ...data.fields, "beside the data": { from: from.remarks, to: to.remarks } };
     }
+    // Texts with the same data can still differ, such as in a comment.
+    const isAllSaid = countOf(data) > 0 || data.reordered || before.text === after.text;
+    if (isAllSaid || typeof after.value() !== "string") return { type: "data", data };
+    return byLines(before.asText(), after.asText()) ?? { type: "data", data };
   }
-  const [old, now] = [before, after].map((result) => markdownOf(result) ?? result.asText());
-  const changes = old && now && compareLines(old.text, now.text, maxMoves, meter);
-  return changes && { type: "lines", text: now, ...changes };
+  const [old, now] = [markdownOf(before), markdownOf(after)];
+  // Pages with the same words can still differ in their markup.
+  return old && now && old.text !== now.text
+    ? byLines(old, now)
+    : byLines(before.asText(), after.asText());
 }
 
 export function countOf({
@@ -46,9 +54,11 @@ export function countOf({
   return added.length + removed.length + changed.length + Object.keys(fields).length;
 }
 
-function dataIn(result: Result): JsonValue | undefined {
+/** `remarks` holds the text round the data, and any row that was set apart from it. */
+function dataIn(result: Result): { value: JsonValue; remarks: string } | undefined {
   const value = result.value();
-  if (typeof value !== "string") return value;
-  const { reading } = dataOfText(result.asText()) ?? {};
-  return reading?.readable === undefined ? reading?.value : undefined;
+  if (typeof value !== "string") return { value, remarks: "" };
+  const found = dataOfText(result.asText());
+  if (!found || found.reading.readable !== undefined) return undefined;
+  return { value: found.reading.value, remarks: found.notes.join(" ") };
 }

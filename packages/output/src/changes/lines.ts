@@ -3,23 +3,27 @@ import { onFirstUse } from "../contract/library.js";
 import { type Meter, NeedsChild } from "../contract/meter.js";
 
 // A browser's snapshot numbers its elements anew, so that one new element would change every line.
-const REFERENCE = / ?\[ref=\w+\]|\buid=\d+_\d+ ?/g;
+const REFERENCE = / ?\[ref=(?:f\d+)?e\d+\]|\buid=\d+_\d+ ?/g;
 
 const library = /* @__PURE__ */ onFirstUse(() => import("diff"));
 
-interface ChangedLine {
+export interface ChangedLine {
   sign: "+" | "-";
   /** In the text that has it. */
   number: number;
   text: string;
   /** How many changed lines of the same sign come directly before it. */
   place: number;
+  /** The line of the other text that stands in its place. */
+  counterpart: string | undefined;
 }
 
 export interface LineChanges {
   lines: ChangedLine[];
   /** Lines that count as the same have other references to elements. */
   hasNewReferences: boolean;
+  /** One has more CRLF line ends than its changed lines account for. */
+  hasNewLineEnds: boolean;
 }
 
 /** Undefined if more than `maxMoves` lines that both texts have would have to be added or removed. */
@@ -30,7 +34,7 @@ export function compareLines(
   { deadline }: Meter,
 ): LineChanges | undefined {
   const { diffArrays } = library();
-  const [from, to] = [before.split("\n"), after.split("\n")];
+  const [from, to] = [before.split(/\r?\n/), after.split(/\r?\n/)];
   const [fromKeys = [], toKeys = []] = [from, to].map((lines) =>
     lines.map((line) => line.replace(REFERENCE, "")),
   );
@@ -48,16 +52,28 @@ export function compareLines(
   if (!runs && performance.now() >= deadline - 1) throw new NeedsChild();
   if (!runs) return undefined;
 
-  const changes: LineChanges = { lines: [], hasNewReferences: false };
-  const list = (sign: ChangedLine["sign"], lines: string[], start: number, end: number): void => {
-    for (let at = start; at < end; at++) {
-      changes.lines.push({ sign, number: at + 1, text: lines[at] ?? "", place: at - start });
+  const changes: LineChanges = { lines: [], hasNewReferences: false, hasNewLineEnds: false };
+  const list = (
+    sign: ChangedLine["sign"],
+    start: number,
+    lines: string[],
+    others: string[],
+  ): void => {
+    for (const [place, text] of lines.entries()) {
+      changes.lines.push({
+        sign,
+        number: start + place + 1,
+        text,
+        place,
+        counterpart: others[place],
+      });
     }
   };
   let [left, right, fromNext, toNext] = [0, 0, 0, 0];
   const reach = (fromAt: number, toAt: number): void => {
-    list("-", from, fromNext, fromAt);
-    list("+", to, toNext, toAt);
+    const [gone, come] = [from.slice(fromNext, fromAt), to.slice(toNext, toAt)];
+    list("-", fromNext, gone, come);
+    list("+", toNext, come, gone);
     changes.hasNewReferences ||= from[fromAt] !== to[toAt];
     [fromNext, toNext] = [fromAt + 1, toAt + 1];
   };
@@ -71,12 +87,18 @@ export function compareLines(
     }
   }
   reach(from.length, to.length);
+  const [fromEnds = 0, toEnds = 0] = [before, after].map((text) => text.split("\r\n").length);
+  changes.hasNewLineEnds = Math.abs(fromEnds - toEnds) > changes.lines.length;
   return changes;
 }
 
 /** Such as "2 lines added and 1 removed". */
-export function countChangedLines({ lines, hasNewReferences }: LineChanges): string {
+export function countChangedLines({
+  lines,
+  hasNewReferences,
+  hasNewLineEnds,
+}: LineChanges): string {
   const added = lines.filter(({ sign }) => sign === "+").length;
   const counts = `${added} ${added === 1 ? "line" : "lines"} added and ${lines.length - added} removed`;
-  return hasNewReferences ? `${counts}, and other elements have new refs` : counts;
+  return `${counts}${hasNewReferences ? ", and other elements have new refs" : ""}${hasNewLineEnds ? ", and the line ends differ" : ""}`;
 }

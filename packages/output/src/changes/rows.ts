@@ -19,11 +19,18 @@ const MAX_PAIRED = 8;
 /** The fields that together tell the rows apart. Each is the steps that lead to it. */
 type Key = string[][];
 
+interface Choice {
+  key: Key;
+  score: number;
+  matched: number;
+}
+
 interface Matching {
   key: Key | undefined;
   pairs: [JsonValue, JsonValue][];
   added: JsonValue[];
   removed: JsonValue[];
+  isReordered: boolean;
 }
 
 export type DataChanges = {
@@ -31,6 +38,8 @@ export type DataChanges = {
   path?: string;
   key?: string;
   same?: number;
+  /** Rows that both have stand in another order. */
+  reordered?: true;
   added?: JsonValue[];
   removed?: JsonValue[];
   changed?: JsonObject[];
@@ -81,7 +90,7 @@ export function compareData(
     return { fields: objectOf([...changesIn(before, after, "")]) };
   }
   const { path } = found;
-  const { key = [], pairs, added, removed } = match(from, to);
+  const { key = [], pairs, added, removed, isReordered } = match(from, to);
   const changed = pairs.flatMap(([old, now]) => {
     const changes = [...changesIn(old, now, "")];
     const names = key.map((steps): [string, JsonValue] => [
@@ -99,6 +108,7 @@ export function compareData(
     ...(path.length > 0 && { path: pathText(path) }),
     key: key.map(pathText).join(", ") || "the whole row",
     same: pairs.length - changed.length,
+    ...(isReordered && { reordered: true }),
     added,
     removed,
     changed,
@@ -110,18 +120,23 @@ function match(from: JsonValue[], to: JsonValue[]): Matching {
   const key = findKey(from, to);
   const keyOf = (row: JsonValue): string => (key ? keyText(row, key) : identity(row));
   const waiting = new Map<string, number[]>();
-  from.forEach((row, place) => {
-    const places = waiting.get(keyOf(row));
+  // The places are listed backwards, so that equal rows are paired in their order.
+  for (let place = from.length - 1; place >= 0; place--) {
+    const text = keyOf(from[place] ?? null);
+    const places = waiting.get(text);
     if (places) places.push(place);
-    else waiting.set(keyOf(row), [place]);
-  });
-  const matching: Matching = { key, pairs: [], added: [], removed: [] };
+    else waiting.set(text, [place]);
+  }
+  const matching: Matching = { key, pairs: [], added: [], removed: [], isReordered: false };
+  let last = -1;
   const paired = new Set<number>();
   for (const row of to) {
     const place = waiting.get(keyOf(row))?.pop();
     if (place === undefined) matching.added.push(row);
     else matching.pairs.push([from[place] ?? null, row]);
     paired.add(place ?? -1);
+    if (place !== undefined)
+      [matching.isReordered, last] = [matching.isReordered || place < last, place];
   }
   matching.removed = from.filter((_, place) => !paired.has(place));
   return matching;
@@ -135,8 +150,8 @@ function findKey(from: JsonValue[], to: JsonValue[]): Key | undefined {
     const seen = new Set<string>();
     return rows.every((row) => seen.size < seen.add(keyText(row, key)).size) ? seen : undefined;
   };
-  const best = (keys: Key[]): Key | undefined => {
-    let found: { key: Key; score: number } | undefined;
+  const best = (keys: Key[]): Choice | undefined => {
+    let found: Choice | undefined;
     for (const key of keys) {
       const old = distinctKeys(from, key);
       const now = old && distinctKeys(to, key);
@@ -144,18 +159,29 @@ function findKey(from: JsonValue[], to: JsonValue[]): Key | undefined {
       // An id wins over another field unless it matches far fewer rows.
       const score =
         matched * (key.some((steps) => isIdName(steps.at(-1)) || steps.at(-1) === "name") ? 2 : 1);
-      if (score > (found?.score ?? 0)) found = { key, score };
+      if (score > (found?.score ?? 0)) found = { key, score, matched };
     }
-    return found?.key;
+    return found;
   };
   const first = fields.slice(0, MAX_PAIRED);
   const twos = first.flatMap((one, place) => first.slice(0, place).map((other) => [other, one]));
   const isAmount = (steps: string[]): boolean =>
-    !isIdName(steps.at(-1)) && steps.at(-1) !== "year" && isNumber(valueAt(to[0], steps));
+    !isIdName(steps.at(-1)) &&
+    !/^(?:year|port|line)$/i.test(steps.at(-1) ?? "") &&
+    isNumber(valueAt(to[0], steps));
   // An amount can tell rows apart by chance, so it is the last choice.
   const singles = fields.map((steps) => [steps]);
   const withoutAmounts = (keys: Key[]): Key[] => keys.filter((key) => !key.some(isAmount));
-  return best(withoutAmounts(singles)) ?? best(withoutAmounts(twos)) ?? best(singles) ?? best(twos);
+  const single = best(withoutAmounts(singles));
+  if (
+    single &&
+    (single.score > single.matched || single.matched === Math.min(from.length, to.length))
+  )
+    return single.key;
+  // A field such as a time tells rows apart too, but loses each row in which it has changed.
+  const double = best(withoutAmounts(twos)) ?? best(twos);
+  const chosen = (double?.matched ?? 0) > (single?.matched ?? 0) ? double : single;
+  return (chosen ?? best(singles))?.key;
 }
 
 function* scalarPaths(value: JsonValue, steps: string[]): Generator<string[]> {
@@ -192,13 +218,18 @@ function own(object: JsonObject, key: string): JsonValue | undefined {
 function identity(value: JsonValue): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (!isContainer(value)) {
-    return isNumber(value)
-      ? String(value).replace(/(?:\.0*|(\.\d*[1-9])0+)$/, "$1")
-      : String(value);
+    return isNumber(value) ? plainNumber(String(value)) : String(value);
   }
   if (Array.isArray(value)) return `[${value.map(identity).join()}]`;
   const fields = Object.entries(value).map(
     ([key, item]) => `${JSON.stringify(key)}:${identity(item)}`,
   );
   return `{${fields.sort().join()}}`;
+}
+
+/** A number with more digits than a double holds is compared as it was written. */
+function plainNumber(written: string): string {
+  return written.length <= 15
+    ? String(Number(written))
+    : written.replace(/(?:\.0*|(\.\d*[1-9])0+)$/, "$1");
 }

@@ -6,6 +6,7 @@ import {
   isRare,
   lacking,
   rareAmong,
+  strangersAt,
   sumAt,
   typesAt,
 } from "./findings.js";
@@ -59,6 +60,7 @@ export function oddness(place: Place): number {
     ofFew(count, count + missing),
     ofFew(missing, count + missing),
     ofFew(emptyTexts.count, count),
+    strangersAt(place).length > 0 ? count * 2 : 0,
     isOutlier(place, "min") || isOutlier(place, "max") ? count / 2 : 0,
     ...typesAt(place).map(([, seen]) => ofFew(seen.count, count)),
     ...ofValues,
@@ -85,7 +87,7 @@ function describeLabels(place: Place, detail: Detail, counted: CountType): strin
   const repeats = (values[0]?.count ?? 0) > 1 && (values[0]?.count ?? 0) * 20 > total;
   if (!textRange) return listValues(values, place, detail);
   const { min, max, shortest, longest } = textRange;
-  const { length, all, rarest } = LISTED[detail];
+  const { length, all, commonest, rarest } = LISTED[detail];
   // A range of texts means something only if they sort as their meaning does.
   const isOrdered =
     [min, max].some((text) => /^\d{4}-\d\d/.test(text)) ||
@@ -98,12 +100,21 @@ function describeLabels(place: Place, detail: Detail, counted: CountType): strin
     return listValues(values, place, detail);
   }
 
+  const frequent = byCount(place.kept?.labels)
+    .slice(0, commonest)
+    .filter(({ count }) => count * 20 > total);
+  const told = new Set(frequent.map(({ value }) => value));
+  const strangers = strangersAt(place).filter(({ value }) => !told.has(value));
   const example = values.find(({ value }) => value !== "")?.value ?? max;
   return [
     `${counted("string", types.string)}, ${labels?.size ?? `over ${MAX_VALUES}`} different`,
+    ...frequent
+      .filter(({ value }) => value !== "")
+      .map((each) => withCount(each, place, detail, false)),
+    ...strangers.slice(0, rarest).map((each) => withCount(each, place, detail, true)),
     isOrdered
       ? `${spelt(min, length)}..${spelt(max, length)}`
-      : detail === "full" && `such as ${spelt(example, EXAMPLE_LENGTH)}`,
+      : detail === "full" && frequent.length === 0 && `such as ${spelt(example, EXAMPLE_LENGTH)}`,
     longest > LONG_TEXT && `up to ${longest} characters`,
     emptyTexts.count > 0 &&
       `""×${emptyTexts.count}${isRare(emptyTexts.count, total) ? where(emptyTexts, place) : ""}`,
@@ -153,7 +164,9 @@ function listValues(values: Counted[], place: Place, detail: Detail): string {
   const { all, commonest, rarest } = LISTED[detail];
   const rare = rareAmong(values);
   const isLongTail = rare.length > rarest * 2;
-  const named = isLongTail ? [] : rare.slice(0, rarest);
+  const strangers = new Set(strangersAt(place).map(({ value }) => value));
+  const odd = [...values.filter(({ value }) => strangers.has(value)), ...(isLongTail ? [] : rare)];
+  const named = [...new Set(odd)].slice(0, rarest);
   const isAlone = (each: Counted): boolean =>
     values.length === 1 && isRare(each.count, place.count);
   const say = (each: Counted): string =>

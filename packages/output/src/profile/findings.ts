@@ -1,13 +1,16 @@
 // What stands out at a place. The first answer and the statistics both report these.
 import { isIdName } from "./paths.js";
+import { isWord, soundsAlarm } from "./strangers.js";
 import type { Label, Place, Seen } from "./tally.js";
 
 // Something is rare if it was seen this many times less often than its kind usually is.
 const RARE = 10;
 const FAR_OUT = 8;
 const MAX_TUPLE = 6;
+const MAX_STRANGERS = 10;
 
-const NOT_AN_AMOUNT = /(?:^|[\W_])(?:year|lat|lon|lng|latitude|longitude|zip|port|status|line)$/i;
+const NOT_AN_AMOUNT =
+  /(?:^|[\W_])(?:year|lat|lon|lng|latitude|longitude|coordinates|zip|port|status|line)$/i;
 // Larger numbers are nearly always times or ids.
 const MAX_SMALLEST_AMOUNT = 1e9;
 
@@ -36,9 +39,24 @@ export function rareAmong(values: Counted[]): Counted[] {
   return values.filter(({ count }) => isRare(count, usual)).sort((a, b) => a.count - b.count);
 }
 
+/** The few texts that report a failure among others that do not, or that are words among figures. */
+export function strangersAt({ labels, kept, types }: Place): Counted[] {
+  // Once it had too many to keep, the ones that it has are not all.
+  if ((kept?.strangers ?? 0) > MAX_STRANGERS) return [];
+  const values = byCount(labels ?? kept?.labels);
+  const tests = labels || kept?.areFigures ? [soundsAlarm, isWord] : [soundsAlarm];
+  const found = tests.flatMap((test) => {
+    const matching = values.filter(({ value }) => typeof value === "string" && test(value));
+    const count = matching.reduce((sum, each) => sum + each.count, 0);
+    return count <= MAX_STRANGERS && isRare(count * 2, types.string.count) ? matching : [];
+  });
+  return [...new Set(found)];
+}
+
 /** How many of the objects that could have this field lack it, and one row that does. */
-export function lacking({ parent, key, count }: Place): Seen {
+export function lacking({ parent, key, count, isPosition }: Place): Seen {
   if (!parent || key === undefined) return { count: 0, row: undefined };
+  if (isPosition) return { count: parent.types.array.count - count, row: parent.sizes?.min.row };
   const { barest, types } = parent;
   const row = barest && !Object.hasOwn(barest.object, key) ? barest.row : undefined;
   return { count: types.object.count - count, row };
@@ -46,16 +64,17 @@ export function lacking({ parent, key, count }: Place): Seen {
 
 /** Undefined where a sum would mean nothing, or could not be exact. */
 export function sumAt(place: Place): number | undefined {
-  const { key, parent, sum, numberRange, types } = place;
+  const { key, parent, numberRange, types, isPosition } = place;
+  const sum = place.sum + place.lost;
   if (isInTuple(place)) return undefined;
-  const name = key ?? parent?.key ?? "";
+  const name = (isPosition ? undefined : key) ?? parent?.key ?? "";
   if (!numberRange || types.number.count < 2 || isIdName(name) || NOT_AN_AMOUNT.test(name)) {
     return undefined;
   }
   const isAmount = Number(numberRange.min.value) < MAX_SMALLEST_AMOUNT;
   if (!isAmount || !(Math.abs(sum) <= Number.MAX_SAFE_INTEGER)) return undefined;
-  // The last digits of a long sum of fractions are only the error of adding doubles.
-  return Number.isInteger(sum) ? sum : Number(sum.toPrecision(12));
+  // A double has no more digits that can be trusted.
+  return Number.isInteger(sum) ? sum : Number(sum.toPrecision(15));
 }
 
 /** In short lists that all have one length, such as coordinates, each position means something else. */

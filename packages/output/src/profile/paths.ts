@@ -33,7 +33,8 @@ function joined(above: string, step: string): string {
 }
 
 /** A step gets a `?` where jq would otherwise fail on a row that has something else in that place. */
-export function stepTo({ key }: Place, parent: Place): string {
+export function stepTo({ key, isPosition }: Place, parent: Place): string {
+  if (isPosition) return `[${key}]${isOnly(parent, "array") ? "" : "?"}`;
   if (key !== undefined) return `.${jqKey(key)}${isOnly(parent, "object") ? "" : "?"}`;
   const { array, object } = parent.types;
   // `[]` would also give the values of a record that stands where other rows have a list.
@@ -50,24 +51,37 @@ export function rowsAbove(place: Place): Place {
   return place.key !== undefined && place.parent ? rowsAbove(place.parent) : place;
 }
 
-/** Such as `.name="Ada"`. A row with no telling field is named by the row round it, or by its place. */
+/**
+ * Such as `.name="Ada"`. A row with no telling field is named by the row round it, or else by its
+ * position in each list or dictionary, from the outermost. A name that may fit others gets that too.
+ */
 export function nameOf(row: Row, described?: Place): string {
-  let outermost = row;
   for (let each: Row | undefined = row; each; each = each.outer) {
-    if (typeof each.at === "string") return `[${spelt(each.at)}]`;
-    const field = tellingFields(each.place).find((place) => place !== described);
-    const value = field && valueAt(each.value, field, each.place);
-    if (field && value !== undefined) {
-      return `${pathOf(field, each.place)}=${spelt(value, MAX_NAME_LENGTH)}`;
-    }
-    outermost = each;
+    const { at, place: rows, value: whole } = each;
+    const fields =
+      typeof at === "string" ? [] : tellingFields(rows).filter((place) => place !== described);
+    const names = fields.flatMap((field) => {
+      const value = valueAt(whole, field, rows);
+      if (value === undefined) return [];
+      const isShared = typeof value === "string" && (field.labels?.get(value)?.count ?? 1) > 1;
+      const short = spelt(value, MAX_NAME_LENGTH);
+      return { text: `${pathOf(field, rows)}=${short}`, isSure: !isShared && !short.endsWith("…") };
+    });
+    const name = names.find(({ isSure }) => isSure) ?? names[0];
+    if (name) return name.isSure ? name.text : `${name.text}, row ${positionsOf(each)}`;
   }
-  return `[${outermost.at}]`;
+  return positionsOf(row);
+}
+
+function positionsOf({ at, outer }: Row): string {
+  return `${outer ? positionsOf(outer) : ""}[${spelt(at)}]`;
 }
 
 function valueAt(row: JsonValue, field: Place, rows: Place): JsonValue | undefined {
   if (field === rows || !field.parent) return row;
   const holder = valueAt(row, field.parent, rows);
+  if (field.isPosition)
+    return Array.isArray(holder) ? (holder[Number(field.key)] ?? undefined) : undefined;
   return isJsonObject(holder) ? (holder[field.key ?? ""] ?? undefined) : undefined;
 }
 
@@ -102,6 +116,6 @@ function scoreAsName(place: Place, rows: Place): number {
   if (!textRange) return 2;
   const { max, longest } = textRange;
   if (longest > MAX_NAME_LENGTH * 3 || max.includes("://")) return 0;
-  // A time or a hash tells a reader little, and costs many tokens.
-  return /^\d{4}-|[\da-f-]{20}/.test(max) ? 1 : 3;
+  // A time, an amount or a hash tells a reader little.
+  return /^\d{4}-|^\d+[.,]\d|[\da-f-]{20}/.test(textRange.min) ? 1 : 3;
 }

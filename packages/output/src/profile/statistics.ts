@@ -1,7 +1,16 @@
 // A profile as JSON, for `stats_only`.
 import { type JsonObject, type JsonValue, objectOf } from "@mcp-sluice/internal/json";
 import { cutToCharacters, TRUNCATION_MARKER } from "@mcp-sluice/internal/text";
-import { byCount, type Counted, isRare, lacking, rareAmong, sumAt, typesAt } from "./findings.js";
+import {
+  byCount,
+  type Counted,
+  isRare,
+  lacking,
+  rareAmong,
+  strangersAt,
+  sumAt,
+  typesAt,
+} from "./findings.js";
 import { isIdName, nameOf } from "./paths.js";
 import { type Place, type Seen, tally } from "./tally.js";
 
@@ -13,16 +22,21 @@ export function describeFields(rows: JsonValue[]): JsonObject {
   const { items } = tally(rows, Infinity);
   if (!items) return {};
   const fields = [...items.fields].map(
-    ([key, place]) => [key, factsOf(place, items.count)] as const,
+    ([key, place]) =>
+      [place.isPosition ? `[${place.key}]` : key, factsOf(place, items.count)] as const,
   );
   const hasOthers = items.types.object.count < items.count;
   return objectOf([...fields, ...(hasOthers ? [[".", ownFacts(items)] as const] : [])]);
 }
 
 function factsOf(place: Place, holders: number): JsonObject {
-  const { count, fields, items, types } = place;
+  const { count, fields, items } = place;
   const inner = [...fields].map(
-    ([key, field]) => [key, factsOf(field, types.object.count)] as const,
+    ([key, field]) =>
+      [
+        field.isPosition ? `[${field.key}]` : key,
+        factsOf(field, field.count + lacking(field).count),
+      ] as const,
   );
   const missing = lacking(place);
   const { type = null, ...own } = ownFacts(place);
@@ -44,7 +58,13 @@ function ownFacts(place: Place): JsonObject {
   const types = typesAt(place);
   const sum = sumAt(place);
   const rareTypes = types.filter(([, seen]) => isRare(seen.count, count));
-  const rare = [place.labels, place.numbers].flatMap((counts) => rareAmong(byCount(counts)));
+  const strangers = strangersAt(place);
+  const rare = [
+    ...strangers,
+    ...[place.labels, place.numbers]
+      .flatMap((counts) => rareAmong(byCount(counts)))
+      .filter(({ value }) => !strangers.some((each) => each.value === value)),
+  ];
   const ends = numberRange && !isIdName(key) && count > 1 ? Object.entries(numberRange) : [];
   return {
     type: types.map(([type]) => type).join("|"),

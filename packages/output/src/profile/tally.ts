@@ -8,9 +8,13 @@ import {
   type JsonValue,
 } from "@mcp-sluice/internal/json";
 import { countCharacters } from "@mcp-sluice/internal/text";
+import { isWord, soundsAlarm } from "./strangers.js";
 
 /** Past this many different values, a place stops counting each one. */
 export const MAX_VALUES = 5000;
+// Past that, it goes on counting those that have come twice, and this many that stand out.
+const MAX_STRANGERS = 20;
+const MAX_TUPLE = 40;
 const MAX_PLACES = 50_000;
 
 // An object with more keys than the first, all alike, or with more than the second is a dictionary.
@@ -44,15 +48,21 @@ export interface Place {
   parent: Place | undefined;
   /** The step from the parent. The items of a list or a dictionary have none. */
   key: string | undefined;
+  /** Its key is a position in lists that stand for records. */
+  isPosition: boolean;
   count: number;
   types: Record<Type, Seen>;
   fields: Map<string, Place>;
   items: Place | undefined;
   /** Undefined once there are too many. */
   labels: Map<Label, Seen> | undefined;
+  /** What is still counted after that, and whether a word would stand out among the others. */
+  kept: { labels: Map<Label, Seen>; strangers: number; areFigures: boolean } | undefined;
   numbers: Map<number | bigint, Seen> | undefined;
   numberRange: Range<JsonNumber> | undefined;
   sum: number;
+  /** What adding doubles has lost of the sum. */
+  lost: number;
   sumOfSquares: number;
   textRange: { min: string; max: string; shortest: number; longest: number } | undefined;
   emptyTexts: Seen;
@@ -60,9 +70,10 @@ export interface Place {
   sizes: Range<number> | undefined;
   /** The object with the fewest keys, which is the likeliest to lack a field that the others have. */
   barest: { object: JsonObject; keys: number; row: Row | undefined } | undefined;
-  /** Both are decided by the first value that is not empty, so that a path has one meaning. */
+  /** These are decided by the first value that is not empty, so that a path has one meaning. */
   isDictionary: boolean | undefined;
   isRecursive: boolean | undefined;
+  isTuple: boolean | undefined;
   /** The field through which its objects hold more of their own kind, which are counted here too. */
   nestsIn: Place | undefined;
   /** It has more fields than were counted. */
@@ -89,6 +100,12 @@ export function tally(whole: JsonValue, maxLabels = MAX_VALUES): Place {
     see(place.types.array, outer);
     place.sizes = widened(place.sizes, list.length, outer);
     if (list.length === 0) return;
+    place.isTuple ??= isTuple(place, list);
+    if (place.isTuple) {
+      // No key of an object can be mistaken for one of these.
+      list.forEach((value, at) => addField(place, `\0${at}`, value, outer));
+      return;
+    }
     place.isRecursive ??= nests(place, list);
     const holder = place.isRecursive ? place.parent : undefined;
     if (holder) holder.nestsIn = place;
@@ -108,13 +125,20 @@ export function tally(whole: JsonValue, maxLabels = MAX_VALUES): Place {
         add(items, value, { value, at: key, place: items, outer: row });
         continue;
       }
-      let field = place.fields.get(key);
-      if (!field && places++ < MAX_PLACES) place.fields.set(key, (field = newPlace(place, key)));
-      if (field) add(field, value, row);
-      else place.isOverfull = true;
+      addField(place, key, value, row);
     }
     if (place.isDictionary) place.sizes = widened(place.sizes, keys, row);
     else if (keys < (place.barest?.keys ?? Infinity)) place.barest = { object, keys, row };
+  }
+
+  function addField(place: Place, key: string, value: JsonValue, row: Row | undefined): void {
+    let field = place.fields.get(key);
+    if (!field && places++ < MAX_PLACES) {
+      const isPosition = place.isTuple === true && key.startsWith("\0");
+      place.fields.set(key, (field = newPlace(place, isPosition ? key.slice(1) : key, isPosition)));
+    }
+    if (field) add(field, value, row);
+    else place.isOverfull = true;
   }
 
   const root = newPlace(undefined);
@@ -127,7 +151,14 @@ function addText(place: Place, text: string, row: Row | undefined, maxLabels: nu
   if (text === "") see(place.emptyTexts, row);
   if (place.labels) {
     if (countIn(place.labels, text, row) > 1) return;
-    if (place.labels.size > maxLabels) place.labels = undefined;
+    if (place.labels.size > maxLabels)
+      [place.kept, place.labels] = [keptOf(place.labels), undefined];
+  } else if (place.kept) {
+    const { kept } = place;
+    const known = kept.labels.size > 0 ? kept.labels.get(text) : undefined;
+    if (known) known.count++;
+    else if (isStranger(text, kept.areFigures) && kept.strangers++ < MAX_STRANGERS)
+      countIn(kept.labels, text, row);
   }
   const range = (place.textRange ??= { min: text, max: text, shortest: Infinity, longest: 0 });
   if (text < range.min) range.min = text;
@@ -140,11 +171,27 @@ function addText(place: Place, text: string, row: Row | undefined, maxLabels: nu
   }
 }
 
+function keptOf(labels: Map<Label, Seen>): Place["kept"] {
+  const texts = [...labels].filter(([label]) => typeof label === "string");
+  const areFigures = texts.filter(([label]) => isWord(String(label))).length <= MAX_STRANGERS;
+  const kept = texts.filter(
+    ([label, { count }]) => count > 1 || isStranger(String(label), areFigures),
+  );
+  return { labels: new Map(kept), strangers: 0, areFigures };
+}
+
+function isStranger(text: string, areFigures: boolean): boolean {
+  return soundsAlarm(text) || (areFigures && isWord(text));
+}
+
 function addNumber(place: Place, number: JsonNumber, row: Row | undefined): void {
   see(place.types.number, row);
   place.numberRange = widened(place.numberRange, number, row);
   const double = Number(number);
-  place.sum += double;
+  const sum = place.sum + double;
+  place.lost +=
+    Math.abs(place.sum) >= Math.abs(double) ? place.sum - sum + double : double - sum + place.sum;
+  place.sum = sum;
   place.sumOfSquares += double * double;
   if (!place.numbers) return;
   countIn(place.numbers, typeof number === "bigint" ? number : double, row);
@@ -187,6 +234,14 @@ function isDictionary({ parent, key }: Place, object: JsonObject): boolean | und
   return kinds.size <= values.length / (values.every(isJsonObject) ? MANY_KEYS / 4 : MANY_KEYS);
 }
 
+/** Whether a list is a record whose fields are known by their positions, as a row of a query can be. */
+function isTuple({ parent, key }: Place, list: JsonValue[]): boolean {
+  if (list.length < 2 || list.length > MAX_TUPLE || list.some(isContainer)) return false;
+  return key === undefined
+    ? Boolean(parent?.types.array.count)
+    : /^(?:coord|position$|point$)/i.test(key);
+}
+
 /** Whether a list holds more objects like the one that it is a field of, as `children` does. */
 function nests({ parent, key }: Place, list: JsonValue[]): boolean {
   if (!parent || key === undefined || parent.nestsIn || parent.key !== undefined) return false;
@@ -194,11 +249,12 @@ function nests({ parent, key }: Place, list: JsonValue[]): boolean {
   return parent.parent?.key === key || list.slice(0, ITEMS_TO_LOOK_AT).some(goesOn);
 }
 
-function newPlace(parent: Place | undefined, key?: string): Place {
+function newPlace(parent: Place | undefined, key?: string, isPosition = false): Place {
   const unseen = (): Seen => ({ count: 0, row: undefined });
   return {
     parent,
     key,
+    isPosition,
     count: 0,
     types: {
       string: unseen(),
@@ -211,9 +267,11 @@ function newPlace(parent: Place | undefined, key?: string): Place {
     fields: new Map(),
     items: undefined,
     labels: new Map(),
+    kept: undefined,
     numbers: new Map(),
     numberRange: undefined,
     sum: 0,
+    lost: 0,
     sumOfSquares: 0,
     textRange: undefined,
     emptyTexts: unseen(),
@@ -221,6 +279,7 @@ function newPlace(parent: Place | undefined, key?: string): Place {
     barest: undefined,
     isDictionary: undefined,
     isRecursive: undefined,
+    isTuple: undefined,
     nestsIn: undefined,
     isOverfull: false,
   };

@@ -5,8 +5,9 @@ import { valueResult } from "../result/create.js";
 import { linesOf } from "../result/lines.js";
 import { stringsIn, wholePart } from "../result/parts.js";
 import { mainRows } from "../result/rows.js";
+import { withoutColours } from "../text/colours.js";
 import type { Draft } from "./draft.js";
-import { type Regex, withoutColours } from "./grep-text.js";
+import type { Regex } from "./grep-text.js";
 
 const SHOWN_ROWS = 10;
 

@@ -1,9 +1,9 @@
 // The matches of a pattern in one text.
-import { stripVTControlCharacters } from "node:util";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { characterBoundary, type Pattern, shortenToBytes } from "@mcp-sluice/internal/text";
 import { type Line, linesOf } from "../result/lines.js";
 import type { TextResult } from "../result/result.js";
+import { withoutColours } from "../text/colours.js";
 import { type Listed, withHeadings } from "./numbered-lines.js";
 
 // A line longer than this, such as minified JSON, is shown as an excerpt round each match.
@@ -14,10 +14,6 @@ const MAX_MATCHES = 2_000_000;
 export type Regex = Pick<Pattern, "test" | "matcher">;
 
 export type Match = { line: number; offset: number; before?: string; text: string; after?: string };
-
-export function withoutColours(text: string): string {
-  return text.includes("\x1b") ? stripVTControlCharacters(text) : text;
-}
 
 /** Each match as a row. Colour codes are neither searched nor shown. */
 export function matchesInText(text: string, regex: Regex, context: number): Match[] {

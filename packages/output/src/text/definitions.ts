@@ -9,6 +9,7 @@ const SAMPLE_LENGTH = 100_000;
 const MAX_LINE = 300;
 const MIN_SIGNS = 3;
 const MAX_DEPTH = 3;
+const MAX_DECORATOR_LINES = 60;
 
 // A result has no file name, so its language is the one whose signs it has most of.
 const SIGNS: Record<string, RegExp> = {
@@ -18,13 +19,14 @@ const SIGNS: Record<string, RegExp> = {
   rs: /^\s*(?:pub(?:\(\w+\))? |async )*(?:fn \w|impl[ <]|let mut |use \w+::|#\[)/,
   kt: /^\s*(?:\w+ ){0,3}(?:fun|val) \w|^\s+(?:\w+ ){0,3}func \w/,
   php: /\$this->|^<\?php|function \w+\(\$/,
-  ts: /\bfunction\*?(?: [\w$]+)? ?\((?!\$)|=> [{(]|[!=]==|^\s*(?:export |(?:const|let|var) [\w$]+ = |import .* from )/,
+  ts: /\bfunction\*?(?: [\w$]+)? ?\((?!\$)|=> [{(]|[!=]==|^\s*(?:export |declare |interface \w|type \w+ = |\w+\??: .*;$|(?:const|let|var) [\w$]+ = |import .* from )/,
   cpp: /^\s*(?:(?:public|private|protected|static) [\w<>[\], ]+ \w+ ?[(;=]|# *(?:include|define|ifn?def)\b|(?:void|int|char|struct|typedef) )/,
+  pl: /^\s*(?:sub \w+|my [$@%(]|use (?:strict|warnings))/,
   sh: /^\s*(?:fi|done|esac)$/,
   sql: /^create (?:\w+ ){0,3}(?:table|view|function|index) /i,
 };
 const LIKE_CODE =
-  /[;{}()[\],:\\]\s*$|^(?:[#@]|<\?|end\b|fi$|done$|esac$|package |import |from \S+ import )|=/;
+  /[;{}()[\],:\\"]\s*$|^(?:[#@]|<\?|end\b|fi$|done$|esac$|package |import |from \S+ import )|=/;
 const DIRECTIVE = /^(?:#|\w+:\s*$)/;
 const PRECEDES = /^\s*(?:@\w|\[[A-Z]|#\[|template\s*<)/;
 
@@ -34,8 +36,8 @@ const library = /* @__PURE__ */ onFirstUse(() => import("@mcp-sluice/internal/co
 export function definitionsIn(whole: string): Section[] {
   const extension = whole.length <= MAX_LENGTH ? languageOf(whole) : undefined;
   if (!extension) return [];
-  const { codeOf, definitionAt } = library();
-  const written = whole.split(/\r?\n/);
+  const { codeOf, definitionAt, withoutLongStrings } = library();
+  const written = withoutLongStrings(`.${extension}`, whole.split(/\r?\n/));
   const code = codeOf(`.${extension}`, written);
   const { lines } = code;
   // A document may quote much code, but most of what starts at its margin is prose.
@@ -51,7 +53,7 @@ export function definitionsIn(whole: string): Section[] {
     while ((open.at(-1)?.last ?? Infinity) <= place) open.pop();
     const found = open.length < MAX_DEPTH ? definitionAt(code, place) : undefined;
     if (!found) continue;
-    const isMacro = text.trimStart().startsWith("#");
+    const isMacro = extension === "cpp" && text.trimStart().startsWith("#");
     const length = isMacro
       ? continuedLines(lines, place)
       : blockLength(from(lines, place), DIRECTIVE);
@@ -83,7 +85,7 @@ function languageOf(whole: string): string | undefined {
   const lines = whole
     .slice(0, SAMPLE_LENGTH)
     .split(/\r?\n/)
-    .filter((line) => !isFenced(line) && line.length <= MAX_LINE);
+    .filter((line) => !isFenced(line) && line.length <= MAX_LINE && !/^\s*(?:\/?\*|$)/.test(line));
   const [best] = Object.entries(SIGNS)
     .map(([extension, sign]) => ({
       extension,
@@ -104,13 +106,16 @@ function continuedLines(lines: readonly string[], start: number): number {
 }
 
 /** The comment and the decorators directly above a definition are a part of it. */
-function firstLineOf(written: string[], bare: readonly string[], place: number): number {
-  const belongs = (at: number): boolean => {
-    const isComment = bare[at]?.trim() === "" && written[at]?.trim() !== "";
-    // A docstring above a member is that of the class.
-    return (isComment && !/["']{3}\s*$/.test(written[at] ?? "")) || PRECEDES.test(bare[at] ?? "");
-  };
+function firstLineOf(written: readonly string[], bare: readonly string[], place: number): number {
+  const depth = indentOf(bare[place] ?? "");
   let first = place;
-  while (first > 0 && belongs(first - 1)) first--;
+  for (let at = place - 1; at >= 0 && written[at]?.trim(); at--) {
+    const code = bare[at] ?? "";
+    const indent = indentOf(code);
+    // The arguments of a decorator may go on over lines, which count only once its start is found.
+    const isArgument = indent > depth || (indent === depth && /^\s*[}\]]*\)\]?\s*$/.test(code));
+    if (indent === -1 ? first === at + 1 : indent === depth && PRECEDES.test(code)) first = at;
+    else if (!isArgument || place - at > MAX_DECORATOR_LINES) break;
+  }
   return first;
 }

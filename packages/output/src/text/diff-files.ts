@@ -1,5 +1,6 @@
 // The files of a unified diff.
 import { linesOf } from "../result/lines.js";
+import { withoutColours } from "./colours.js";
 import type { Section } from "./section.js";
 
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
@@ -12,12 +13,12 @@ export interface ChangedFile extends Section {
 
 /** None if the text is not mostly a diff. */
 export function filesOfDiff(whole: string): ChangedFile[] {
-  if (!whole.includes("\n@@ -")) return [];
+  if (!whole.includes("@@ -")) return [];
   const files: ChangedFile[] = [];
   // The lines that the open hunk has yet to give, by which "--- x" is told from a file's header.
   let [oldLeft, newLeft] = [0, 0];
   let [isInHeader, otherLines, diffLines] = [false, 0, 0];
-  for (const { text, number } of linesOf(whole)) {
+  for (const { text, number } of linesOf(withoutColours(whole))) {
     const file = files.at(-1);
     if (
       file &&
@@ -34,7 +35,7 @@ export function filesOfDiff(whole: string): ChangedFile[] {
     const hunk = HUNK.exec(text);
     [oldLeft, newLeft] = hunk ? [Number(hunk[1] ?? 1), Number(hunk[2] ?? 1)] : [0, 0];
     if (text.startsWith("diff --git ") || (text.startsWith("--- ") && !isInHeader)) {
-      const name = text.replace(/^diff --git .* "?b\/|^--- (?:a\/)?|\t.*|"$/g, "");
+      const name = text.replace(/^diff --git (?:.* "?b\/|\S+ )|^--- (?:a\/)?|\t.*|"$/g, "");
       const place = { line: number, first: number, last: number };
       files.push({ name, title: name, ...place, rank: 0, added: 0, removed: 0, status: "" });
       isInHeader = true;

@@ -18,11 +18,22 @@ export function findSections(result: TextResult, given: string): Found[] {
   const atLine = sections.filter(({ line }) => line === number);
   const named = atLine.length > 0 ? atLine : byName(sections, wanted, number !== undefined);
   if (named.length > 0) return named;
+  const methods = kind === "source code" ? methodsOf(result, wanted) : [];
+  if (methods.length > 0) return methods;
 
   const isIndented = kind === "tree" || sections.length === 0;
   if (number === undefined) return blocksWith(result.text, wanted, isIndented);
   const around = sections.findLast(({ first, last }) => first <= number && number <= last);
   return around && !isIndented ? [around] : blockAt(result.text, number);
+}
+
+/** In Go and C++ a method stands outside its type, which only its first line names. */
+function methodsOf({ text, structure }: TextResult, wanted: string): Found[] {
+  const [, type, name] = /^(\w+)(?:\.|::)(\w+)$/.exec(wanted) ?? [];
+  const lines = type ? text.split("\n") : [];
+  return structure().sections.filter(
+    (section) => section.name === name && lines[section.line - 1]?.split(/\W/).includes(type ?? ""),
+  );
 }
 
 function byName(sections: readonly Section[], wanted: string, isExact: boolean): Found[] {

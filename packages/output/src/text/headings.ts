@@ -12,12 +12,15 @@ export function headingsIn(whole: string): Section[] {
   const found: Section[] = [];
   const isCode = trackFences();
   // As in reStructuredText, each character that underlines gets the next level when it first appears.
-  const underlines: string[] = [];
-  let [previous, overlined, lastLine, isInFrontMatter] = ["", 0, 0, false];
+  // In markdown, the levels of the two that it knows are fixed.
+  const underlines = /^#{1,6} \S/m.test(whole) && !/^\.\. \w/m.test(whole) ? ["=", "-"] : [];
+  let [previous, overlined, lastLine] = ["", 0, 0];
+  let endOfAside = /^---\r?\n[\w-]+:/.test(whole) ? /^---$/ : undefined;
   for (const { text, number } of linesOf(whole)) {
     lastLine = number;
-    if (isInFrontMatter || (number === 1 && /^---\r?\n[\w-]+:/.test(whole))) {
-      isInFrontMatter = number === 1 || text !== "---";
+    // Front matter and comments hold no headings.
+    if (endOfAside) {
+      if (number > 1 && endOfAside.test(text)) endOfAside = undefined;
       continue;
     }
     const underline = text.length <= MAX_LINE ? UNDERLINE.exec(text)?.[1] : undefined;
@@ -31,8 +34,9 @@ export function headingsIn(whole: string): Section[] {
     }
     if (underline) overlined = number + 1;
     const isProse = !isCode(text);
+    if (isProse && text.startsWith("<!--") && !text.includes("-->")) endOfAside = /-->/;
     const hashes =
-      isProse && text.length <= MAX_LINE ? /^#{1,6}(?= +\S)/.exec(text)?.[0] : undefined;
+      isProse && text.length <= MAX_LINE ? /^#{1,6}(?= +\S|$)/.exec(text)?.[0] : undefined;
     if (hashes) {
       const name = text.slice(hashes.length).trim();
       found.push({
@@ -45,7 +49,19 @@ export function headingsIn(whole: string): Section[] {
       });
     }
     const mayBeTitle = isProse && !hashes && !underline && text.length <= MAX_UNDERLINED_TITLE;
-    previous = mayBeTitle && /^\S/.test(text) ? text : "";
+    previous = mayBeTitle && /^(?![-*+] )\S/.test(text) ? text : "";
   }
-  return endAtNextPeer(found, lastLine);
+  const isComment = (each: Section, place: number): boolean =>
+    each.name === "" ||
+    [found[place - 1], found[place + 1]].some((other) => areComments(each, other));
+  return endAtNextPeer(
+    found.filter((each, place) => !isComment(each, place)),
+    lastLine,
+  );
+}
+
+/** In a script, lines with one `#` follow each other directly, which titles do not. */
+function areComments(one: Section, other: Section | undefined): boolean {
+  if (!other || Math.abs(one.line - other.line) !== 1 || one.name === other.name) return false;
+  return [one, other].every(({ title }) => /^#(?!#)/.test(title));
 }

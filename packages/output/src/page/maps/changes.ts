@@ -35,12 +35,16 @@ export function changesSince(
 
   const since = `since the last result, ${earlier.id}`;
   const all = changes.type === "data" ? ofData(changes.data) : ofLines(changes);
-  if (all.length === 0) {
-    const hasNewReferences = changes.type === "lines" && changes.hasNewReferences;
-    return () => [`${hasNewReferences ? "Only the refs have" : "Nothing has"} changed ${since}.`];
-  }
   const counts =
     changes.type === "data" ? countChangedRows(changes.data) : countChangedLines(changes);
+  if (all.length === 0) {
+    const isSame = earlier.read().serialized() === result.serialized();
+    return () => [
+      isSame
+        ? `Nothing has changed ${since}.`
+        : `Only its order or form has changed ${since}${counts && `: ${counts}`}.`,
+    ];
+  }
   return (budget) =>
     linesForBest(all, budget, (chosen) => [
       `Changed ${since}: ${counts}.`,
@@ -65,13 +69,23 @@ function isSmall(changes: Changes, length: number): boolean {
 function ofLines({ lines }: Changes & { type: "lines" }): Change[] {
   return lines
     .filter(({ text }) => text.trim() !== "" || lines.length < 5)
-    .map(({ sign, number, text, place }) => ({
+    .map(({ sign, number, text, place, counterpart }) => ({
       // The first lines of each change come before the rest of any, and what is there now before what is gone.
       rank:
         (TELLS.test(text.slice(0, MAX_LINE)) ? 0 : 1 + Math.min(place, 50) * 2) +
         (sign === "+" ? 0 : 3),
-      line: quoted(`${sign}${number}|`, text.trim(), MAX_LINE),
+      line: quoted(`${sign}${number}|`, whereItDiffers(text, counterpart), MAX_LINE),
     }));
+}
+
+/** Indentation is left out unless it is what changed, and a long line starts near its change. */
+function whereItDiffers(text: string, counterpart = ""): string {
+  if (text.trim() === counterpart.trim()) return text;
+  let same = 0;
+  while (same < text.length && text[same] === counterpart[same]) same++;
+  return same < MAX_LINE / 2 || text.length <= MAX_LINE
+    ? text.trim()
+    : `…${text.slice(same - MAX_LINE / 4).toWellFormed()}`;
 }
 
 function ofData({ added = [], removed = [], changed = [], fields = {} }: DataChanges): Change[] {
@@ -92,6 +106,7 @@ function ofData({ added = [], removed = [], changed = [], fields = {} }: DataCha
 
 function countChangedRows({
   key,
+  reordered,
   added = [],
   removed = [],
   changed = [],
@@ -100,6 +115,6 @@ function countChangedRows({
   const others = Object.keys(fields).length;
   const rows =
     key &&
-    `${changed.length} rows changed, ${added.length} added and ${removed.length} removed, by ${key}`;
+    `${changed.length} rows changed, ${added.length} added and ${removed.length} removed, by ${key}${reordered ? ", in another order" : ""}`;
   return [rows, others > 0 && `${others} ${key ? "other " : ""}fields`].filter(Boolean).join("; ");
 }

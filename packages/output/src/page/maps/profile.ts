@@ -6,6 +6,7 @@ import { type Detail, describe, oddness } from "../../profile/describe.js";
 import { byCount, isInTuple } from "../../profile/findings.js";
 import { isIdName, pathOf, rowsAbove, stepTo } from "../../profile/paths.js";
 import { spelt } from "../../profile/spelt.js";
+import { soundsAlarm } from "../../profile/strangers.js";
 import { type Place, tally } from "../../profile/tally.js";
 import { largestAccepted } from "../largest.js";
 import type { Mapped } from "./drawing.js";
@@ -64,7 +65,8 @@ function placesUnder(root: Place): Place[] {
 
 function listedFields({ fields, types }: Place): Place[] {
   const all = [...fields.values()].filter(({ key = "" }) => key.length <= MAX_KEY_LENGTH);
-  const common = all.filter(({ count }) => count * 10 >= types.object.count);
+  const holders = types.object.count + types.array.count;
+  const common = all.filter(({ count, key = "" }) => count * 10 >= holders || soundsAlarm(key));
   return all.length - common.length > Math.max(MANY_KEYS, common.length * 4) ? common : all;
 }
 

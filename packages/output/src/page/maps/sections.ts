@@ -121,7 +121,7 @@ function totalsOf(structure: Structure): string {
     const { length } = sections.filter((file) => file.status === status);
     return length > 0 ? `, ${length} ${status}` : [];
   });
-  return ` It has +${total("added")} -${total("removed")} in ${sections.length} files${counts.join("")}.`;
+  return ` It has +${total("added")} -${total("removed")} in ${new Set(sections.map(({ name }) => name)).size} files${counts.join("")}.`;
 }
 
 type Ranked = Line & { rank: number };

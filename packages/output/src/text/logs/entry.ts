@@ -1,6 +1,6 @@
 // One line of a service's log, taken apart into its time, its level and the rest.
-import { stripVTControlCharacters } from "node:util";
 import { isJsonObject, type JsonObject, parseAsWritten, tryParse } from "@mcp-sluice/internal/json";
+import { withoutColours } from "../colours.js";
 
 const CLOCK = String.raw`\d\d?:\d\d:\d\d(?:[.,:]\d{1,9})?(?:Z| ?[+-]\d\d:?\d\d| [AP]M| UTC)?`;
 const MONTH = "[A-Z][a-zäé]{2}";
@@ -19,12 +19,27 @@ const TIME = new RegExp(
 const MAX_BEFORE_TIME = 60;
 
 const LEVELS =
-  "TRACE|DEBUG|INFO|NOTICE|LOG|WARN(?:ING)?|ERR(?:OR)?|SEVERE|CRIT(?:ICAL)?|ALERT|FATAL|PANIC|EMERG";
-// A level in small letters is one only in brackets or before a colon, and a single letter only after ids.
+  "TRACE|DEBUG|INFO(?:RMATION)?|NOTICE|LOG|WARN(?:ING)?|ERR(?:OR)?|SEVERE|CRIT(?:ICAL)?|ALERT|FATAL|PANIC|EMERG";
+const IN_ANY_CASE = LEVELS.replace(/[A-Z]/g, (letter) => `[${letter}${letter.toLowerCase()}]`);
+const LEVEL_FORMS = [
+  // After the name of a thread and a plain word, the message has begun.
+  String.raw`(?<![\]:]\s(?:[a-z]+\s){1,3})(?:[[<(]|[a-z]+\.)?(${LEVELS}|VRB|DBG|INF|WRN|FTL)\b *[\]>):]?`,
+  // A level in small letters is one only in brackets, before a colon or in a column of its own.
+  String.raw`[[<](?:\w+:)?(${IN_ANY_CASE}) *[\]>]`,
+  String.raw`(${LEVELS.toLowerCase()})(?::|(?=[\t|]))`,
+  String.raw`(?<=\d +)([VDIWEF])(?= )`,
+];
 const LEVEL = new RegExp(
-  String.raw`^((?:\S+ +){0,4}?)(?:[[<(]?(${LEVELS})\b *[\]>):]?|[[<](?:\w+:)?(${LEVELS.toLowerCase()}) *[\]>]|(${LEVELS.toLowerCase()}):|(?<=\d +)([VDIWEF])(?= ))(?: +|$)`,
+  String.raw`^\|?((?:[^\s|]+[\s|]+){0,4}?)(?:${LEVEL_FORMS.join("|")})(?:[\s|]+|$)`,
 );
-const LETTERS: Record<string, string> = {
+const SHORT_FORMS: Record<string, string> = {
+  VRB: "TRACE",
+  DBG: "DEBUG",
+  INF: "INFO",
+  INFORMATION: "INFO",
+  WRN: "WARN",
+  ERR: "ERROR",
+  FTL: "FATAL",
   V: "TRACE",
   D: "DEBUG",
   I: "INFO",
@@ -67,7 +82,7 @@ export interface Entry {
 }
 
 export function entryOf(raw: string): Entry {
-  const text = (raw.includes("\x1b") ? stripVTControlCharacters(raw) : raw).trimEnd();
+  const text = withoutColours(raw).trimEnd();
   return fromJson(text) ?? fromAccess(text) ?? fromPairs(text) ?? fromWords(text);
 }
 
@@ -141,7 +156,7 @@ function fromWords(text: string): Entry {
   const cells = told.includes("=") && told.length <= MAX_PAIRS_LINE ? pairsIn(told) : undefined;
   return {
     time: letter ? time?.slice(1) : time,
-    level: name && (LETTERS[name] ?? name),
+    level: name && (SHORT_FORMS[name] ?? name),
     message,
     body: time ? withoutSource(told) : told,
     cells,
@@ -154,6 +169,8 @@ function withoutSource(text: string): string {
     /^(?:\[[^ ]{0,200}(?: [^ ]{1,100}){0,4}?\] +(?:- +)?|(?:[^ ]{1,200} +){0,2}?(?:[^ ]{0,200}[:\]]|-) +)/.exec(
       text,
     )?.[0];
+  // A level in a form that is not known would be dropped with it, and its lines taken for healthy ones.
+  if (/(?<![a-z])(?:err|warn|fatal|crit|fail|panic)/i.test(source ?? "")) return text;
   return source && /[\d.[\]()$-]|^\S+ +$/.test(source) ? text.slice(source.length) : text;
 }
 

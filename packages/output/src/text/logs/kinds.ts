@@ -11,7 +11,7 @@ const MAX_WORDS = 40;
 const MIN_VARIANTS = 3;
 // A place with more different values than this holds ids or amounts, of which none is rare.
 const MAX_VALUES = 24;
-const [FEW_VALUES, MAX_SHOWN_VALUE] = [5, 16];
+const [FEW_VALUES, MAX_SHOWN_VALUE] = [5, 24];
 
 const MASK = "*";
 // A value in quotes is one word with its name.
@@ -48,8 +48,12 @@ export function kindsIn(
   let hasTimes = false;
   for (const { text, number: line } of linesOf(whole)) {
     // In a log with times, an indented line belongs to the one above, as a stack trace does.
-    if (hasTimes ? /^(?:\s|$)/.test(text) : text.trim() === "") continue;
-    const entry = entryOf(text);
+    if (
+      text.trim() === "" ||
+      (hasTimes && /^\s/.test(text) && !/^\s+(?:FATAL|ERROR|PANIC)\b/.test(text))
+    )
+      continue;
+    const entry = entryOf(hasTimes ? text.trimStart() : text);
     hasTimes ||= entry.time !== undefined;
     const { words, written } = wordsOf(entry);
     const key = `${entry.level} ${words.join(" ")}`;
@@ -158,7 +162,11 @@ export function templateOf({ words, values, severity, count }: Kind): string {
   const shown = words.map((word, place) => {
     const counts = [...(values[place] ?? [])].sort(([, a], [, b]) => b.count - a.count);
     if (counts.length === 1) return counts[0]?.[0];
-    const isFew = counts.length > 0 && counts.length <= Math.min(FEW_VALUES, count / 4);
+    // Words are causes, and worth giving even if each comes once. Such numbers are only ids.
+    const most = counts.some(([value]) => /\d/.test(value))
+      ? Math.min(FEW_VALUES, count / 4)
+      : FEW_VALUES * 2;
+    const isFew = counts.length > 0 && counts.length <= most;
     const isShort = counts.every(([value]) => value.length <= MAX_SHOWN_VALUE);
     if (severity === 0 || !isFew || !isShort) return word;
     return `{${counts.map(([value, lines]) => `${value.replace(/[,;]$/, "")}×${lines.count}`).join(", ")}}`;

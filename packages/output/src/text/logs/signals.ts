@@ -1,6 +1,6 @@
 // What one line of a log says about a failure. The signals are those of common tools in general.
 // oxlint-disable no-control-regex -- a log is full of terminal codes
-import { stripVTControlCharacters } from "node:util";
+import { withoutColours } from "../colours.js";
 
 const RED = /\x1b\[(?:\d+;)*(?:31|91|41|101)(?:;\d+)*m/;
 // Some runners write the escape character out.
@@ -29,7 +29,8 @@ const STRONG = anyOf(
 const REPORT = anyOf(
   /^(?:[^\s"'`]+ ){0,4}[[(<]?(?:ERROR|FATAL|CRITICAL|FAILED|PANIC)\b/,
   /^(?:[^\s"'`]*[^\s"'`a-z] ){0,3}[[(<]?(?:[Ee]rror|[Ff]atal|panic|\w+(?:Error|Exception))(?:\[\w+\]| [A-Z]+\d+)?(?::| -|>)/,
-  /^Traceback |Segmentation fault|\bE(?:NOENT|ACCES|CONNREFUSED|NOSPC): /,
+  /^[\w.-]+: (?:[Cc]an(?:not|'t) |[Cc]ould not |[Uu]nable to |.*(?:No such file|[Pp]ermission denied|not found$|unexpectedly|refused$))/,
+  /^\s*not ok \d|^Traceback |Segmentation fault|\bE(?:NOENT|ACCES|CONNREFUSED|NOSPC): /,
   new RegExp(String.raw`^(?:\S+ ){0,4}[[(<]?${IN_OTHER_LANGUAGES.source}`),
 );
 const WEAK_WORDS = anyOf(
@@ -56,7 +57,7 @@ const STACK_FRAME = /^\s+(?:at |File "|from |#\d+ )/;
 
 /** The line as a terminal would show it, without a leading timestamp. */
 export function visibleText(raw: string): string {
-  const bare = raw.includes("\x1b") ? stripVTControlCharacters(raw) : raw;
+  const bare = withoutColours(raw);
   // A progress bar rewrites its line, and only the last version stays on the screen.
   const last = bare.includes("\r")
     ? (bare.split("\r").findLast((part) => part.trim() !== "") ?? "")
