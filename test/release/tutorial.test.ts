@@ -55,7 +55,7 @@ test("the tutorial's commands and code give the output that it shows", async () 
 test("the README's commands install the CLI, which then wraps", () => {
   const { text } = blocksOf("README.md").find((block) => block.text.includes("sluice wrap"));
   const prefix = scratchFolder();
-  const setUp = `export npm_config_prefix='${prefix}' PATH='${prefix}/bin':$PATH\n`;
+  const setUp = `export npm_config_prefix='${prefix}' PATH='${prefix}/bin':$PATH\nmkdir ~/my-project\n`;
   const output = openShell().type(
     setUp + text.replace("sluice wrap", "sluice wrap --dry-run 2>&1"),
   );

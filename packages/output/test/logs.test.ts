@@ -64,6 +64,26 @@ describe("a service's log", () => {
     });
   });
 
+  test.each([
+    ["[2026-03-04 10:00:07] production.ERROR: lost", "ERROR"],
+    ["[10:13:20 FTL] lost", "FATAL"],
+    ["2026-03-04 10:10:00 [Error] lost", "ERROR"],
+    ["2026-03-04T10:00:07.123Z\terror\tmain.go:12\tlost", "ERROR"],
+    ["2026-03-04 10:10:00|WARN|Shop.Orders|lost", "WARN"],
+    ["2026-03-04 10:00:01 [main] retry after ERROR count 0", null],
+  ])("with the line %j has the level %s", async (line, level) => {
+    expect(await rowsOf(`${line}\n`.repeat(20), ".[0].level")).toBe(level);
+  });
+
+  test("keeps the causes of errors that are otherwise alike", async () => {
+    const causes = ["timeout", "fraud", "timeout", "expired"].map(
+      (cause) => `${clock(1)} ERROR payment failed: ${cause}`,
+    );
+    expect(noticeOf(await filterOutput([log, ...causes].join("\n")))).toContain(
+      "payment failed: {timeout×2, fraud×1, expired×1}",
+    );
+  });
+
   test("does not take its time from a file's name", async () => {
     const named = linesOf(20, (n) => `app.log.2017-05-16_13:53:08 ${clock(n)} INFO started`);
     expect(await rowsOf(named.join("\n"), ".[1].time")).toBe(clock(1));
@@ -78,6 +98,12 @@ test.each([
     "syslog",
     (n) => `Mar  2 09:00:${10 + (n % 50)} host app[7]: job ${n} done`,
     "Mar  2 09:00:11 host app[7]: out of inodes",
+  ],
+  [
+    "TAP",
+    (n) =>
+      [`# Subtest: case ${n}`, `ok ${n} - case`, "  ---", "  duration_ms: 1.5", "  ..."][n % 5],
+    "not ok 201 - rounds a discount",
   ],
   [
     "prose",

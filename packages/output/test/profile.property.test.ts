@@ -148,6 +148,15 @@ const ODD_ROWS = {
   "a field": [(row) => ({ ...row, error: { reason: "disk full" } }), '"disk full"'],
   "a missing field": [(row) => ({ ...row, status: undefined }), "missing in 1 of 100000"],
   "a nested value": [(row) => ({ ...row, owner: { isActive: false } }), "false×1"],
+  "a failure among texts that all differ": [
+    (row) => ({ ...row, note: "Error: disk full" }),
+    '"Error: disk full"×1',
+  ],
+  "a word among amounts": [(row) => ({ ...row, price: "pending" }), '"pending"×1'],
+  "a value in a list of cells": [
+    (row) => ({ ...row, lines: [["b", 2]] }),
+    '.lines[][0]: "a"×99999, "b"×1',
+  ],
   "a row that is no object": [() => "timeout", '"timeout"×1'],
 };
 const USUAL = Array.from({ length: 100_000 }, (_, n) => ({
@@ -161,6 +170,8 @@ const USUAL = Array.from({ length: 100_000 }, (_, n) => ({
   code: n % 5 ? 200 : 204,
   cost: (n * 37) % 1000,
   owner: { isActive: true },
+  price: `${n}.50`,
+  lines: [["a", 1]],
 }));
 
 test.each(Object.entries(ODD_ROWS))(
@@ -176,3 +187,14 @@ test.each(Object.entries(ODD_ROWS))(
     expect(tokensOf(texts(result).join("\n"))).toBeLessThan(700);
   },
 );
+
+test("a sum keeps its cents, and a row with no name is given by every position", async () => {
+  const groups = Array.from({ length: 20 }, (_, group) => ({
+    items: Array.from({ length: 400 }, (_item, n) => ({
+      cost: group === 7 && n === 123 ? 12_345_678_901.23 : 0.01,
+    })),
+  }));
+  expect(noticeOf(await filterOutput(groups))).toContain(
+    "12345678901.23×1 (at [7][123]), sum 12345678981.22",
+  );
+});

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { callsIn, errorOf, noticeOf, texts } from "../../../test/helpers.js";
 import { filterOutput, readResult } from "../src/index.js";
+import { wholeText } from "./follow.js";
 
 const SMALL = { maxTokens: 600 };
 const repeat = (count, write) => Array.from({ length: count }, (_, n) => write(n)).join("");
@@ -43,6 +44,39 @@ const CASES = {
     "    @property\n    def total(self):\n        if self.items:\n            return 1\n\n        return 0\n",
     "\n\ndef total():\n    pass\n",
     "Cart.total",
+  ],
+  "JavaScript with a string at the margin": [
+    `${filler((n) => `export function part${n}(a) {\n  return a === ${n};\n}\n`)}class Cart {\n  total() {}\n`,
+    "  #total(a) {\n    throw new Error(`No price\n- give one`);\n    return a;\n  }\n",
+    "}\n",
+    "Cart.#total",
+  ],
+  "Python with only a docstring": [
+    `"""\n~~~~\n"""\n${filler((n) => `def part${n}(a):\n    return a + ${n}\n\n`)}`,
+    '@skip(\n    "slow",\n)\nclass Mock:\n    """Stands in.\n\nAt the margin.\n    """\n',
+    "\nx = 1\n",
+    "Mock",
+  ],
+  Go: [
+    `package shop\n\n${filler((n) => `func part${n}(a int) int {\n\treturn a\n}\n\n`)}func (o Order) Total() {\n}\n\n`,
+    "func (c *Cart) Total() string {\n\treturn `a\nb`\n}\n",
+    "",
+    "Cart.Total",
+  ],
+  "markdown with both kinds of heading": [
+    `# Top\n\n${filler((n) => `## Part ${n}\n\nSome words on it.\n\n`)}`,
+    "Notes\n-----\n\n- one\n---\n<!--\n# Hidden\n-->\nEnd.\n",
+    "\n## Last\n",
+    "Notes",
+  ],
+  "a diff in colour with no prefixes": [
+    filler(
+      (n) =>
+        `\u001b[1mdiff --git f${n} f${n}\u001b[m\n--- f${n}\n+++ f${n}\n\u001b[36m@@ -1 +1 @@\u001b[m\n-a\n+b\n`,
+    ),
+    "diff --git cart.ts cart.ts\n--- cart.ts\n+++ cart.ts\n@@ -1 +1 @@\n\u001b[31m-old\u001b[m\n+new\n",
+    "",
+    "cart.ts",
   ],
   C: [
     `#include <stdio.h>\n${filler((n) => `static int part${n}(int a)\n{\n\treturn a;\n}\n\n`)}`,
@@ -174,4 +208,12 @@ describe("grep", () => {
       ],
     });
   });
+});
+
+test("a section that is over the budget comes as full pages, which join back", async () => {
+  const part = `# Long\n\n${repeat(400, (n) => `Sentence ${n} of the long part.\n`)}`;
+  const { id } = callsIn(await filterOutput(`# Short\n\n${part}# Last\n`, {}, SMALL)).at(-1);
+  const first = await readResult({ id, section: "Long" }, SMALL);
+  expect(texts(first)[0].length).toBeGreaterThan(1200);
+  expect(await wholeText(first, readResult)).toBe(part);
 });

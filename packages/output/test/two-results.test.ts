@@ -139,6 +139,39 @@ describe("on one connection", () => {
     expect(noticeOf(await call("get", { n: 2 }))).not.toContain("since the last");
   });
 
+  const rows = JSON.stringify(ORDERS);
+  const code = listOf(
+    2000,
+    (n) => `    line ${n} ${"of many words ".repeat(n === 9 ? 30 : 1)}ends\n`,
+  ).join("");
+  const page = (tag) =>
+    `<!doctype html><body>\n${tag}\n${listOf(2000, (n) => `<p>Part ${n} of it.</p>\n`).join("")}</body>`;
+  test.each([
+    ["nothing", rows, rows, "Nothing has changed"],
+    ["the order", rows, JSON.stringify(ORDERS.toReversed()), "in another order"],
+    [
+      "the prose round data",
+      `Complete.\n\`\`\`json\n${rows}\n\`\`\``,
+      `Partial.\n\`\`\`json\n${rows}\n\`\`\``,
+      "Partial.",
+    ],
+    [
+      "only markup",
+      page("<button>Pay</button>"),
+      page("<button disabled>Pay</button>"),
+      "+2| <button disabled>",
+    ],
+    ["line ends", code, code.replaceAll("\n", "\r\n"), "the line ends differ"],
+    ["indentation", code, code.replace("    line 7 ", "  line 7 "), "+8|   line 7 "],
+    ["the end of a long line", code, code.replace(/(?<=line 9 .*)ends/, "stops"), "words stops\n"],
+  ])("a change of %s is told", async (_, before, after, told) => {
+    const { call } = await open([before, after]);
+    await call("get", { n: 0 });
+    expect(/^\S* ?.*changed since[^]*/im.exec(noticeOf(await call("get", { n: 1 })))[0]).toContain(
+      told,
+    );
+  });
+
   test("another connection's last result is not compared", async () => {
     await (await open([snapshot(2)])).call("get", { n: 0 });
     expect(noticeOf(await (await open([snapshot(3)])).call("get", { n: 0 }))).not.toContain(

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { SEED } from "../../../test/helpers.js";
 import { lintTools, parseArguments, portableSchema, repairArguments } from "../src/index.js";
-import { BEYOND_MENDING, lostFacts, validCalls } from "./oracle.js";
+import { lostFacts, validCalls } from "./oracle.js";
 
 const object = (properties, more = {}) => ({ type: "object", properties, ...more });
 const rulesOf = (inputSchema) => [
@@ -58,7 +58,7 @@ test("a flat listing loses no field, type, value or description, and is portable
     fc.property(schemas, (schema) => {
       const flat = portableSchema(schema);
       expect(lostFacts(schema, flat)).toEqual([]);
-      expect(rulesOf(flat).filter((rule) => !BEYOND_MENDING.test(rule))).toEqual([]);
+      expect(rulesOf(flat).filter((rule) => rule !== "large-schema")).toEqual([]);
     }),
     { seed: SEED, numRuns: 500 },
   );

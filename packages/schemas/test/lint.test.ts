@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEED } from "../../../test/helpers.js";
 import { lintTools, portableSchema } from "../src/index.js";
-import { BEYOND_MENDING } from "./oracle.js";
 
 const object = (properties) => ({ type: "object", properties });
 const tool = (fields) => ({ name: "a", inputSchema: object({ n: { type: "number" } }), ...fields });
@@ -55,11 +54,10 @@ test.each([
   expect(rules([tool({ inputSchema: portableSchema(listed.inputSchema) })])).toEqual([]);
 });
 
-test("a field that takes any value is found, and is given no type that would narrow it", () => {
+test("a field that takes any value is no finding, and is given no type that would narrow it", () => {
   const field = { description: "The body", default: "none" };
-  expect(rules([withField(field)])).toEqual(["untyped-field"]);
+  expect(rules([withField(field)])).toEqual([]);
   expect(portableSchema(object({ x: field })).properties.x).toEqual(field);
-  expect(portableSchema(object({ x: { maxLength: 3 } })).properties.x.type).toBe("string");
 });
 
 test("a plain pattern is listed as it is, and any other in words", () => {
@@ -119,9 +117,7 @@ test("any schema, once portable, has no finding about its keywords", () => {
   fc.assert(
     fc.property(schema, schema, (x, d) => {
       const inputSchema = portableSchema({ ...object({ x }), $defs: { d } });
-      expect(rules([tool({ inputSchema })]).filter((rule) => !BEYOND_MENDING.test(rule))).toEqual(
-        [],
-      );
+      expect(rules([tool({ inputSchema })]).filter((rule) => rule !== "large-schema")).toEqual([]);
     }),
     { seed: SEED, numRuns: 1000, endOnFailure: true },
   );

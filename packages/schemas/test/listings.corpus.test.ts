@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { corpusPath, tokensOf } from "../../../test/helpers.js";
 import { lintTools, portableSchema, repairArguments } from "../src/index.js";
-import { BEYOND_MENDING, lostFacts, validCalls } from "./oracle.js";
+import { lostFacts, validCalls } from "./oracle.js";
 
 const toolsIn = (file) => JSON.parse(readFileSync(corpusPath("listings", file), "utf8")).tools;
 const flatTools = (tools) =>
@@ -29,12 +29,9 @@ describe.each(readdirSync(corpusPath("listings")).filter((name) => name.endsWith
         lostFacts(inputSchema, portableSchema(inputSchema)).map((fact) => `${name} ${fact}`),
       );
       expect(lost).toEqual([]);
-      const aboutSize = /^(?:long-|too-many|empty-schema|draft-07-output|invalid-name)/;
-      expect(
-        lintTools(flatTools(tools)).filter(
-          ({ rule }) => !aboutSize.test(rule) && !BEYOND_MENDING.test(rule),
-        ),
-      ).toEqual([]);
+      const aboutSize =
+        /^(?:large-schema|long-|too-many|empty-schema|draft-07-output|invalid-name)/;
+      expect(lintTools(flatTools(tools)).filter(({ rule }) => !aboutSize.test(rule))).toEqual([]);
     });
   },
 );

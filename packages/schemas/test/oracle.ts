@@ -112,6 +112,3 @@ export function lostFacts(original, flat) {
     })
     .map(({ path, word }) => `${path.join(".")}: ${word.slice(0, 40)}`);
 }
-
-/** No listing can shrink every schema, or give a type to a field that takes any value. */
-export const BEYOND_MENDING = /^(?:large-schema|untyped-field)$/;

@@ -7,7 +7,7 @@ const REFERENCE = / ?\[ref=(?:f\d+)?e\d+\]|\buid=\d+_\d+ ?/g;
 
 const library = /* @__PURE__ */ onFirstUse(() => import("diff"));
 
-export interface ChangedLine {
+interface ChangedLine {
   sign: "+" | "-";
   /** In the text that has it. */
   number: number;

@@ -135,8 +135,9 @@ function match(from: JsonValue[], to: JsonValue[]): Matching {
     if (place === undefined) matching.added.push(row);
     else matching.pairs.push([from[place] ?? null, row]);
     paired.add(place ?? -1);
-    if (place !== undefined)
+    if (place !== undefined) {
       [matching.isReordered, last] = [matching.isReordered || place < last, place];
+    }
   }
   matching.removed = from.filter((_, place) => !paired.has(place));
   return matching;
@@ -176,8 +177,9 @@ function findKey(from: JsonValue[], to: JsonValue[]): Key | undefined {
   if (
     single &&
     (single.score > single.matched || single.matched === Math.min(from.length, to.length))
-  )
+  ) {
     return single.key;
+  }
   // A field such as a time tells rows apart too, but loses each row in which it has changed.
   const double = best(withoutAmounts(twos)) ?? best(twos);
   const chosen = (double?.matched ?? 0) > (single?.matched ?? 0) ? double : single;
@@ -232,4 +234,20 @@ function plainNumber(written: string): string {
   return written.length <= 15
     ? String(Number(written))
     : written.replace(/(?:\.0*|(\.\d*[1-9])0+)$/, "$1");
+}
+
+/** Such as "2 rows changed, 1 added and 0 removed, by .id". */
+export function countChangedRows({
+  key,
+  reordered,
+  added = [],
+  removed = [],
+  changed = [],
+  fields = {},
+}: DataChanges): string {
+  const others = Object.keys(fields).length;
+  const rows =
+    key &&
+    `${changed.length} rows changed, ${added.length} added and ${removed.length} removed, by ${key}${reordered ? ", in another order" : ""}`;
+  return [rows, others > 0 && `${others} ${key ? "other " : ""}fields`].filter(Boolean).join("; ");
 }

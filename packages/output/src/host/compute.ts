@@ -50,7 +50,7 @@ export function noJq(): never {
   throw new ToolError("JQ_UNAVAILABLE", "This server's runtime can run only simple jq filters.", {
     suggestion:
       "Use only paths, slices, {…}, […], comparisons, arithmetic, //, and, or, not, length, keys, map, select, " +
-      "add, first, last, reverse, sort, unique, min, max, sort_by, group_by, unique_by, min_by, max_by, floor, " +
+      "add, first, last, reverse, sort, unique, min, max, sort_by, group_by, unique_by, min_by, max_by, count_by, sum_by, floor, " +
       "round, ascii_downcase, startswith, endswith, contains, and test with a plain pattern, " +
       "on values of the right type. Paging and grep work too.",
   });

@@ -96,7 +96,7 @@ function describeLabels(place: Place, detail: Detail, counted: CountType): strin
   const isRange = isOrdered && values.length > all && (rare === 0 || rare > rarest);
   const amounts = describeAmounts(values, place);
   if (amounts) return `${counted("string", types.string)}, ${amounts}`;
-  if (labels && !isRange && (values.length * 2 <= total || repeats || total <= 2)) {
+  if (labels && !isRange && (values.length * 2 <= total || repeats || total <= all)) {
     return listValues(values, place, detail);
   }
 

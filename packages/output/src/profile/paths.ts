@@ -80,8 +80,9 @@ function positionsOf({ at, outer }: Row): string {
 function valueAt(row: JsonValue, field: Place, rows: Place): JsonValue | undefined {
   if (field === rows || !field.parent) return row;
   const holder = valueAt(row, field.parent, rows);
-  if (field.isPosition)
+  if (field.isPosition) {
     return Array.isArray(holder) ? (holder[Number(field.key)] ?? undefined) : undefined;
+  }
   return isJsonObject(holder) ? (holder[field.key ?? ""] ?? undefined) : undefined;
 }
 

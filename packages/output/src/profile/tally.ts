@@ -151,14 +151,16 @@ function addText(place: Place, text: string, row: Row | undefined, maxLabels: nu
   if (text === "") see(place.emptyTexts, row);
   if (place.labels) {
     if (countIn(place.labels, text, row) > 1) return;
-    if (place.labels.size > maxLabels)
+    if (place.labels.size > maxLabels) {
       [place.kept, place.labels] = [keptOf(place.labels), undefined];
+    }
   } else if (place.kept) {
     const { kept } = place;
     const known = kept.labels.size > 0 ? kept.labels.get(text) : undefined;
     if (known) known.count++;
-    else if (isStranger(text, kept.areFigures) && kept.strangers++ < MAX_STRANGERS)
+    else if (isStranger(text, kept.areFigures) && kept.strangers++ < MAX_STRANGERS) {
       countIn(kept.labels, text, row);
+    }
   }
   const range = (place.textRange ??= { min: text, max: text, shortest: Infinity, longest: 0 });
   if (text < range.min) range.min = text;

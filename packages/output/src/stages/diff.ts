@@ -1,6 +1,7 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
-import { compare } from "../changes/compare.js";
+import { compare, countOf } from "../changes/compare.js";
 import { countChangedLines } from "../changes/lines.js";
+import { countChangedRows } from "../changes/rows.js";
 import { textResult, valueResult } from "../result/create.js";
 import { withHeadings } from "./numbered-lines.js";
 import { type Draft, FINDINGS_TOKENS } from "./draft.js";
@@ -8,6 +9,7 @@ import { readAs } from "./read-as.js";
 import type { Request } from "./request.js";
 
 const MAX_MOVES = 5000;
+const FEW_CHANGES = 5;
 
 /** The stage for `diff`: what changed from that result to this one. */
 export function diff(draft: Draft, request: Request): Draft {
@@ -29,7 +31,13 @@ export function diff(draft: Draft, request: Request): Draft {
       },
     );
   }
-  if (changes.type === "data") return { result: valueResult(changes.data) };
+  if (changes.type === "data") {
+    // A page of many changes shows only one of their lists.
+    if (countOf(changes.data) > FEW_CHANGES) {
+      request.notes.add(`In all: ${countChangedRows(changes.data)}.`);
+    }
+    return { result: valueResult(changes.data), pageTokens: FINDINGS_TOKENS };
+  }
   const lines = changes.lines.map(({ sign, number, text }) => ({
     // A removed line has no place in the later text, and so no heading of its own.
     number: sign === "+" ? number : undefined,

@@ -30,7 +30,7 @@ export interface Draft {
   isTally?: true;
   /** Statistics to show before the data. */
   stats?: JsonObject;
-  /** Set for a list of findings, which gets no map: the most tokens that its first page takes by default. */
+  /** Set for findings or a section, which get no map: the most tokens that its first page takes by default. */
   pageTokens?: number;
   /** The id of the stored text of which this is one section. */
   partOf?: string;

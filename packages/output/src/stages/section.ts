@@ -36,6 +36,8 @@ export function section(draft: Draft, request: Request): Draft {
     result: textResult(before + linesBetween(only.text, only)),
     asText: "unless asked",
     partOf,
+    // The caller has chosen this part, so it gets a full page and no second map.
+    pageTokens: Infinity,
   };
 }
 

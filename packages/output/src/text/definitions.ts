@@ -57,17 +57,19 @@ export function definitionsIn(whole: string): Section[] {
     const length = isMacro
       ? continuedLines(lines, place)
       : blockLength(from(lines, place), DIRECTIVE);
+    // A private member may have the name of a public one.
+    const name = text.includes(`#${found.name}`) && !isMacro ? `#${found.name}` : found.name;
     const previous = sections.at(-1);
     const first = firstLineOf(written, lines, place) + 1;
     // The signatures of an overloaded function are one definition with its body.
-    if (previous?.name === found.name && previous.last >= first - 1 && !open.includes(previous)) {
+    if (previous?.name === name && previous.last >= first - 1 && !open.includes(previous)) {
       previous.last = place + 1 + length;
       open.push(previous);
       continue;
     }
     const section = {
-      name: found.name,
-      title: `${" ".repeat(open.length)}${found.name}`,
+      name,
+      title: `${" ".repeat(open.length)}${name}`,
       line: place + 1,
       first,
       last: place + 1 + length,
@@ -85,7 +87,12 @@ function languageOf(whole: string): string | undefined {
   const lines = whole
     .slice(0, SAMPLE_LENGTH)
     .split(/\r?\n/)
-    .filter((line) => !isFenced(line) && line.length <= MAX_LINE && !/^\s*(?:\/?\*|$)/.test(line));
+    .filter(
+      (line) =>
+        !isFenced(line.startsWith("```") ? line : "") &&
+        line.length <= MAX_LINE &&
+        !/^\s*(?:\/?\*|$)/.test(line),
+    );
   const [best] = Object.entries(SIGNS)
     .map(([extension, sign]) => ({
       extension,

@@ -78,7 +78,7 @@ function loosely(name: string): string {
     name
       .slice(0, MAX_NAME)
       .toLowerCase()
-      .match(/(?:[\p{L}\p{N}_$+]|(?<=\d)\.(?=\d))+/gu) ?? [];
+      .match(/(?:[\p{L}\p{N}_$+]|(?<=\d)\.(?=\d)|#(?=\p{L}))+/gu) ?? [];
   return ` ${words.join(" ")} `;
 }
 

@@ -67,7 +67,7 @@ const RULES = {
   "untyped-field": {
     severity: "warning",
     breaks: "Home Assistant refuses the server, and older releases of Gemini CLI skip the tool.",
-    fix: "Give it a type. For any JSON value, take a string and parse it.",
+    fix: "Give it the type that its limits apply to.",
   },
   "invalid-keyword": {
     severity: "error",

@@ -5,6 +5,7 @@ import {
   hasUnportableFormat,
   hasUnportablePattern,
   invalidKeywords,
+  impliedType,
 } from "../keywords.js";
 import { type Finding, finding } from "./finding.js";
 
@@ -82,8 +83,13 @@ function* lintShape(schema: Fields, path: string): Generator<Finding> {
     yield finding("wrong-type", "It has an enum, but no type.", path);
   }
   for (const [name, field] of Object.entries(fieldsOf(properties))) {
-    if (isRecord(field) && !namesTypes(field) && !SAYS_TYPE.some((keyword) => keyword in field)) {
-      yield finding("untyped-field", "It has no type.", `${path}.properties.${name}`);
+    if (
+      isRecord(field) &&
+      impliedType(field) &&
+      !namesTypes(field) &&
+      !SAYS_TYPE.some((keyword) => keyword in field)
+    ) {
+      yield finding("untyped-field", "It has limits, but no type.", `${path}.properties.${name}`);
     }
   }
   for (const name of Array.isArray(required) ? required : []) {

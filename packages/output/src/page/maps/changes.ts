@@ -2,7 +2,7 @@
 import { stringifyJson } from "@mcp-sluice/internal/json";
 import { type Changes, compare, countOf } from "../../changes/compare.js";
 import { countChangedLines } from "../../changes/lines.js";
-import type { DataChanges } from "../../changes/rows.js";
+import { countChangedRows, type DataChanges } from "../../changes/rows.js";
 import type { Budget } from "../../contract/budget.js";
 import type { Result } from "../../result/result.js";
 import { sizeOf } from "../../result/size.js";
@@ -102,19 +102,4 @@ function ofData({ added = [], removed = [], changed = [], fields = {} }: DataCha
       line: quoted(sign, stringifyJson(row), MAX_LINE * 2),
     })),
   );
-}
-
-function countChangedRows({
-  key,
-  reordered,
-  added = [],
-  removed = [],
-  changed = [],
-  fields = {},
-}: DataChanges): string {
-  const others = Object.keys(fields).length;
-  const rows =
-    key &&
-    `${changed.length} rows changed, ${added.length} added and ${removed.length} removed, by ${key}${reordered ? ", in another order" : ""}`;
-  return [rows, others > 0 && `${others} ${key ? "other " : ""}fields`].filter(Boolean).join("; ");
 }

@@ -13,7 +13,7 @@ import { quoted } from "./quote.js";
 const MAX_TITLE = 100;
 const MAX_QUOTED = 200;
 const MAX_LAST_LINES = 6;
-const MANY_SECTIONS = 100;
+const [FEW_FILES, MANY_SECTIONS] = [25, 100];
 /** A text with no more headings than this may be a list of any kind under them. */
 export const FEW_HEADINGS = 3;
 // A text with more such lines than this is about errors.
@@ -40,7 +40,8 @@ export function sectionMapOf(result: TextResult, isPage = false): Mapped {
     // Every file is named, since nothing else tells a reader that it is there.
     // A thin sample of very many sections only shows what they are like, and a few do that as well.
     const isSample = kind !== "diff" && kind !== "tree" && all.length > MANY_SECTIONS;
-    const budget = kind === "files" ? most : scale(usual, isSample ? 2 / 3 : 1);
+    const namesAll = kind === "files" || (kind === "diff" && all.length <= FEW_FILES);
+    const budget = namesAll ? most : scale(usual, isSample ? 2 / 3 : 1);
     const opening = [`${title}${totalsOf(structure)}`];
     const reports = quoteBest(
       "Lines that report an error:",

@@ -51,8 +51,9 @@ export function kindsIn(
     if (
       text.trim() === "" ||
       (hasTimes && /^\s/.test(text) && !/^\s+(?:FATAL|ERROR|PANIC)\b/.test(text))
-    )
+    ) {
       continue;
+    }
     const entry = entryOf(hasTimes ? text.trimStart() : text);
     hasTimes ||= entry.time !== undefined;
     const { words, written } = wordsOf(entry);

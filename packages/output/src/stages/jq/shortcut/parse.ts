@@ -39,6 +39,10 @@ const BY_KEY = new Map<string, [Arrangement, string]>([
   ["max_by", ["greatest", "first"]],
 ]);
 
+// The rest of count_by and of sum_by, as real-jq.ts defines them.
+const COUNTS = "group_by(.) | map({key: .[0], count: length}) | sort_by(-.count)";
+const SUMS = "group_by(.key) | map({key: .[0].key, sum: (map(.n) | add)}) | sort_by(-.sum)";
+
 export interface Plan {
   /** The leading stages of the filter's pipeline that the shortcut can run. */
   head: Node & { parts: Node[] };
@@ -165,6 +169,15 @@ function call(name: string, tokens: Tokens): Node[] {
   switch (name) {
     case "map":
       return [{ type: "collect", body: pipeOf([{ type: "iterate" }, upTo(")", tokens)]) }];
+    case "count_by":
+      return [...call("map", tokens), pipe(tokenize(COUNTS))];
+    case "sum_by": {
+      const key = upTo(";", tokens);
+      // Subtracting fails on text, and then real jq takes over and gives the error.
+      const amount = pipeOf([upTo(")", tokens), pipe(tokenize("(. // 0) - 0"))]);
+      const pair: Node = { type: "object", keys: ["key", "n"], parts: [key, amount] };
+      return [{ type: "collect", body: pipeOf([{ type: "iterate" }, pair]) }, pipe(tokenize(SUMS))];
+    }
     case "select":
       return [{ type: "select", body: upTo(")", tokens) }];
     case "startswith":
