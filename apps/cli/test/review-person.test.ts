@@ -47,8 +47,13 @@ describe.each(DIALECTS)("on %s", (dialect) => {
     repo.stage(filesOf("new"));
     await worker.ok("submit_work", { ...NEW_WORK, gitDiff: "staged" });
     await vi.waitFor(() => expect(announced).toMatchObject([{ ...WORK, type: "submit" }]), 30_000);
-    const files = await reviewer.ok("get_work_detail", { ...WORK, jq_filter: ".workItem.files" });
-    expect(files).toEqual(
+    const first = texts(await reviewer.call("get_work_detail", WORK)).join("\n");
+    expect(first).toContain("TRUNCATED");
+    expect(first).toContain("With file, get_work_detail gives");
+    expect(names.filter((name) => !first.includes(name))).toEqual([]);
+    const [, jq_filter] = /jq_filter "(.*?)"/.exec(first);
+    const { workItem } = await reviewer.ok("get_work_detail", { ...WORK, jq_filter });
+    expect(workItem.files).toEqual(
       names.toSorted().map((path) => ({ path, status: "modified", additions: 60, deletions: 60 })),
     );
     const one = await reviewer.ok("get_work_detail", { ...WORK, file: names[3] });

@@ -14,9 +14,9 @@ export function counted(count: number, noun: string): string {
 }
 
 /** The first few names, and how many more there are. */
-export function listed(names: string[]): string {
-  const more = names.length - LISTED_NAMES;
-  return names.slice(0, LISTED_NAMES).join(", ") + (more > 0 ? ` and ${more} more` : "");
+export function listed(names: string[], most = LISTED_NAMES): string {
+  const more = names.length - most;
+  return names.slice(0, most).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 export function shortened(text: string, characters: number): string {

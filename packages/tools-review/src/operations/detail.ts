@@ -11,10 +11,12 @@ import { prepareShown } from "../diffs/shown.js";
 import type { Input } from "../inputs.js";
 import { type Answer, describeItem, nameItem, success } from "../replies.js";
 import { masked, maskNotes } from "../secrets.js";
+import { listed } from "../wording.js";
 
 const RELATED_ITEMS = 10;
-// A first answer may have no room to list more.
-const MANY_FILES = 12;
+// Shorter content fits the default budget, and so is not cut.
+const LONG_CONTENT = 8000;
+const NAMED_FILES = 40;
 
 export async function getWorkDetail(
   input: Input<"get_work_detail">,
@@ -50,18 +52,30 @@ export async function getWorkDetail(
   const { text, isComparison, files, change, notes: remarks } = show();
   const texts = [text, ...(history ?? []).flatMap(({ content }) => content ?? [])];
   const safe = texts.map(masked);
+  const field = isComparison ? "diff" : "content";
   const workItem = {
     ...describeItem({ ...item, version, submittedAt }),
     git: change && summariseChange(change),
     files: files?.map(({ patch: _patch, before: _before, after: _after, ...file }) => file),
-    [isComparison ? "diff" : "content"]: safe[0],
+    [field]: safe[0],
   };
   notes.push(...remarks, ...maskNotes(texts, safe));
-  if (files && files.length > MANY_FILES && !caller.needsAllRows) {
-    notes.push('jq_filter ".workItem.files" lists every file, and file gives the diff of one.');
+  if (text.length > LONG_CONTENT && !caller.needsAllRows && input.file === undefined) {
+    notes.push(...guideTo(field, files));
   }
   const versions = history?.map((each, index) => ({ ...each, content: safe[index + 1] }));
   return success({ workItem, history: versions, ...rest }, { notes });
+}
+
+/** A result that is cut shows few of its fields but all its notes, so these say what is in it. */
+function guideTo(field: string, files: { path: string }[] = []): string[] {
+  const rest = `With jq_filter "del(.workItem.${field})", get_work_detail gives all else, such as the description and earlier reviews.`;
+  if (files.length < 2) return [rest];
+  const paths = files.map(({ path }) => JSON.stringify(path));
+  return [
+    `With file, get_work_detail gives the diff of one of these ${files.length}: ${listed(paths, NAMED_FILES)}.`,
+    rest,
+  ];
 }
 
 function historyOf(db: Db, item: Item, withContent: boolean): Promise<{ content?: string }[]> {
