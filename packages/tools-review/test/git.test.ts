@@ -170,6 +170,24 @@ test("a revision is never an option, and no diff program runs", async () => {
   expect(existsSync(mark)).toBe(false);
 });
 
+test("no attribute hides the change of a text file, in a linked checkout or below the top", async () => {
+  const repo = newRepository({ ".gitattributes": "*.js -diff\n", "[a]/b.js": "b\n", "a/c": "c\n" });
+  const linked = join(scratchFolder(), "linked");
+  repo.git("worktree", "add", "--quiet", linked);
+  repo.commit({ "[a]/.gitattributes": "* binary\n", "[a]/b.js": "changed\n", "a/c": "other\n" });
+  for (const [root, count] of [
+    [repo.root, 3],
+    [linked, 3],
+    [join(repo.root, "[a]"), 2],
+  ]) {
+    const { submit, read } = await teamAt(root);
+    await submit("main~1..main");
+    const { content, files } = await read();
+    expect(content).toContain("-b\n+changed\n");
+    expect(files).toHaveLength(count);
+  }
+});
+
 test("what cannot be read is refused with its cause", async () => {
   const { ann, rob, submit } = await teamAt(newRepository({ a: "a\n" }).root);
   await expect(submit("staged")).rejects.toThrow("holds no change");

@@ -5,7 +5,7 @@ import { MAX_CONTENT_BYTES } from "../fields.js";
 import { listed } from "../wording.js";
 import { readBlobs } from "./blobs.js";
 import { gitLine, type Repository } from "./run.js";
-import { diffTrees, fingerprintOf, type Trees, withTrees } from "./trees.js";
+import { diffTrees, fingerprintOf, type Trees, withoutAttributes, withTrees } from "./trees.js";
 
 const MAX_FILES = 3000;
 
@@ -28,8 +28,12 @@ export function readChange(repository: Repository, gitDiff: string): Promise<Rea
   return withTrees(repository, gitDiff, async (trees) => {
     const fingerprint = await fingerprintOf(trees);
     if (!fingerprint) throw emptyChange(gitDiff, secretNotes(trees));
-    const entries = await entriesOf(trees);
-    const patches = splitByFile(await diffTrees(trees, ["-M", "--patch"]), entries);
+    const folder = await gitLine(repository, ["rev-parse", "--show-prefix"]);
+    const plain = await withoutAttributes(trees);
+    const diff = (...options: string[]): Promise<Buffer> =>
+      diffTrees(plain, ["-M", ...options], `:(literal)${folder || "."}`);
+    const entries = entriesOf(await diff("--raw", "--numstat", "-z", "--no-abbrev"));
+    const patches = splitByFile(await diff("--patch"), entries);
     const omitted = tooLarge(patches);
     const kept = patches.map((patch, index) => (omitted.has(index) ? headerOf(patch) : patch));
     const files = entries.map(({ sections: _sections, ...entry }, index) => ({
@@ -38,7 +42,6 @@ export function readChange(repository: Repository, gitDiff: string): Promise<Rea
       length: kept[index]?.length ?? 0,
     }));
     const { baseCommit, branch } = trees;
-    const folder = await gitLine(repository, ["rev-parse", "--show-prefix"]);
     return {
       content: kept.join(""),
       change: { gitDiff, baseCommit, branch, fingerprint, files },
@@ -66,8 +69,7 @@ function secretNotes({ secrets = [] }: Trees): string[] {
 }
 
 /** Git prints a raw record for each file, and then their counts in the same order. */
-async function entriesOf(trees: Trees): Promise<Entry[]> {
-  const output = await diffTrees(trees, ["-M", "--raw", "--numstat", "-z", "--no-abbrev"]);
+function entriesOf(output: Buffer): Entry[] {
   const fields = output.toString().split("\0").reverse();
   const next = (): string => fields.pop() ?? "";
   const records = [];

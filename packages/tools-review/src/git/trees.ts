@@ -83,6 +83,17 @@ export function diffTrees(trees: Trees, options: string[], path = "."): Promise<
   return git(repository, ["diff-tree", ...always, ...options, from, to, "--", path]);
 }
 
+/**
+ * An attribute such as `-diff` makes git call a text file binary, which would hide its change from
+ * review. From inside its own folder and with no index, git finds no `.gitattributes`.
+ */
+export async function withoutAttributes(trees: Trees): Promise<Trees> {
+  const { repository } = trees;
+  const root = await gitLine(repository, ["rev-parse", "--absolute-git-dir"]);
+  const env = { GIT_DIR: root, GIT_WORK_TREE: root, GIT_INDEX_FILE: join(root, "no-index") };
+  return { ...trees, repository: { ...repository, root, env: { ...repository.env, ...env } } };
+}
+
 /** Equal for two changes just when they take the same files from and to the same bytes and modes. */
 export async function fingerprintOf(trees: Trees, path = "."): Promise<string | undefined> {
   const raw = await diffTrees(trees, ["--raw", "-z", "--no-renames", "--no-abbrev"], path);
