@@ -177,3 +177,36 @@ test("a comparison shows a byte order mark that was added", async () => {
   await update({ "a.ts": "\ufeffb\n" });
   expect((await pat.view(ID, { from: 1 })).files[0].patch).toContain("-b\n+\ufeffb\n");
 });
+
+test("a comparison says when it may miss a change among bytes that are not UTF-8", async () => {
+  const latin = (text) => ({ "a.txt": Buffer.from(text, "latin1") });
+  const { update, pat } = await reviewed({ b: "b\n" }, (repo) => repo.stage(latin("é\n")), []);
+  await update(latin("è\nmore\n"));
+  expect((await pat.view(ID, { from: 1 })).notes).toEqual([expect.stringMatching(/UTF-8.*a\.txt/)]);
+});
+
+test("a file that was put back takes comments, and they follow it", async () => {
+  const base = { "a.txt": numbered(5), "b.txt": "b\n" };
+  const edit = (repo) => repo.stage({ "a.txt": "gone\n", "b.txt": "c\n" });
+  const { repo, update, pat } = await reviewed(base, edit, []);
+  await update({ "a.txt": numbered(5) });
+  const say = (startLine) =>
+    pat.comment(ID, { version: 2, message: "Why?", location: { file: "a.txt", startLine } });
+  await expect(say(6)).rejects.toThrow("has 5 lines");
+  await say(2);
+  await update({ "a.txt": `top\n${numbered(5)}` });
+  repo.commit({});
+  await update({ "b.txt": "d\n" });
+  const at = async (version) => (await pat.view(ID, { version })).suggestions[0];
+  expect(await at(2)).toMatchObject({ location: { startLine: 2 }, originalCode: "line 2" });
+  expect(await at(3)).toMatchObject({ location: { file: "a.txt", startLine: 3 } });
+  expect(await at(4)).toMatchObject({ outdated: true, originalCode: "line 2" });
+});
+
+test("a person can answer a suggestion that gave a line but none of several files", async () => {
+  const location = { startLine: 1 };
+  const edit = (repo) => repo.stage({ a: "a\n", b: "b\n" });
+  const { pat } = await reviewed({ c: "c\n" }, edit, [location]);
+  await pat.comment(ID, { version: 1, message: "Which file?", location });
+  expect((await pat.view(ID, {})).suggestions[1]).toMatchObject({ explanation: "Which file?" });
+});

@@ -1,5 +1,5 @@
 import { inBatches } from "./batches.js";
-import type { Change, StoredBlob, Version } from "./records.js";
+import type { Change, ChangedFile, StoredBlob, Version } from "./records.js";
 import { changeOf, changeRow, type Db } from "./tables.js";
 
 /** Undefined for a version that was sent as text. */
@@ -14,6 +14,25 @@ export async function findChange(
     .where("version", "=", version)
     .executeTakeFirst();
   return row && changeOf(row);
+}
+
+/**
+ * The files that earlier versions on the same base changed, and that this one leaves as they were.
+ * A comparison shows their lines, so a comment can be on them.
+ */
+export async function filesPutBack(db: Db, change: Change): Promise<ChangedFile[]> {
+  const rows = await db
+    .selectFrom("reviewChanges")
+    .selectAll()
+    .where("itemId", "=", change.itemId)
+    .where("version", "<", change.version)
+    .execute();
+  const own = new Set(change.files.flatMap(({ path, oldPath = path }) => [path, oldPath]));
+  return rows
+    .map(changeOf)
+    .flatMap(({ baseCommit, files }) => (baseCommit === change.baseCommit ? files : []))
+    .map(({ oldPath, ...file }) => ({ ...file, path: oldPath ?? file.path, after: file.before }))
+    .filter(({ path, after }) => after && !own.has(path));
 }
 
 export async function saveChange(db: Db, change: Change, blobs: StoredBlob[]): Promise<void> {

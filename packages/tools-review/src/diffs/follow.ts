@@ -5,7 +5,7 @@ import type { Change, ChangedFile, Item } from "../db/records.js";
 import type { Db } from "../db/tables.js";
 import { shortened } from "../wording.js";
 import { type Found, lineMap, linesOf, type Span } from "./line-map.js";
-import { impliedFile, type Location, spanOf } from "./location.js";
+import { fileAt, type Location, spanOf } from "./location.js";
 import { type Comparison, compare, pathInBase } from "./pairs.js";
 
 const MAX_DIFF_MS = 3000;
@@ -106,23 +106,24 @@ function tracer(db: Db, item: Item, target: number): (place: Place) => Promise<[
     if (!location || (location.file === undefined && !spanOf(location))) return [];
     const [from, to] = [await changeOf(version), await changeOf(target)];
     if (!from) return [await contentOf(version), to ? undefined : await contentOf(target)];
-    const file =
-      from.files.find(({ path }) => path === location.file) ?? impliedFile(from, location);
+    const file = await fileAt(db, from, location);
     // A line with no file is in no text that we know, and so holds for its own version only.
     if (!file) return [{ id: `v${version}` }, { id: `v${target}` }];
     const isOld = location.side === "old" || !file.after;
     const then = await fileText(file.path, isOld ? file.before : file.after);
     if (!to) return [then];
+    const isSameBase = from.baseCommit === to.baseCommit;
     if (isOld) {
       const now = to.files.find((each) => pathInBase(each) === pathInBase(file));
       if (now) return [then, await fileText(now.path, now.before)];
-      const isSameBase = from.baseCommit === to.baseCommit;
       return [then, isSameBase ? await fileText(pathInBase(file), file.before) : undefined];
     }
-    const { pairs, unknown } = await cached(comparisons, version, () => compare(db, from, to));
-    if (unknown.has(file.path)) return [then];
+    const { pairs } = await cached(comparisons, version, () => compare(db, from, to));
     const pair = pairs.find(({ path, oldPath = path }) => oldPath === file.path);
-    return [then, pair ? await fileText(pair.path, pair.after) : then];
+    if (pair) return [then, await fileText(pair.path, pair.after)];
+    // On another base, nothing says what has become of a file that is not in the change.
+    const isKnown = isSameBase || to.files.some(({ path }) => path === file.path);
+    return [then, isKnown ? then : undefined];
   };
 }
 

@@ -1,6 +1,6 @@
 import { countLines } from "@mcp-sluice/internal/text";
 import { ToolError } from "@mcp-sluice/kit";
-import { findChange, loadBlobs } from "../db/changes.js";
+import { filesPutBack, findChange, loadBlobs } from "../db/changes.js";
 import type { Change, ChangedFile, Review, Suggestion } from "../db/records.js";
 import type { Db } from "../db/tables.js";
 import { counted } from "../wording.js";
@@ -18,9 +18,17 @@ export function spanOf({ startLine, endLine }: Location): Span | undefined {
 }
 
 /** In a change of one file, a line needs no file. */
-export function impliedFile({ files }: Change, location: Location): ChangedFile | undefined {
-  const isImplied = location.file === undefined && spanOf(location) && files.length === 1;
-  return isImplied ? files[0] : undefined;
+export async function fileAt(
+  db: Db,
+  change: Change,
+  location: Location,
+): Promise<ChangedFile | undefined> {
+  const { files } = change;
+  if (location.file === undefined) {
+    return spanOf(location) && files.length === 1 ? files[0] : undefined;
+  }
+  const isNamed = ({ path }: ChangedFile): boolean => path === location.file;
+  return files.find(isNamed) ?? (await filesPutBack(db, change)).find(isNamed);
 }
 
 /** Refuses a place that the version does not have, and spells its file as the change does. */
@@ -39,7 +47,9 @@ export async function located(db: Db, review: Review, details: Details): Promise
   const change = location && (await findChange(db, review));
   if (!change) return details;
   const { file: name } = location;
-  const file = name === undefined ? impliedFile(change, location) : fileNamed(change.files, name);
+  const file =
+    (await fileAt(db, change, location)) ??
+    (name === undefined ? undefined : fileNamed(change.files, name));
   if (!file) return details;
 
   const isOld = side === "old" || !file.after;

@@ -14,8 +14,6 @@ export type Pair = Pick<ChangedFile, "path" | "oldPath" | "before" | "after" | "
 export interface Comparison {
   /** The files that differ. */
   pairs: Pair[];
-  /** Files of the first version of which the second says nothing. */
-  unknown: Set<string>;
   blobs: Map<string, string>;
   notes: string[];
 }
@@ -43,11 +41,19 @@ export async function compare(db: Db, from: Change, to: Change): Promise<Compari
   // On another base, nothing says whether such a file was put back or was committed.
   const paths = joined.map(({ path }) => path);
   const unknown = new Set(hasMoved ? paths.filter((path) => !later.has(path)) : []);
+  const pairs = joined.filter(({ path }) => !unknown.has(path));
+  const garbled = pairs
+    .filter(({ before, after }) =>
+      [before, after].every((side) => side && blobs.get(side.id)?.includes("\uFFFD")),
+    )
+    .map(({ path }) => path);
   const notes = [
+    garbled.length > 0 &&
+      `A comparison cannot tell apart bytes that are not UTF-8, so read the whole change of: ${listed(garbled)}.`,
     hasMoved && "The versions have different base commits, so a file may show others' work too.",
     unknown.size > 0 && `These files are no longer in the change: ${listed([...unknown])}.`,
   ].filter((note) => note !== false);
-  return { pairs: joined.filter(({ path }) => !unknown.has(path)), unknown, blobs, notes };
+  return { pairs, blobs, notes };
 }
 
 export function pathInBase({ path, oldPath }: Pair): string {

@@ -43,6 +43,8 @@ export async function judge(tx: Transaction, id: string, judgement: Judgement): 
       },
     );
   }
+  const { location } = judgement;
+  if (location?.startLine && !location.file) await refuseIfSeveralFiles(tx, item, version);
   // A verdict counts as a reading, so that the next one cannot pass over an update unnoticed.
   await recordReading(asReader(tx), item.id, item.version);
   return record(tx, item, { ...judgement, version });
@@ -62,7 +64,6 @@ async function record(tx: Transaction, item: Item, said: Judgement & Remark): Pr
   const { verdict, message, version, location } = said;
   if (version > item.version) throw noSuchVersion(item, version);
   if (await repeatsApproval(tx, item, said)) return { status: item.status, version };
-  if (location?.startLine && !location.file) await refuseIfSeveralFiles(tx, item, version);
   // An agent may merge while a person is still writing, and their words must not be lost for it.
   const isAfterword = item.status === "merged" && verdict === "comment";
   const { status } = isAfterword ? item : await moveItem(tx, item, verdict);
