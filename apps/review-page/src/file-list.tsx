@@ -4,7 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Note } from "./notes.js";
 import { counted } from "./parts.js";
 import { allFiles, goToFile } from "./screen.js";
-import { keyOf, store, useStored } from "./stored.js";
+import { keyOf, store, stored, useStored } from "./stored.js";
 import { visible } from "./visible.js";
 
 export interface Reading {
@@ -21,9 +21,8 @@ export function useReading(view: ItemView): Reading {
   return {
     isRead: (file) => marks.has(markOf(file)),
     setRead(file, isRead) {
-      if (isRead) marks.add(markOf(file));
-      else marks.delete(markOf(file));
-      store(key, [...marks]);
+      const others = stored<string[]>(key, []).filter((mark) => mark !== markOf(file));
+      store(key, isRead ? [...others, markOf(file)] : others);
     },
   };
 }

@@ -38,6 +38,10 @@ export function store(key: string, value: unknown): void {
   } catch {
     unsaved.set(key, json);
   }
+  redrawUsersOf(key);
+}
+
+export function redrawUsersOf(key: string): void {
   changes.dispatchEvent(new Event(PREFIX + key));
 }
 

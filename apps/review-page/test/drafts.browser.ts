@@ -91,6 +91,11 @@ test("a slow send says so and wipes nothing, and two clicks approve once", async
   await message.fill("One.");
   await press("Comment");
   await sees("Sending…");
+  await page.evaluate(() => (location.hash = ""));
+  await sees("Choose work");
+  await page.goBack();
+  await sees("Sending…");
+  await message.press("Control+Enter");
   await message.fill("One. Two.");
   await sees("The server is slow to answer");
   release();
@@ -102,4 +107,41 @@ test("a slow send says so and wipes nothing, and two clicks approve once", async
     { verdict: "comment", summary: "One." },
     { verdict: "approve", summary: "Two." },
   ]);
+});
+
+test("a Shift-click extends the draft at hand, and never moves one", async () => {
+  const { open, page, press } = await scene({ "a.ts": "old\n" });
+  await open({ "a.ts": numbered(12) });
+  const shiftClick = (name) =>
+    page.getByRole("button", { name, exact: true }).click({ modifiers: ["Shift"] });
+  await press("Line 2");
+  await page.getByLabel("Comment on line 2").fill("First");
+  await press("Line 8");
+  await page.getByLabel("Comment on line 8").fill("Second");
+  await page.getByLabel("Comment on line 2").click();
+  await shiftClick("Line 4");
+  await page.getByLabel("Comment on line 2–4").waitFor();
+  await shiftClick("Old line 1");
+  const drafts = () =>
+    page
+      .locator(".compose textarea")
+      .evaluateAll((all) => all.map(({ ariaLabel, value }) => [ariaLabel, value]));
+  await expect.poll(drafts, SOON).toEqual([
+    ["Comment on old line 1", ""],
+    ["Comment on line 2–4", "First"],
+    ["Comment on line 8", "Second"],
+  ]);
+});
+
+test("typing goes on where it was when an agent's suggestion opens lines nearby", async () => {
+  const { suggest, open, page, sees, press } = await scene({ "a.ts": numbered(80) });
+  await open({ "a.ts": numbered(81) });
+  await suggest({ title: "Far", location: { startLine: 40 } });
+  await press("Line 39");
+  await page.getByLabel("Comment on line 39").fill("One.");
+  await page.keyboard.press("ArrowLeft");
+  await suggest({ title: "Nearby", location: { startLine: 35 } });
+  await sees("Nearby");
+  await page.keyboard.type(" more");
+  expect(await page.getByLabel("Comment on line 39").inputValue()).toBe("One more.");
 });

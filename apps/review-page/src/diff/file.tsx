@@ -6,7 +6,7 @@ import type { Reading } from "../file-list.js";
 import { isDraft, type Note, Notes } from "../notes.js";
 import { Failure } from "../parts.js";
 import { holdHunk, offsetOf } from "../screen.js";
-import { joined, placeDraft } from "../writing/drafts.js";
+import { atHand, joined, placeDraft } from "../writing/drafts.js";
 import { ChunkView } from "./chunk.js";
 import { type Block, contextFor, withContext } from "./context.js";
 import { FileHeader } from "./file-header.js";
@@ -25,7 +25,16 @@ interface Props {
   isSplit: boolean;
 }
 
-export function FileView({ view, file, notes, reading, isSplit }: Props): JSX.Element {
+/** Among thousands of files, a scroll, a mark or a draft draws again only those that it changes. */
+export function FileView(props: Props): JSX.Element {
+  const { view, file, notes, reading, isSplit } = props;
+  return useMemo(
+    () => <FileSection {...props} />,
+    [view, file, JSON.stringify(notes), file && reading.isRead(file), isSplit],
+  );
+}
+
+function FileSection({ view, file, notes, reading, isSplit }: Props): JSX.Element {
   const section = useRef<HTMLElement>(null);
   const [opened, setOpened] = useState<Location[]>([]);
   const places = new Map(notes.map((note) => [note, placeOf(note, view)]));
@@ -68,7 +77,11 @@ export function FileView({ view, file, notes, reading, isSplit }: Props): JSX.El
     const number = line.new ?? line.old;
     const side = line.kind === "removed" ? "old" : undefined;
     const own: Location = { file: file?.path, side, startLine: number, endLine: number };
-    const extended = event.shiftKey ? notes.findLast(isDraft) : undefined;
+    // A draft only ever grows, so what was typed never comes to stand on other lines instead.
+    const extended = notes.find(
+      (note) =>
+        event.shiftKey && note.id === atHand.id && !note.outdated && isOnOldSide(note) === !!side,
+    );
     const location = extended?.location ? joined(extended.location, own) : own;
     placeDraft(view, { version: view.shownVersion, location }, extended?.id);
   };
@@ -88,6 +101,7 @@ export function FileView({ view, file, notes, reading, isSplit }: Props): JSX.El
       class={isSplit ? "file split" : "file"}
       aria-label={file?.path ?? "Content"}
       data-path={file?.path ?? ""}
+      style={{ "--rows": isFolded ? 0 : lines.length + blocks.length }}
     >
       <FileHeader
         file={file}
@@ -146,6 +160,10 @@ export function FileView({ view, file, notes, reading, isSplit }: Props): JSX.El
       </div>
     </section>
   );
+}
+
+function isOnOldSide({ location }: Note): boolean {
+  return location?.side === "old";
 }
 
 /** The lines under which a note is drawn. */

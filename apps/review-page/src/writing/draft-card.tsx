@@ -2,7 +2,7 @@ import type { ItemView } from "@mcp-sluice/tools-review/private";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Badge, Code, nameLines, namePlace } from "../parts.js";
-import { type Draft, dropDraft, takesFocus, textKeyOf } from "./drafts.js";
+import { atHand, type Draft, dropDraft, textKeyOf } from "./drafts.js";
 import { Field, useWriting } from "./field.js";
 
 interface Props {
@@ -15,9 +15,7 @@ interface Props {
 export function DraftCard({ view, draft, isAtLine }: Props): JSX.Element {
   const { id, origin, location, outdated, originalCode } = draft;
   const writing = useWriting(textKeyOf(view, id));
-  useLayoutEffect(() => {
-    if (takesFocus(id)) document.getElementById(id)?.focus();
-  });
+  useFocus(id);
   const drop = (): void => {
     // The keys go on from the line, and not from the top of the window.
     const row = document.getElementById(id)?.closest(".notes")?.previousElementSibling;
@@ -30,7 +28,7 @@ export function DraftCard({ view, draft, isAtLine }: Props): JSX.Element {
     if (await writing.send(`comments/${view.workItem.id}`, remark)) drop();
   };
   return (
-    <div class="card compose" tabIndex={-1}>
+    <div class="card compose" tabIndex={-1} onFocusIn={() => (atHand.id = id)}>
       {(outdated || !isAtLine) && (
         <p class="facts">
           {outdated && <Badge kind="outdated" />}
@@ -58,5 +56,28 @@ export function DraftCard({ view, draft, isAtLine }: Props): JSX.Element {
         Discard
       </button>
     </div>
+  );
+}
+
+/**
+ * An agent's suggestion can open lines nearby, and the card is then made anew. It takes the focus
+ * back, or else what is typed next would be lost and would act as shortcuts.
+ */
+function useFocus(id: string): void {
+  useLayoutEffect(() => {
+    const field = document.getElementById(id);
+    if (!(field instanceof HTMLTextAreaElement) || atHand.id !== id || !atHand.wantsFocus) return;
+    const caret = atHand.caret ?? field.value.length;
+    atHand.wantsFocus = false;
+    field.focus();
+    field.setSelectionRange(caret, caret);
+  });
+  useLayoutEffect(
+    () => () => {
+      const field = document.activeElement;
+      if (!(field instanceof HTMLTextAreaElement) || field.id !== id || atHand.id !== id) return;
+      Object.assign(atHand, { wantsFocus: true, caret: field.selectionEnd });
+    },
+    [id],
   );
 }

@@ -10,12 +10,8 @@ type Saved = Place & { id: string };
 /** Its `location` is in the version that is shown. */
 export type Draft = Followed & { id: string; origin: Place };
 
-// The draft that was just begun or moved, until its field has taken the focus.
-const justPlaced = new Set<string>();
-
-export function takesFocus(id: string): boolean {
-  return justPlaced.delete(id);
-}
+/** The draft that was last placed or written in. A Shift-click extends it. */
+export const atHand: { id?: string; wantsFocus?: boolean; caret?: number } = {};
 
 export function textKeyOf(view: ItemView, id: string): string {
   return keyOf(view, `draft/${id}`);
@@ -45,7 +41,7 @@ export function useDrafts(view: ItemView): { drafts: Draft[]; error?: string } {
 export function placeDraft(view: ItemView, place: Place, id: string = crypto.randomUUID()): void {
   const hasText = (draft: Saved): boolean => stored(textKeyOf(view, draft.id), "") !== "";
   store(keyOf(view, "drafts"), [...othersThan(view, id).filter(hasText), { id, ...place }]);
-  justPlaced.add(id);
+  Object.assign(atHand, { id, wantsFocus: true, caret: undefined });
 }
 
 export function dropDraft(view: ItemView, id: string): void {
@@ -57,9 +53,8 @@ function othersThan(view: ItemView, id: string): Saved[] {
   return stored<Saved[]>(keyOf(view, "drafts"), []).filter((draft) => draft.id !== id);
 }
 
-/** Both stretches and all between them, if they are on one side. Otherwise the later one. */
+/** Both stretches and all between them. */
 export function joined(earlier: Location, later: Location): Location {
-  if (earlier.side !== later.side) return later;
   const lines = [earlier, later].flatMap(({ startLine = [], endLine = [] }) => [
     startLine,
     endLine,

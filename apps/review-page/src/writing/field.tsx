@@ -1,44 +1,47 @@
 // A field whose text is kept from each keystroke until the server has taken it.
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
 import { messageOf, post } from "../api.js";
-import { isUnsaved, store, stored, useStored } from "../stored.js";
+import { isUnsaved, redrawUsersOf, store, stored, useStored } from "../stored.js";
 
-interface Writing {
+interface Progress {
+  isSending?: boolean;
+  error?: string;
+}
+
+interface Writing extends Progress {
   key: string;
   text: string;
   isBlank: boolean;
-  isSending: boolean;
-  error?: string;
   /** Resolves to whether it was sent and nothing is left in the field. */
   send: (path: string, body: object) => Promise<boolean>;
 }
 
+// A request outlasts its field if the person looks at something else meanwhile.
+const progress = new Map<string, Progress>();
+
 export function useWriting(key: string): Writing {
   const text = useStored(key, "");
-  const [state, setState] = useState<{ isSending: boolean; error?: string }>({ isSending: false });
-  // A second click can come before the buttons are drawn as disabled.
-  const isBusy = useRef(false);
+  const report = (state: Progress): void => {
+    progress.set(key, state);
+    redrawUsersOf(key);
+  };
   const send = async (path: string, body: object): Promise<boolean> => {
-    if (isBusy.current) return false;
-    isBusy.current = true;
-    setState({ isSending: true });
+    if (progress.get(key)?.isSending) return false;
+    report({ isSending: true });
     try {
       await post(path, body);
       // What was typed while the request was under way has not been sent, and stays.
       const now = stored(key, "");
       const rest = now.startsWith(text) ? now.slice(text.length).trimStart() : now;
       store(key, rest);
-      setState({ isSending: false });
+      report({});
       return rest === "";
     } catch (error) {
-      setState({ isSending: false, error: `Sending failed. ${messageOf(error)}` });
+      report({ error: `Sending failed. ${messageOf(error)}` });
       return false;
-    } finally {
-      isBusy.current = false;
     }
   };
-  return { key, text, isBlank: text.trim() === "", ...state, send };
+  return { key, text, isBlank: text.trim() === "", ...progress.get(key), send };
 }
 
 interface Props {
