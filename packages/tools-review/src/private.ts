@@ -9,7 +9,7 @@ export type { FileDiff } from "./diffs/files.js";
 export type { Followed, Place } from "./diffs/follow.js";
 export type { Location } from "./diffs/location.js";
 export type { News } from "./person/desk.js";
-export type { Judgement, Remark } from "./person/judge.js";
+export type { Judgement } from "./person/judge.js";
 export type { Message } from "./person/messages.js";
 export type { Queue, QueueRow } from "./person/queue.js";
 export type { ItemView, ShownSuggestion } from "./person/view.js";

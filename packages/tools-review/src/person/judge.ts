@@ -22,7 +22,7 @@ export const REMARK = z.strictObject({
 });
 export const JUDGEMENT = REMARK.extend({ verdict: z.enum(VERDICTS) }).partial({ version: true });
 
-export type Remark = z.output<typeof REMARK>;
+type Remark = z.output<typeof REMARK>;
 export type Judgement = z.output<typeof JUDGEMENT>;
 
 export interface Outcome {
