@@ -51,6 +51,26 @@ test.each([
   600_000,
 );
 
+test("tallies are the same in the shortcut and in real jq", async () => {
+  const amount = fc.oneof(
+    { arbitrary: fc.integer({ min: -9, max: 9 }), weight: 9 },
+    { arbitrary: fc.constantFrom(null, 0.5, "7"), weight: 1 },
+  );
+  const rows = fc.array(
+    fc.record({ k: fc.constantFrom("a", "b", 1, null), n: amount }, { requiredKeys: [] }),
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      rows,
+      fc.constantFrom("count_by(.k)", "sum_by(.k; .n)"),
+      async (value, program) => {
+        expect(await spelt(value, program)).toBe(await spelt(value, viaRealJq(program)));
+      },
+    ),
+    { seed: SEED, numRuns: 60, endOnFailure: true },
+  );
+});
+
 test("generated patterns match the strings that they match in jq", async () => {
   const outcomes = { true: 0, false: 0 };
   await fc.assert(
