@@ -160,6 +160,10 @@ describe("an HTML page", () => {
   });
 
   test("is searched as HTML when only its markup matches", async () => {
+    const [, id] = /\(id (\w+)\)/.exec(
+      texts(await filterOutput(page, { grep: "const hidden" }))[0],
+    );
+    expect(texts(await readResult({ id, jq_filter: ".tables | length" }))).toEqual(["1"]);
     const { ask } = await stored(page);
     expect(texts(await ask({ grep: "const hidden" })).join()).toMatch(
       /<script>const hidden[^]*Only the HTML/,

@@ -47,18 +47,25 @@ export function grep(given: Draft, request: Request): Draft {
   if (!params.grep) return given;
   const pattern = patternCompiler()(params.grep, "grep");
   const regex = metered(pattern, meter);
-  let draft = given;
+  const { result, unread } = given;
   // A pattern that the words of a page do not have may be meant for its markup.
   if (
-    given.unread &&
-    !hasMatch(given.result.asText().text, regex) &&
-    hasMatch(given.unread.result.serialized(), regex)
+    !unread ||
+    hasMatch(result.asText().text, regex) ||
+    !hasMatch(unread.result.serialized(), regex)
   ) {
-    notes.delete(AS_MARKDOWN);
-    notes.add('Only the HTML matches. To use these line numbers, give read_as "text".');
-    draft = given.unread;
+    return searchIn(given, pattern, request);
   }
+  notes.delete(AS_MARKDOWN);
+  const found = searchIn(unread, pattern, request);
+  // This is of these matches only, so it comes after the page has been stored with its notes.
+  notes.add('Only the HTML matches. To use these line numbers, give read_as "text".');
+  return found;
+}
 
+function searchIn(draft: Draft, pattern: Pattern, request: Request): Draft {
+  const { params, meter, notes } = request;
+  const regex = metered(pattern, meter);
   const value = searchedIn(draft, request);
   if (params.stats_only && !params.jq_filter && pattern.groupCount() > 0) {
     return tallyOfGroup(value, regex);

@@ -10,7 +10,7 @@ const MAX_STEP_NAME = 80;
 const MAX_CANDIDATES = 2000;
 
 export function digestOf(log: string, steps: readonly Section[]): Mapped {
-  const { lines, step } = ratedLinesOf(log, steps);
+  const { lines, failed } = ratedLinesOf(log, steps);
   // A long line has to be worth more, since it takes the room of several.
   const rate = ({ worth, text }: RatedLine): number =>
     worth / Math.sqrt(40 + Math.min(text.length, MAX_SHOWN_LENGTH));
@@ -25,9 +25,9 @@ export function digestOf(log: string, steps: readonly Section[]): Mapped {
   return (title) => (usual) => {
     const opening = [
       `${title} Digest, with the number at which each run of lines starts:`,
-      ...(step
-        ? [quoted(`It fails in the step at line ${step.line}:`, step.name, MAX_STEP_NAME)]
-        : []),
+      ...failed.map(({ line, name }) =>
+        quoted(`It fails in the step at line ${line}:`, name, MAX_STEP_NAME),
+      ),
     ];
     const budget = less(usual, opening);
     const chosen = new Map<number, { number: number; text: string }>();

@@ -4,6 +4,7 @@ import type { Section } from "../section.js";
 import { errorScore, isBadExit, isRoutine, visibleText } from "./signals.js";
 
 const LAST_LINES = 2;
+const MAX_FAILED_STEPS = 3;
 // A line that is worth less than this is left out even if there is room for it.
 const LEAST_WORTH = 0.6;
 const STRONG = 8;
@@ -42,7 +43,7 @@ interface Entry extends RatedLine {
 export function ratedLinesOf(
   log: string,
   steps: readonly Section[],
-): { lines: RatedLine[]; step?: Section } {
+): { lines: RatedLine[]; failed: Section[] } {
   const entries = entriesOf(log);
   markLists(entries);
   markRare(entries);
@@ -64,7 +65,16 @@ export function ratedLinesOf(
     else if (isEarlier) entry.score /= 2;
   }
   rate(entries, isExplained ? FADE_BEFORE_EXPLAINED_EXIT : FADE_BEFORE_EXIT);
-  return { lines: entries, step };
+  // Some runners go on after a step has failed, and a later one can then fail too. The very last
+  // line only sums up the run.
+  const failedLater = entries
+    .filter(({ isExit, place }) => isExit && place < entries.length - 1)
+    .slice(0, MAX_FAILED_STEPS)
+    .map(stepOf);
+  return {
+    lines: entries,
+    failed: [...new Set([step, ...failedLater])].flatMap((each) => each ?? []),
+  };
 }
 
 function entriesOf(log: string): Entry[] {
