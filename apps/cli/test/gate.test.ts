@@ -1,6 +1,6 @@
 // sluice init, sluice check, the checks hook, and the flags of sluice commit.
 import { spawnSync } from "node:child_process";
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -109,15 +109,54 @@ test.each([
         "    - { id: t, entry: vitest, stages: [pre-push] }\n",
     },
   ],
-])("init leaves out what %s runs, and edits none of its files", (manager, files) => {
+])("init notes what %s runs, and edits none of its files", (manager, files) => {
   const project = nodeProject(files);
-  expect(run(project, "init").stdout).toContain(`(left out: ${manager} runs it)`);
-  expect(settingsOf(project).checks).toEqual({
-    format: { except: ["npm run --silent format"] },
-    quality: { except: ["npm run --silent lint"] },
+  expect(run(project, "init").stdout).toContain(`(at a commit, ${manager} runs it)`);
+  expect(settingsOf(project)).toEqual({
+    onFailure: "halt",
+    leftToHooks: ["npm run --silent format", "npm run --silent lint"],
   });
   expect(new Ajv({ strict: false }).validate(SCHEMA, { commit: settingsOf(project) })).toBe(true);
   expect([project.git("diff"), project.has(".git/hooks/pre-commit")]).toEqual(["", false]);
+});
+
+function huskyProject(hook, files = {}) {
+  const project = nodeProject({ ".husky/pre-commit": `#!/bin/sh\n${hook}\n`, ...files });
+  chmodSync(join(project.root, ".husky/pre-commit"), 0o755);
+  run(project, "init");
+  return project;
+}
+
+test("check runs what a commit leaves to a hook manager, but not what a person left out", () => {
+  const project = huskyProject("npm run lint\nnpm test\nmarkdownlint .", {
+    ...config({ tests: { except: ["npm run --silent test"] } }),
+    ".markdownlint.json": {},
+    "a.md": "# One\n\n### Three\n",
+  });
+  install(project, { eslint: "echo Bad lint; exit 1", vitest: "echo Bad test; exit 1" });
+  const { status, stderr } = run(project, "check");
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/MD001[^]*Bad lint/);
+  expect(stderr).not.toContain("Bad test");
+});
+
+test("a commit runs a hook manager's command once, whether or not its hook is installed", () => {
+  const project = huskyProject("npm run lint # Once.\ntrue markdownlint", {
+    ".markdownlint.json": {},
+  });
+  const log = join(scratchFolder(), "log");
+  install(project, { eslint: `echo lint >> ${log}` });
+  function commit(files) {
+    writeFileSync(log, "");
+    project.stage(files);
+    expect(run(project, "commit", "-m", "Add").status).toBe(0);
+    return readFileSync(log, "utf8");
+  }
+  expect(commit({ "a.js": "" })).toBe("lint\n");
+  project.git("config", "core.hooksPath", ".husky");
+  expect(commit({ "b.js": "" })).toBe("lint\n");
+  project.git("add", "sluice.config.json");
+  expect(commit({ "c.md": "# One\n\n### Three\n" })).toBe("lint\n");
 });
 
 test("init gives hooks only to agents in use, and a dry run writes nothing", () => {

@@ -6,7 +6,7 @@ import {
   type ProjectConfig,
   readProjectConfig,
 } from "@mcp-sluice/internal/project";
-import { type CheckName, readChecks, type StepSettings } from "./checks/settings.js";
+import { type CheckName, labelsAt, readChecks, type StepSettings } from "./checks/settings.js";
 import { duration, flag } from "./config-values.js";
 import { realRoot } from "./files.js";
 
@@ -14,6 +14,7 @@ const KEYS = [
   "checks",
   "timeoutMs",
   "stepTimeoutMs",
+  "leftToHooks",
   "markdownLint",
   "onFailure",
   "requireApproval",
@@ -25,6 +26,8 @@ export interface Config {
   /** The real path of the project. */
   root: string;
   checks: Record<CheckName, StepSettings>;
+  /** The detected commands that a hook manager runs, which only a commit leaves out. */
+  leftToHooks: string[];
   timeoutMs: number;
   stepTimeoutMs: number;
   markdownLint: boolean;
@@ -52,6 +55,7 @@ export function configOf(root: string, config: ProjectConfig): Config {
   return {
     root,
     checks: readChecks(commit.checks, timeoutMs),
+    leftToHooks: labelsAt(commit.leftToHooks ?? [], "commit.leftToHooks"),
     timeoutMs,
     stepTimeoutMs: duration(
       commit.stepTimeoutMs ?? DEFAULT_STEP_TIMEOUT_MS,

@@ -87,9 +87,10 @@ function describe({ found }: Proposal): string {
   if (found.length === 0) {
     return 'No check was detected. Add your commands under "commit.checks" in sluice.config.json.';
   }
-  const lines = found.map(({ step, label, leftOut, missing }) => {
+  const lines = found.map(({ step, label, leftOut, manager, missing }) => {
     const lack = missing ? `  (${missing} is not installed)` : "";
-    const remark = leftOut ? `  (left out: ${leftOut})` : lack;
+    const managed = manager ? `  (at a commit, ${manager} runs it)` : "";
+    const remark = leftOut ? `  (left out: ${leftOut})` : managed + lack;
     return `  ${step.padEnd(11)}${label}${remark}`;
   });
   return ["Detected now, and again at each commit:", ...lines].join("\n");

@@ -10,7 +10,7 @@ import { checkEnvironment, hasPackage, isInstalled } from "./environment.js";
 import type { ProjectView } from "./project-view.js";
 import { type CheckResult, type Job, rowFor, unchecked } from "./run-check.js";
 import { commandLines, FILES, pathsFor, takesFiles } from "./scope.js";
-import { type Check, type CheckName, labelOf } from "./settings.js";
+import { type Check, type CheckName, labelOf, LEFT_TO_HOOKS } from "./settings.js";
 
 interface Plan {
   jobs: Job[];
@@ -46,6 +46,11 @@ export async function planCheck(step: CheckName, config: Config, view: ProjectVi
         const hint = `Its folder, ${check.cwd}, is missing. Correct its "cwd", or remove the check, at ${ownKey}.`;
         plan.notRun.push(unchecked({ ...row, missing: check.cwd }, hint, !check.vitalFor));
       }
+      continue;
+    }
+    // No hook will check the working tree, so only a commit may rely on one.
+    if (isDetected && view.isStaged && config.leftToHooks.includes(labelOf(check))) {
+      plan.notRun.push(unchecked(row, LEFT_TO_HOOKS, false));
       continue;
     }
     await confine(config.root, check.cwd, "read");

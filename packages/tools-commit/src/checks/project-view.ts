@@ -10,6 +10,7 @@ import { entriesOf, inProject, isFile, stagedPaths, stagedTree } from "../git/st
 
 /** All paths are relative to the root. */
 export interface ProjectView {
+  isStaged: boolean;
   paths: () => Promise<string[]>;
   /** What the commit adds, changes or removes. In the working tree, every file counts. */
   changed: () => Promise<string[]>;
@@ -31,6 +32,7 @@ export function workingView(root: string): ProjectView {
   const read: Files["read"] = (wanted) =>
     Promise.all(wanted.map((path) => readWorking(root, path)));
   return {
+    isStaged: false,
     paths,
     changed,
     async regular(wanted) {
@@ -85,6 +87,7 @@ function viewOfTree(
     );
   }
   return {
+    isStaged: true,
     paths,
     changed: once(async () => inProject(repository, await stagedPaths(repository))),
     async regular(wanted) {

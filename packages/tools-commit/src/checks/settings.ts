@@ -8,6 +8,12 @@ export const CHECKS = ["fix_errors", "format", "type_check", "quality", "tests"]
 
 export type CheckName = (typeof CHECKS)[number];
 
+/** How "commit.leftToHooks" names the Markdown step, which has no command. */
+export const MARKDOWN_LABEL = "markdownlint";
+
+export const LEFT_TO_HOOKS =
+  'Left to your hook manager by "commit.leftToHooks" in sluice.config.json.';
+
 const KEYS = ["command", "timeoutMs", "glob", "cwd", "required"];
 
 /** One command, and the files that it is for. */
@@ -54,7 +60,7 @@ export function isFixer(check: CheckName): boolean {
   return check === "fix_errors" || check === "format";
 }
 
-/** How `sluice init` shows a detected command, and how "except" names it. */
+/** How `sluice init` shows a detected command, and how the settings name it. */
 export function labelOf({ cwd, words }: Check): string {
   return `${cwd && `${cwd}: `}${words.join(" ")}`;
 }
@@ -129,7 +135,7 @@ function commandAt(value: unknown, key: string): string[] {
   throw configError(`needs a list of words at "${key}", such as ["npm", "test"]; no shell is used`);
 }
 
-function labelsAt(value: unknown, key: string): string[] {
+export function labelsAt(value: unknown, key: string): string[] {
   if (Array.isArray(value) && value.every(isWord)) return value;
   throw configError(`needs a list of detected commands at "${key}", such as ["api: mypy ."]`);
 }

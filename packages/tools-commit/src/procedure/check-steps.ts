@@ -1,6 +1,6 @@
 // The steps that ask a tool for a verdict on what is staged.
 import { gapsIn } from "../checks/gaps.js";
-import { type CheckName, isFixer } from "../checks/settings.js";
+import { type CheckName, isFixer, LEFT_TO_HOOKS, MARKDOWN_LABEL } from "../checks/settings.js";
 import { expectTree, indexChanged } from "../git/status.js";
 import {
   checksOutcome,
@@ -49,11 +49,12 @@ function checkStep(run: Run, check: CheckName): Step {
 }
 
 export function markdownStep(run: Run): Step {
+  const { markdownLint, leftToHooks } = run.config;
   return {
     name: MARKDOWN_STEP,
     tool: "fix_markdown_lint",
     args: { scope: "staged" },
-    skip: !run.config.markdownLint && MARKDOWN_IS_OFF,
+    skip: markdownLint ? leftToHooks.includes(MARKDOWN_LABEL) && LEFT_TO_HOOKS : MARKDOWN_IS_OFF,
     work: async (signal) => judge(run, await run.tools.lintMarkdown(signal), true),
   };
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isRecord, tryParse } from "@mcp-sluice/internal/json";
 import { missingPackage, missingProgram } from "../checks/plan.js";
 import { workingView } from "../checks/project-view.js";
-import { CHECKS, type Check, type CheckName, labelOf } from "../checks/settings.js";
+import { CHECKS, type Check, type CheckName, labelOf, MARKDOWN_LABEL } from "../checks/settings.js";
 import { type Config, readConfig } from "../config.js";
 import { at } from "../config-values.js";
 import { countProjects } from "../detect/detect.js";
@@ -14,16 +14,15 @@ import { managerOf, type Scripts } from "./covered.js";
 import { findManagers, trackedHooks } from "./managers.js";
 
 export interface Proposal {
-  /** For each step, the detected commands that a hook manager runs. */
-  except: Partial<Record<CheckName, string[]>>;
-  found: { step: CheckName; label: string; leftOut?: string; missing?: string }[];
+  /** The checks that a hook manager runs, as "commit.leftToHooks" names them. */
+  leftToHooks: string[];
+  found: { step: CheckName; label: string; leftOut?: string; manager?: string; missing?: string }[];
   /** The hook managers that the project has. */
   managers: string[];
   /** Those of the git hooks that Sluice would edit which the team has committed. */
   trackedHooks: string[];
   /** In a monorepo, the steps with a command that runs on all of it for any change. */
   wholeSteps: Set<CheckName>;
-  markdownLint: boolean;
 }
 
 export async function proposeSettings(givenRoot: string): Promise<Proposal> {
@@ -35,12 +34,11 @@ export async function proposeSettings(givenRoot: string): Promise<Proposal> {
   const rootScripts = await scriptsIn(root);
   const detected = await view.detected();
   const proposal: Proposal = {
-    except: {},
+    leftToHooks: [],
     found: [],
     managers: [...new Set(managers.map(({ name }) => name))],
     trackedHooks: await trackedHooks(top),
     wholeSteps: new Set(),
-    markdownLint: !managers.some(({ commands }) => commands.join().includes("markdownlint")),
   };
 
   const isMonorepo = countProjects(await view.paths()) > 1;
@@ -49,15 +47,17 @@ export async function proposeSettings(givenRoot: string): Promise<Proposal> {
       const label = labelOf(check);
       const scripts = check.cwd === "" ? rootScripts : await scriptsIn(join(root, check.cwd));
       const manager = managerOf({ command: check.words.join(" "), scripts }, managers, rootScripts);
-      const isManaged = manager !== undefined && config.checks[step].detect;
-      if (isManaged) proposal.except[step] = [...(proposal.except[step] ?? []), label];
-      const leftOut = isManaged ? `${manager} runs it` : settingAgainst(check, step, config);
+      if (manager && config.checks[step].detect) proposal.leftToHooks.push(label);
+      const leftOut = settingAgainst(check, step, config);
       const missing = leftOut
         ? undefined
         : ((await missingProgram(root, check)) ?? (await missingPackage(root, check)));
-      proposal.found.push({ step, label, leftOut, missing });
-      if (isMonorepo && !leftOut && !check.glob) proposal.wholeSteps.add(step);
+      proposal.found.push({ step, label, leftOut, manager, missing });
+      if (isMonorepo && !leftOut && !manager && !check.glob) proposal.wholeSteps.add(step);
     }
+  }
+  if (managers.some(({ commands }) => commands.join().includes("markdownlint"))) {
+    proposal.leftToHooks.push(MARKDOWN_LABEL);
   }
   return proposal;
 }

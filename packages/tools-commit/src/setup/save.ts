@@ -8,17 +8,13 @@ import type { Proposal } from "./propose.js";
 /** Adds the settings that the file lacks. What is there stays, as does its layout. */
 export async function saveSettings(
   root: string,
-  { except, markdownLint }: Proposal,
+  { leftToHooks }: Proposal,
   { dryRun = false } = {},
 ): Promise<{ path: string; changed: boolean; kept: string[] }> {
   const { applyEdits, modify } = await import("jsonc-parser");
   const wanted = [
     { keys: ["commit", "onFailure"], value: "halt" },
-    ...(markdownLint ? [] : [{ keys: ["commit", "markdownLint"], value: false }]),
-    ...Object.entries(except).map(([step, value]) => ({
-      keys: ["commit", "checks", step, "except"],
-      value,
-    })),
+    ...(leftToHooks[0] ? [{ keys: ["commit", "leftToHooks"], value: leftToHooks }] : []),
   ];
   const path = join(root, "sluice.config.json");
   const kept: string[] = [];
