@@ -1,4 +1,5 @@
-// `execute` still returns the tool's whole value. Only `toModelOutput` is bounded.
+// `execute` still returns the tool's whole value. Only `toModelOutput` is bounded, and what is
+// thrown, which the SDK sends to the model without asking `toModelOutput`.
 import { types } from "node:util";
 import { type Fields, fieldsOf, isRecord } from "@mcp-sluice/internal/json";
 import {
@@ -79,7 +80,11 @@ function wrapTool(name: string, tool: AnyTool, bounds: Bounds): AnyTool {
     const origin = originOf(input, options);
     unanswered.set(fieldsOf(input), origin);
     const call = { ...bound.split(input), ...origin };
-    const start = (): unknown => execute?.call(tool, call.args, options);
+    const start = (): unknown =>
+      catching(
+        () => execute?.call(tool, call.args, options),
+        (error) => bound.rethrow(call, error),
+      );
     const refusal = bound.refusal(call);
     if (!refusal) return start();
     // The SDK must be told at once whether a tool streams, which is before this one may start.
@@ -155,6 +160,25 @@ function originOf(
     .flatMap(({ content }): unknown[] => [content].flat())
     .map((part) => fieldsOf(fieldsOf(part).input));
   return { run: runOf(earlier, [messages, fieldsOf(input)]), signal: abortSignal };
+}
+
+/** A tool may fail at once, in its promise or in its stream, and its result keeps that kind. */
+function catching(start: () => unknown, rethrow: (error: unknown) => Promise<never>): unknown {
+  async function* stream(outputs: AsyncIterable<unknown>): AsyncGenerator {
+    try {
+      yield* outputs;
+    } catch (error) {
+      await rethrow(error);
+    }
+  }
+  try {
+    const result = start();
+    if (isAsyncIterable(result)) return stream(result);
+    const isPending = typeof fieldsOf(result).then === "function";
+    return isPending ? Promise.resolve(result).catch(rethrow) : result;
+  } catch (error) {
+    return rethrow(error);
+  }
 }
 
 async function* unlessRefused(

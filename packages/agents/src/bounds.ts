@@ -46,6 +46,8 @@ export interface BoundTool {
   refusal(call: Call): Promise<Shown | undefined> | undefined;
   /** Undefined for a result that fits, and of which nothing was asked. */
   fit(call: Call, texts: string[], isError?: boolean): Promise<Shown | undefined>;
+  /** Throws the error itself if its message fits, and otherwise a shorter one that it causes. */
+  rethrow(call: Call, error: unknown): Promise<never>;
 }
 
 export interface Bounds {
@@ -130,6 +132,14 @@ export function createBounds(toolNames: string[], given: WrapToolsOptions): Boun
     const asListed = ({ args }: Call, readOnly: boolean): Tools =>
       new Map([[name, { ...listed, readOnly, declared: new Set(Object.keys(fieldsOf(args))) }]]);
 
+    const fit: BoundTool["fit"] = async (call, texts, isError = false) => {
+      if (texts.length === 0) return undefined;
+      const content = texts.map((text) => ({ type: "text", text }));
+      // The tool has run, so it is too late to refuse it as a write.
+      const tools = asListed(call, true);
+      return throughStage(name, call, tools, { kind: "result", result: { content, isError } });
+    };
+
     return {
       schema:
         added.length > 0 ? withOptional(schema, Object.fromEntries(added), isStrict) : undefined,
@@ -147,12 +157,12 @@ export function createBounds(toolNames: string[], given: WrapToolsOptions): Boun
         if (!mayCopyPart && Object.keys(call.params).length === 0) return undefined;
         return throughStage(name, call, asListed(call, listed.readOnly), NOT_YET_RUN);
       },
-      fit(call, texts, isError = false) {
-        if (texts.length === 0) return Promise.resolve(undefined);
-        const content = texts.map((text) => ({ type: "text", text }));
-        // The tool has run, so it is too late to refuse it as a write.
-        const tools = asListed(call, true);
-        return throughStage(name, call, tools, { kind: "result", result: { content, isError } });
+      fit,
+      async rethrow(call, error) {
+        const shown = call.signal?.aborted
+          ? undefined
+          : await fit({ ...call, params: {} }, messagesOf(error), true);
+        throw shown ? new Error(shown.text, { cause: error }) : error;
       },
     };
   }
@@ -174,4 +184,14 @@ export function createBounds(toolNames: string[], given: WrapToolsOptions): Boun
       },
     },
   };
+}
+
+/** The text that a framework makes of what was thrown, unless it can make none. */
+function messagesOf(error: unknown): string[] {
+  if (error instanceof Error) return [error.message];
+  try {
+    return [typeof error === "string" ? error : (JSON.stringify(error) ?? "")];
+  } catch {
+    return [];
+  }
 }

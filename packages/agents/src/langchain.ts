@@ -105,10 +105,12 @@ function wrapTool(tool: AnyTool, bounds: Bounds, isStrict: boolean): AnyTool {
     };
     const refused = await bound.refusal(call);
     if (refused) return reply(refused, name, id);
-    const output = await tool.invoke(
-      toolCall ? { ...toolCall, args: call.args } : call.args,
-      config,
-    );
+    const output = await tool
+      .invoke(toolCall ? { ...toolCall, args: call.args } : call.args, config)
+      // LangGraph pauses or redirects a run by throwing, and that never reaches the model.
+      .catch((error: unknown) =>
+        fieldsOf(error).is_bubble_up ? Promise.reject(error) : bound.rethrow(call, error),
+      );
     if (ToolMessage.isInstance(output)) return fitMessage(output, call, bound);
     if (fieldsOf(output).lg_name === "Command") return fitCommand(output, id, call, bound);
     return (await fitContent(output, call, bound, false))?.content ?? output;

@@ -30,6 +30,38 @@ test.each([
   expect(requests[1].results[0]).toMatch(seen);
 });
 
+const THROWERS = {
+  "at once": (error) => () => {
+    throw error;
+  },
+  "in a promise": (error) => () => Promise.reject(error),
+  "in a stream": (error) =>
+    async function* () {
+      yield "Working.";
+      throw error;
+    },
+};
+
+test.each(Object.entries(THROWERS))("what is thrown %s changes only if huge", async (_, throws) => {
+  async function fail(error, args = {}) {
+    const tools = wrapTools({ broken: tool({ inputSchema, execute: throws(error) }) });
+    const { results, outcome } = await aiSdk.run(tools, [["broken", args]]);
+    const part = outcome.steps[0].content.find(({ type }) => type === "tool-error");
+    return { seen: results[0], caught: part.error };
+  }
+  const small = new RangeError("Too far.");
+  expect((await fail(small)).caught).toBe(small);
+  expect((await fail(small, { jq_filter: "length" })).caught).toBe(small);
+
+  const text = JSON.stringify(ROWS);
+  for (const huge of [new Error(text), text, { rows: ROWS }]) {
+    const { seen, caught } = await fail(huge);
+    expect(seen.length).toBeLessThan(40_000);
+    expect(seen).toContain("read_result");
+    expect(caught.cause).toBe(huge);
+  }
+});
+
 test("an approval sees the tool's own arguments, and the filter outlasts the wait", async () => {
   const needsApproval = vi.fn(() => true);
   const execute = vi.fn(() => ROWS);

@@ -77,6 +77,19 @@ describe.each(Object.entries({ aiSdk, openAiAgents, langchain }))("%s", (_, fram
     expect(write).not.toHaveBeenCalled();
   });
 
+  test("a huge thrown message is bounded, and the model can search all of it", async () => {
+    const message = ROWS.map(({ title }) => `${title} was refused.`).join("\n");
+    // OpenAI Agents shows a message only through this function.
+    const more = { errorFunction: (_, error) => error.message };
+    const tools = wrap([tool("broken", NONE, () => Promise.reject(new Error(message)), more)]);
+    // LangChain adds advice of its own after an error.
+    const search = (last) => readWith({ grep: "Row 30247 " })(last.replace(/\n Please fix.*$/, ""));
+    const { results } = await run(tools, [["broken"], search]);
+    expect(tokensOf(results[0])).toBeLessThan(8000);
+    expect(results[0]).not.toContain("Row 30247 ");
+    expect(results[1]).toContain("Row 30247 was refused.");
+  });
+
   test("a filter does not hide an error", async () => {
     const tools = [tool("broken", NONE, () => Promise.reject(new Error("It broke.")))];
     const before = await run(unwrapped(tools), [["broken"]]);
