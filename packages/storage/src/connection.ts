@@ -1,7 +1,7 @@
-import { CamelCasePlugin, Kysely, sql } from "kysely";
+import { type Kysely, sql } from "kysely";
 import type { Engine, Mode } from "./engines/engine.js";
+import { kyselyOn } from "./kysely.js";
 import { checkVersion, migrate } from "./migrate.js";
-import { wholeText } from "./whole-text.js";
 import { transact } from "./transact.js";
 import type { Dialect, Schema, Work } from "./types.js";
 
@@ -22,10 +22,7 @@ export async function connect(dialect: Dialect, location: string): Promise<Conne
     dialect === "postgres"
       ? (await import("./engines/postgres.js")).postgresEngine(location)
       : (await import("./engines/sqlite.js")).sqliteEngine(location);
-  const db = new Kysely<unknown>({
-    dialect: engine.driver,
-    plugins: [new CamelCasePlugin(), wholeText],
-  });
+  const db = kyselyOn(engine.driver);
   const migrations = new WeakMap<Schema, Promise<void>>();
 
   function migrated(schema: Schema): Promise<void> {
@@ -47,6 +44,7 @@ export async function connect(dialect: Dialect, location: string): Promise<Conne
       work: Work<Tables, Result>,
       signal?: AbortSignal,
     ) {
+      engine.refuseNested?.();
       await migrated(schema);
       return transact(db, engine, { mode, lock: schema.name, signal }, async (inside) => {
         // A newer release may have migrated the database since this process started.
@@ -56,6 +54,7 @@ export async function connect(dialect: Dialect, location: string): Promise<Conne
       });
     },
     async check() {
+      engine.refuseNested?.();
       await transact(db, engine, { mode: "read" }, (inside) => sql`select 1`.execute(inside));
     },
     isGone: () => engine.isGone(),

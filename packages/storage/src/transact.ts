@@ -31,7 +31,7 @@ export async function transact<Result>(
     plan.signal?.throwIfAborted();
     const progress: { stage: Stage } = { stage: "connect" };
     try {
-      return await db.connection().execute((one) => attempt(one, engine, plan, work, progress));
+      return await engine.reserve(db, (one) => attempt(one, engine, plan, work, progress));
     } catch (error) {
       const { stage } = progress;
       const inDoubt = stage === "commit" && plan.mode === "write" && !engine.refusedCommit(error);

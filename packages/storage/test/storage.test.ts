@@ -46,6 +46,34 @@ test("a stream from SQLite gives every row, across garbage collections", async (
   expect(streamed).toEqual(["a", "b", "c"]);
 });
 
+test("on SQLite, queries work during a stream, and an unfinished one blocks no commit", async () => {
+  const { database, add, insert, list } = openNotes(await newDatabase("sqlite"));
+  for (const text of ["a", "b\0"]) await add(text);
+  const copy = async (db) => {
+    const query = db.selectFrom("notes").select("noteText").orderBy("id");
+    for await (const { noteText } of query.stream()) await insert(db, `${noteText}2`);
+    await query.stream().next();
+  };
+  const undone = database.write((db) => copy(db).then(() => Promise.reject(new Error("Undo."))));
+  await expect(undone).rejects.toThrow("Undo.");
+  await database.write(copy);
+  expect(await list()).toEqual(["a", "b\0", "a2", "b\u00002"]);
+});
+
+test("on SQLite, a transaction inside another is refused, but one beside or after it runs", async () => {
+  const { storage, database, add, list } = openNotes(await newDatabase("sqlite"));
+  for (const inner of [list, () => add("a"), () => storage.check()]) {
+    await expect(database.read(inner)).rejects.toThrow("cannot begin inside another");
+  }
+  let later;
+  await database.read(async () => {
+    later = sleep(10).then(() => add("later"));
+  });
+  await Promise.all([database.read(() => sleep(50)), sleep(20).then(list)]);
+  await later;
+  expect(await list()).toEqual(["later"]);
+});
+
 describe.each(DIALECTS)("on %s", (dialect) => {
   test("any text comes back as it was, and is found by itself", async () => {
     const { database } = openNotes(await newDatabase(dialect));

@@ -1,6 +1,6 @@
 import type { Dialect as Driver, Kysely } from "kysely";
 import type { Problem } from "../problems.js";
-import type { Dialect } from "../types.js";
+import type { Dialect, Work } from "../types.js";
 
 export type Mode = "read" | "write";
 
@@ -17,6 +17,10 @@ export interface Engine {
   cannotConnect: Problem;
   /** Whether the database that is open has been deleted or replaced, so that writes would be lost. */
   isGone(): boolean;
+  /** Keeps one connection for a job, which gets a Kysely that uses only that connection. */
+  reserve<Result>(db: Kysely<unknown>, job: Work<unknown, Result>): Promise<Result>;
+  /** Throws if its caller is inside a transaction, for an engine that can run only one at a time. */
+  refuseNested?(): void;
   begin(db: Kysely<unknown>, mode: Mode): Promise<void>;
   /** Keeps other writers who name this lock waiting until the transaction ends. */
   lock(db: Kysely<unknown>, name: string): Promise<void>;

@@ -42,6 +42,7 @@ export function postgresEngine(url: string): Engine {
     label: "The PostgreSQL database",
     cannotConnect: "rejected",
     driver: new PostgresDialect({ pool: () => openPool(url) }),
+    reserve: (db, job) => db.connection().execute(job),
     async begin(db, mode) {
       await sql.raw(BEGIN[mode]).execute(db);
     },

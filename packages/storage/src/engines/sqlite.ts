@@ -1,8 +1,10 @@
 import { type BigIntStats, statSync } from "node:fs";
-import { type Kysely, SqliteDialect, sql } from "kysely";
+import { type Kysely, sql } from "kysely";
 import type { Engine } from "./engine.js";
+import { sqliteAccess } from "./sqlite-dialect.js";
 import { corruption, diagnoseSqlite, refusedCommit } from "./sqlite-errors.js";
 import { isFolderReadOnly, openFile } from "./sqlite-file.js";
+import { trackTurn } from "./sqlite-turn.js";
 
 // Checking reads the whole file, which past this size would hold up the first write.
 const MAX_CHECKED_BYTES = 64 * 1024 * 1024;
@@ -14,18 +16,20 @@ export function sqliteEngine(file: string): Engine {
   let opened: bigint | undefined;
   const stats = (): BigIntStats | undefined =>
     statSync(file, { bigint: true, throwIfNoEntry: false });
+  const turn = trackTurn();
+  const { driver, direct } = sqliteAccess(async () => {
+    const database = openFile(file, () => isChecked && !damage);
+    opened = stats()?.ino;
+    return database;
+  });
 
   return {
     dialect: "sqlite",
     label: `The database ${file}`,
     cannotConnect: "refused",
-    driver: new SqliteDialect({
-      async database() {
-        const database = openFile(file, () => isChecked && !damage);
-        opened = stats()?.ino;
-        return database;
-      },
-    }),
+    driver,
+    reserve: (db, job) => db.connection().execute(() => turn.take(() => job(direct))),
+    refuseNested: turn.refuseNested,
     isGone: () => opened !== undefined && stats()?.ino !== opened,
     async begin(db, mode) {
       isOpen = true;
