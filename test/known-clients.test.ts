@@ -1,12 +1,14 @@
 // The table of clients, through each way of using Sluice.
 import { createSluice, defineTool } from "../packages/kit/src/index.js";
-import { withOutputControl } from "../packages/output/src/index.js";
+import { createMemoryStore, withOutputControl } from "../packages/output/src/index.js";
 import { wrapTransport } from "../packages/proxy/src/index.js";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { describe, expect, test } from "vitest";
-import { bytesOf, callsIn, texts } from "./helpers.js";
+import { bytesOf, callsIn, openClient, texts } from "./helpers.js";
 
 const TEXTS = {
   wide: `${" ".repeat(90)}key: value\n`.repeat(650),
@@ -41,6 +43,18 @@ async function callAs(clientName, host, options = {}) {
   return (name, args = {}) => client.callTool({ name, arguments: args });
 }
 
+async function callStateless(host, options = {}) {
+  const store = createMemoryStore();
+  async function fetch(url, init) {
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+    const server = new McpServer({ name: "test", version: "0" });
+    await server.connect(HOSTS[host](server, transport, { store, ...options }));
+    return transport.handleRequest(new Request(url, init));
+  }
+  const transport = new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mcp"), { fetch });
+  return (await openClient(transport)).call;
+}
+
 describe.each(Object.keys(HOSTS))("%s", (host) => {
   test("fits the default page to the client, and lets any given budget win", async () => {
     const size = async (client, args = {}, options = {}) => {
@@ -52,6 +66,19 @@ describe.each(Object.keys(HOSTS))("%s", (host) => {
     expect(await size("another")).toBe(51);
     expect(await size("codex-mcp-client", { max_output_bytes: 60_000 })).toBe(60);
     expect(await size("codex-mcp-client", {}, { maxBytes: 60_000 })).toBe(60);
+  });
+
+  test("fits the page to every known client where stateless HTTP hides the name", async () => {
+    const size = async (args = {}, options = {}) => {
+      const call = await callStateless(host, options);
+      const page = await call("read_result", { ...callsIn(await call("wide")).at(-1), ...args });
+      return Math.round(bytesOf(page) / 1000);
+    };
+    expect(await size()).toBe(36);
+    expect(await size({ max_output_bytes: 60_000 })).toBe(60);
+    expect(await size({}, { maxBytes: 60_000 })).toBe(60);
+    const tall = await (await callStateless(host))("tall");
+    expect(texts(tall).join("\n").split("\n").length).toBeLessThan(2000);
   });
 
   test("counts lines for opencode", async () => {

@@ -1,7 +1,7 @@
 // What every tool's runner is given, and what it gives back.
 import type { FailureHandler } from "@mcp-sluice/failure";
 import type { Fields } from "@mcp-sluice/internal/json";
-import { isRemote } from "@mcp-sluice/internal/mcp";
+import { assumedClientName, isRemote } from "@mcp-sluice/internal/mcp";
 import { type Answer, type CallOptions, forCaller } from "@mcp-sluice/output/private";
 import type { Limiter } from "@mcp-sluice/reliability";
 import type { Caller } from "./caller.js";
@@ -35,8 +35,10 @@ export function optionsFor(
   owner: string | undefined,
   defaults: CallOptions,
 ): CallOptions {
-  const { signal, clientName, host } = context;
+  const { signal, host } = context;
+  const remote = isRemote(host);
+  const clientName = assumedClientName(context.clientName, remote);
   // On Node 20, Object.assign copies an object several times faster than a spread that adds keys.
-  const options = Object.assign({ signal, clientName, isLocal: !isRemote(host) }, defaults);
+  const options = Object.assign({ signal, clientName, isLocal: !remote }, defaults);
   return owner === undefined ? options : forCaller(options, owner);
 }

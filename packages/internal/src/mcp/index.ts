@@ -20,7 +20,7 @@ export { type Auth, isAuth, isRemote, ownerOf } from "./caller.js";
 export { readErrorResult } from "./error-result.js";
 export { interceptConnections, type Link, type Transport } from "./intercept.js";
 export { interceptTools, type ToolLayer, toolInterceptor } from "./intercept-tools.js";
-export { knownClient } from "./known-clients.js";
+export { assumedClientName, knownClient } from "./known-clients.js";
 export {
   cancellation,
   cancelledId,

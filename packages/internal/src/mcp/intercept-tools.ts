@@ -5,6 +5,7 @@ import { type Fields, fieldsOf, isRecord } from "../json/fields.js";
 import { isRemote, ownerOfRequest } from "./caller.js";
 import { type ListedTool, listAllPages, readListedTool, type Tools, toolsOf } from "./catalog.js";
 import { clientOf, serverNameIn } from "./client.js";
+import { assumedClientName } from "./known-clients.js";
 import { type Interceptor, intercept, type Link, type Transport } from "./intercept.js";
 import { cancelledId, errorFor, isRequest, metaOf, RPC_ERROR } from "./messages.js";
 import { trackQuestions } from "./questions.js";
@@ -128,13 +129,14 @@ export function toolInterceptor(
       askServer,
     );
     const client = clientOf(request, initializeParams);
+    const remote = isRemote(extra);
     const call: ToolCall = {
       name: String(params.name),
       args: params.arguments,
-      client,
+      client: { ...client, name: assumedClientName(client.name, remote) },
       serverName: () => serverName,
       owner: ownerOfRequest(extra),
-      remote: isRemote(extra),
+      remote,
       signal,
       tools: () => currentTools(exchange),
       freshTools() {

@@ -13,6 +13,8 @@ interface KnownClient {
   hasShell?: boolean;
 }
 
+const UNNAMED = "an unnamed client over HTTP";
+
 const KNOWN_CLIENTS = new Map<string | undefined, KnownClient>([
   ["claude-code", { page: { bytes: 48_000 }, shownOfLonger: 2000, hasShell: true }],
   [
@@ -24,8 +26,15 @@ const KNOWN_CLIENTS = new Map<string | undefined, KnownClient>([
     { page: { bytes: 36_000 }, shownOfLonger: 40_000, needsObject: true, hasShell: true },
   ],
   ["opencode", { page: { bytes: 48_000, lines: 1950 }, shownOfLonger: 51_200, hasShell: true }],
+  // It may be any of those above, so its page must fit them all.
+  [UNNAMED, { page: { bytes: 36_000, lines: 1950 } }],
 ]);
 
 export function knownClient(name: string | undefined): KnownClient {
   return KNOWN_CLIENTS.get(name) ?? {};
+}
+
+/** Before revision 2026-07-28, a stateless HTTP server gets no client's name with a call. */
+export function assumedClientName(name: string | undefined, isRemote: boolean): string | undefined {
+  return name ?? (isRemote ? UNNAMED : undefined);
 }
