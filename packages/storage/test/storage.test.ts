@@ -65,7 +65,7 @@ test("on SQLite, a transaction inside another is refused, but one beside or afte
   for (const inner of [list, () => add("a"), () => storage.check()]) {
     await expect(database.read(inner)).rejects.toThrow("cannot begin inside another");
   }
-  let later;
+  let later: Promise<unknown> | undefined;
   await database.read(async () => {
     later = sleep(10).then(() => add("later"));
   });
