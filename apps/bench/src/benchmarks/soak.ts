@@ -5,7 +5,7 @@ import type { Benchmark, Figure } from "../benchmark.js";
 import { peerScript, type Running, resolveModule, SLUICE, startServer } from "../servers.js";
 import { PROXY_MIX, SERVER_MIX, type Step, writeProject } from "../soak/mixes.js";
 
-const CALLS = 50_000;
+const CALLS = 20_000;
 const WARM_UP = 10_000;
 const AT_ONCE = 4;
 

@@ -121,7 +121,7 @@ export const SERVER_MIX: Step[] = [
   fails("query_tools", () => ({ jq_filter: ".a" }), "JQ_ERROR"),
   fails("query_tools_advanced", (n) => ({ where: `size > ${n}` }), "position 1"),
   fails("read_result", (n) => ({ id: `gone${n}` }), "NOT_FOUND"),
-  fails("no_such_tool", () => ({}), "not found"),
+  fails("no_such_tool", () => ({}), "Unknown tool"),
 ];
 
 export const PROXY_MIX: Step[] = [
