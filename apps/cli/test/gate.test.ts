@@ -359,6 +359,8 @@ test("after init, a later project is checked, even in a step that a manager shar
   const project = nodeProject({ ".lintstagedrc": '{ "*.js": "eslint" }' });
   run(project, "init");
   install(project, { eslint: "exit 1" });
+  // This stands for the manager's hook, without which nothing is left to the manager.
+  writeFileSync(join(project.root, ".git/hooks/pre-commit"), "#!/bin/sh\n", { mode: 0o755 });
   project.stage({
     "web/package.json": { scripts: { lint: "! grep -H BAD a.txt" } },
     "web/a.txt": "BAD",

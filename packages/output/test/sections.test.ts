@@ -159,6 +159,13 @@ describe("an HTML page", () => {
     expect(texts(await ask({ jq_filter: ".tables[0] | map(.Cost) | add" }))[0]).toBe("1204");
   });
 
+  test("has no note of words round its data", async () => {
+    const { notice } = await stored(
+      `<!doctype html><body>\n${repeat(400, (n) => `<p>Part ${n}.</p>\n`)}</body>`,
+    );
+    expect(notice).not.toContain("Round the data");
+  });
+
   test("is searched as HTML when only its markup matches", async () => {
     const [, id] = /\(id (\w+)\)/.exec(
       texts(await filterOutput(page, { grep: "const hidden" }))[0],

@@ -4,9 +4,6 @@ import { lineAt, trackFences } from "@mcp-sluice/internal/text";
 // Servers put a few sentences round their tags, such as a warning that the data is untrusted.
 const MAX_TEXT_AROUND = 1000;
 
-// These are parts of a page, and two of its paragraphs are no pair.
-const OF_A_PAGE = /^(?:html|head|body|div|p|li|tr)$/i;
-
 const FENCE_LINE = /^(?:```|~~~).*\r?\n?/gm;
 
 export interface Wrapped {
@@ -26,7 +23,7 @@ export function findTagged(text: string): Wrapped | undefined {
     const opening = new RegExp(`^<${name}(?: [^<>\\n]*)?>`, "m").exec(head);
     const start = opening ? opening.index + opening[0].length : Infinity;
     const end = from + index;
-    if (!opening || start > end || OF_A_PAGE.test(name ?? "")) continue;
+    if (!opening || start > end || /^(?:html|head|body)$/i.test(name ?? "")) continue;
     return wrapped(text, start, end, [
       text.slice(0, opening.index),
       text.slice(end + closing.length),

@@ -59,9 +59,7 @@ export function createFileStore(folder: string, limits: StoreLimits = {}): Resul
     const file = await openResult(folder, owner, id);
     const isFresh = file && Date.now() - file.storedAt <= maxAgeMs;
     // A folder that cannot be changed can still be read.
-    if ((file && !isFresh) || Date.now() - sweptAt > SWEEP_INTERVAL_MS) {
-      await sweep().catch(() => {});
-    }
+    if (!isFresh || Date.now() - sweptAt > SWEEP_INTERVAL_MS) await sweep().catch(() => {});
     return isFresh ? file : undefined;
   }
 

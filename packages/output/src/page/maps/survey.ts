@@ -97,10 +97,6 @@ interface TextMap extends Room {
 
 function mapOfText(result: TextResult, { notes, params, unstored }: MapRequest): TextMap {
   const { text } = result;
-  const warning = noteOnOutside(
-    findTagged(text)?.outside.filter((part) => !/^\s*<[?!]/.test(part)) ?? [],
-  );
-  if (warning) notes.add(warning);
   const titled = (room: Room, map: Mapped, sentence: string): TextMap => ({
     ...room,
     drawing: (subject) => map(`${subject} ${sentence}`, !unstored),
@@ -108,6 +104,10 @@ function mapOfText(result: TextResult, { notes, params, unstored }: MapRequest):
 
   const found = params.read_as === "text" ? undefined : dataOfText(result, notes);
   const page = found?.reading.readable === undefined ? undefined : markdownOf(result, notes);
+  // Two paragraphs of a page can look like a pair of tags round its middle.
+  const outside = findTagged(text)?.outside.filter((part) => !/^\s*<[?!]/.test(part)) ?? [];
+  const warning = /^\s*<(?:!doctype|html)/i.test(text) ? undefined : noteOnOutside(outside);
+  if (warning) notes.add(warning);
   // The lines of a page's markdown exist only for a result that can be read back.
   if (found && page && !unstored) {
     const sentence = `is HTML, which grep, section and query read as ${countLines(page.text)} lines of markdown.`;
