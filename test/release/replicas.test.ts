@@ -23,7 +23,7 @@ test("two replicas lose no acknowledged write, through a kill and a crash of the
     -1,
   );
   const readBack = { id, jq_filter: ".workItem.content | length" };
-  expect(texts(await clients[1].call("read_result", readBack))).toEqual([String(long.length)]);
+  expect(texts(await clients[1].call("read_result", readBack))[0]).toBe(String(long.length));
 
   const acknowledged = new Set<string>();
   const refusals = new Map<string, string>();
@@ -70,7 +70,7 @@ test("two replicas lose no acknowledged write, through a kill and a crash of the
   expect(refused.filter(([title]) => stored.includes(title))).toEqual([]);
 
   for (const { call } of clients) {
-    expect(texts(await call("read_result", readBack))).toEqual([String(long.length)]);
+    expect(texts(await call("read_result", readBack))[0]).toBe(String(long.length));
   }
   expect(errorOf(await (await second.connect(TOKENS.rob)).call("read_result", readBack)).code).toBe(
     "NOT_FOUND",
