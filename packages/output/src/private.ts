@@ -2,7 +2,7 @@
 export { answerTyped } from "./answer-typed.js";
 export { type Answer, toResult } from "./contract/answer.js";
 export { forClient } from "./contract/for-client.js";
-export { anyGiven, type CallParams, splitArguments } from "./contract/params.js";
+export { anyGiven, type CallParams, READER_NAMES, splitArguments } from "./contract/params.js";
 export type { CallOptions } from "./contract/options.js";
 export { sizeOf } from "./result/size.js";
 export { answerError } from "./filter-error.js";

@@ -426,7 +426,9 @@ describe("other kinds of data", () => {
     ],
     ["[('a', array([1], dtype=int32))]", [["a", "array([1], dtype=int32)"]]],
     [
-      "[(datetime.datetime(2025, 9, 1, 1, 0, tzinfo=datetime.timezone(datetime.timedelta(days=-1, seconds=68400))), datetime.datetime(2025, 10, 1, 1, 0, tzinfo=zoneinfo.ZoneInfo(key='Europe/Paris')), Timestamp('2025-01-01 01:00:00+0100', tz='CET'))]",
+      "[(datetime.datetime(2025, 9, 1, 1, 0, tzinfo=datetime.timezone(datetime.timedelta(days=-1, seconds=68400))), " +
+        "datetime.datetime(2025, 10, 1, 1, 0, tzinfo=zoneinfo.ZoneInfo(key='Europe/Paris')), " +
+        "Timestamp('2025-01-01 01:00:00+0100', tz='CET'))]",
       [["2025-09-01T06:00:00Z", "2025-09-30T23:00:00Z", "2025-01-01T00:00:00Z"]],
     ],
     [

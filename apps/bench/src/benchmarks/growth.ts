@@ -1,4 +1,5 @@
 import { filterOutput } from "@mcp-sluice/output";
+import { READER_NAMES } from "@mcp-sluice/output/private";
 import type { Benchmark } from "../benchmark.js";
 import { expectAnswer, timeOf } from "../measure.js";
 import { type OddText, oddTexts } from "../odd-texts.js";
@@ -9,25 +10,11 @@ const [SHORT, LONG] = [25_000, 200_000];
 // Below this, a time says more about the machine than about the text.
 const LEAST_MS = 5;
 
-const READERS = [
-  "data",
-  "json",
-  "jsonl",
-  "python",
-  "table",
-  "tsv",
-  "csv",
-  "yaml",
-  "toml",
-  "xml",
-  "html",
-  "log",
-] as const;
 const WAYS = [
   {},
   { jq_filter: "length" },
   { section: "1" },
-  ...READERS.map((read_as) => ({ read_as, jq_filter: "length" })),
+  ...(["data", ...READER_NAMES] as const).map((read_as) => ({ read_as, jq_filter: "length" })),
 ];
 
 export const growth: Benchmark = {

@@ -6,8 +6,8 @@ import type { Label, Place, Seen } from "./tally.js";
 // Something is rare if it was seen this many times less often than its kind usually is.
 const RARE = 10;
 const FAR_OUT = 8;
-const MAX_TUPLE = 6;
-const MAX_STRANGERS = 10;
+const SHORT_LIST = 6;
+const FEW_STRANGERS = 10;
 
 const NOT_AN_AMOUNT =
   /(?:^|[\W_])(?:year|lat|lon|lng|latitude|longitude|coordinates|zip|port|status|line)$/i;
@@ -42,13 +42,13 @@ export function rareAmong(values: Counted[]): Counted[] {
 /** The few texts that report a failure among others that do not, or that are words among figures. */
 export function strangersAt({ labels, kept, types }: Place): Counted[] {
   // Once it had too many to keep, the ones that it has are not all.
-  if ((kept?.strangers ?? 0) > MAX_STRANGERS) return [];
+  if ((kept?.strangers ?? 0) > FEW_STRANGERS) return [];
   const values = byCount(labels ?? kept?.labels);
   const tests = labels || kept?.areFigures ? [soundsAlarm, isWord] : [soundsAlarm];
   const found = tests.flatMap((test) => {
     const matching = values.filter(({ value }) => typeof value === "string" && test(value));
     const count = matching.reduce((sum, each) => sum + each.count, 0);
-    return count <= MAX_STRANGERS && isRare(count * 2, types.string.count) ? matching : [];
+    return count <= FEW_STRANGERS && isRare(count * 2, types.string.count) ? matching : [];
   });
   return [...new Set(found)];
 }
@@ -66,7 +66,7 @@ export function lacking({ parent, key, count, isPosition }: Place): Seen {
 export function sumAt(place: Place): number | undefined {
   const { key, parent, numberRange, types, isPosition } = place;
   const sum = place.sum + place.lost;
-  if (isInTuple(place)) return undefined;
+  if (isInShortList(place)) return undefined;
   const name = (isPosition ? undefined : key) ?? parent?.key ?? "";
   if (!numberRange || types.number.count < 2 || isIdName(name) || NOT_AN_AMOUNT.test(name)) {
     return undefined;
@@ -78,10 +78,10 @@ export function sumAt(place: Place): number | undefined {
 }
 
 /** In short lists that all have one length, such as coordinates, each position means something else. */
-export function isInTuple({ key, parent }: Place): boolean {
+export function isInShortList({ key, parent }: Place): boolean {
   const { min, max } = parent?.sizes ?? {};
   const length = key === undefined && min?.value === max?.value ? (max?.value ?? 0) : 0;
-  return length > 1 && length <= MAX_TUPLE;
+  return length > 1 && length <= SHORT_LIST;
 }
 
 /** Whether the least or the greatest number lies many standard deviations from the mean. */

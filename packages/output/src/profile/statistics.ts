@@ -21,22 +21,21 @@ const MAX_QUOTED_LENGTH = 80;
 export function describeFields(rows: JsonValue[]): JsonObject {
   const { items } = tally(rows, Infinity);
   if (!items) return {};
-  const fields = [...items.fields].map(
-    ([key, place]) =>
-      [place.isPosition ? `[${place.key}]` : key, factsOf(place, items.count)] as const,
+  const fields = [...items.fields.values()].map(
+    (place) => [keyOf(place), factsOf(place, items.count)] as const,
   );
   const hasOthers = items.types.object.count < items.count;
   return objectOf([...fields, ...(hasOthers ? [[".", ownFacts(items)] as const] : [])]);
 }
 
+function keyOf({ key = "", isPosition }: Place): string {
+  return isPosition ? `[${key}]` : key;
+}
+
 function factsOf(place: Place, holders: number): JsonObject {
   const { count, fields, items } = place;
-  const inner = [...fields].map(
-    ([key, field]) =>
-      [
-        field.isPosition ? `[${field.key}]` : key,
-        factsOf(field, field.count + lacking(field).count),
-      ] as const,
+  const inner = [...fields.values()].map(
+    (field) => [keyOf(field), factsOf(field, field.count + lacking(field).count)] as const,
   );
   const missing = lacking(place);
   const { type = null, ...own } = ownFacts(place);

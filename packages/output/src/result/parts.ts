@@ -85,3 +85,6 @@ export function partAt(
   if (!isContainer(value)) return undefined;
   return partAt((Array.isArray(value) ? value : Object.values(value))[step], rest);
 }
+
+/** A value with more long strings than this is data, and is not mapped or searched as texts. */
+export const MAX_MAIN_STRINGS = 6;

@@ -13,6 +13,7 @@ import { textResult, valueResult } from "../result/create.js";
 import {
   childrenOf,
   LONG_STRING,
+  MAX_MAIN_STRINGS,
   mainStrings,
   type Part,
   stringsIn,
@@ -26,7 +27,6 @@ import { AS_MARKDOWN } from "./read-as.js";
 import type { Request } from "./request.js";
 import { type Locate, locatorFor } from "./to-store.js";
 
-const MAX_MAIN_STRINGS = 6;
 const BYTES_A_TOKEN = 4;
 const SHOWN_OF_LONG_STRING = 60;
 

@@ -2,14 +2,13 @@ import { ToolError } from "@mcp-sluice/internal/errors";
 import { cutToCharacters, nearestName } from "@mcp-sluice/internal/text";
 import { textResult } from "../result/create.js";
 import { linesOf } from "../result/lines.js";
-import { mainStrings } from "../result/parts.js";
+import { MAX_MAIN_STRINGS, mainStrings } from "../result/parts.js";
 import type { TextResult } from "../result/result.js";
 import { findSections, type Found } from "../text/find-sections.js";
 import { type Draft, searchedIn } from "./draft.js";
 import type { Request } from "./request.js";
 import { idOf } from "./to-store.js";
 
-const MAX_STRINGS = 6;
 const MAX_CHOICES = 12;
 const MAX_TITLE = 80;
 
@@ -19,7 +18,7 @@ export function section(draft: Draft, request: Request): Draft {
   if (!wanted) return draft;
   const { result } = draft;
   const searched = searchedIn(draft, request);
-  const strings = typeof searched === "string" ? [] : mainStrings(searched, MAX_STRINGS);
+  const strings = typeof searched === "string" ? [] : mainStrings(searched, MAX_MAIN_STRINGS);
   const texts =
     strings.length > 0 ? strings.map((part) => result.stringAt(part)) : [result.asText()];
   const found = texts.flatMap((text) =>

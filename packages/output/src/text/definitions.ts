@@ -2,6 +2,7 @@
 import { trackFences } from "@mcp-sluice/internal/text";
 import { onFirstUse } from "../contract/library.js";
 import { blockLength, indentOf } from "./indentation.js";
+import { anyOf } from "./logs/signals.js";
 import type { Section } from "./section.js";
 
 const MAX_LENGTH = 4 * 1024 * 1024;
@@ -19,7 +20,11 @@ const SIGNS: Record<string, RegExp> = {
   rs: /^\s*(?:pub(?:\(\w+\))? |async )*(?:fn \w|impl[ <]|let mut |use \w+::|#\[)/,
   kt: /^\s*(?:\w+ ){0,3}(?:fun|val) \w|^\s+(?:\w+ ){0,3}func \w/,
   php: /\$this->|^<\?php|function \w+\(\$/,
-  ts: /\bfunction\*?(?: [\w$]+)? ?\((?!\$)|=> [{(]|[!=]==|^\s*(?:export |declare |interface \w|type \w+ = |\w+\??: .*;$|(?:const|let|var) [\w$]+ = |import .* from )/,
+  ts: anyOf(
+    /\bfunction\*?(?: [\w$]+)? ?\((?!\$)|=> [{(]|[!=]==/,
+    /^\s*(?:export |declare |interface \w|type \w+ = |\w+\??: .*;$)/,
+    /^\s*(?:(?:const|let|var) [\w$]+ = |import .* from )/,
+  ),
   cpp: /^\s*(?:(?:public|private|protected|static) [\w<>[\], ]+ \w+ ?[(;=]|# *(?:include|define|ifn?def)\b|(?:void|int|char|struct|typedef) )/,
   pl: /^\s*(?:sub \w+|my [$@%(]|use (?:strict|warnings))/,
   sh: /^\s*(?:fi|done|esac)$/,

@@ -30,7 +30,8 @@ export function changesSince(
   if (!earlier || unreadable) return undefined;
   const length = result.text?.length ?? sizeOf(result.value(), earlier.length * ALIKE);
   if (length > earlier.length * ALIKE || length * ALIKE < earlier.length) return undefined;
-  const changes = compare(earlier.read(), result, MAX_MOVES, meter);
+  const before = earlier.read();
+  const changes = compare(before, result, MAX_MOVES, meter);
   if (!changes || !isSmall(changes, length)) return undefined;
 
   const since = `since the last result, ${earlier.id}`;
@@ -38,7 +39,7 @@ export function changesSince(
   const counts =
     changes.type === "data" ? countChangedRows(changes.data) : countChangedLines(changes);
   if (all.length === 0) {
-    const isSame = earlier.read().serialized() === result.serialized();
+    const isSame = before.serialized() === result.serialized();
     return () => [
       isSame
         ? `Nothing has changed ${since}.`

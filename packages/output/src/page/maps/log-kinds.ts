@@ -36,8 +36,9 @@ export function logMapOf(text: string): Mapped {
   const tally = [...levels]
     .slice(0, MAX_FIELDS)
     .map(([level, count]) => `${level.replace(/\W/g, "").slice(0, 12)}×${count}`);
+  const total = linesIn(kinds);
   const common = [...fields]
-    .filter(([, count]) => count * RARE >= linesIn(kinds))
+    .filter(([, count]) => count * RARE >= total)
     .map(([name]) => name.slice(0, 30));
   const names = ["line", "time", "level", "message", ...common.slice(0, MAX_FIELDS)];
   const facts = [
@@ -47,6 +48,9 @@ export function logMapOf(text: string): Mapped {
   const hint =
     (lastTime || levels.size > 0) && `read_as "log" gives jq rows of ${names.join(", ")}.`;
   const ranked = withRanks(kinds);
+  const allProblems = kinds.filter(isProblem).length;
+  const order = lastTime ? "by first line with its time, and count" : "by first line and count";
+  const heading = `Kinds of line, ${order}${unsorted > 0 ? `, apart from ${unsorted} lines` : ""}:`;
   const rare = kinds.flatMap(rareLinesOf).map((lines) => ({ ...lines, rank: lines.count }));
   const length = kinds.length <= FEW * 2 ? MAX_MESSAGE_OF_FEW : MAX_MESSAGE;
 
@@ -68,10 +72,10 @@ export function logMapOf(text: string): Mapped {
       ],
     );
     const listed = linesForBest(ranked, less(usual, [...opening, ...odd]), (chosen) => {
-      const problems = kinds.filter(isProblem).length - chosen.filter(isProblem).length;
+      const problems = allProblems - chosen.filter(isProblem).length;
       const left = `(${kinds.length - chosen.length} more kinds, ${problems} of them warnings or errors${isStored ? "; stats_only lists all" : ""})`;
       return [
-        `Kinds of line, by first line${lastTime ? " with its time, and count" : " and count"}${unsorted > 0 ? `, apart from ${unsorted} lines` : ""}:`,
+        heading,
         ...chosen.map((kind) =>
           lineOf(
             kind,

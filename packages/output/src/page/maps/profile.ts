@@ -3,7 +3,7 @@
 import type { JsonValue } from "@mcp-sluice/internal/json";
 import { type Budget, isWithin } from "../../contract/budget.js";
 import { type Detail, describe, oddness } from "../../profile/describe.js";
-import { byCount, isInTuple } from "../../profile/findings.js";
+import { byCount, isInShortList } from "../../profile/findings.js";
 import { isIdName, pathOf, rowsAbove, stepTo } from "../../profile/paths.js";
 import { spelt } from "../../profile/spelt.js";
 import { soundsAlarm } from "../../profile/strangers.js";
@@ -128,7 +128,7 @@ function byInterest(places: Place[]): Place[] {
     const isRepeat = repeatsEarlier(place, patterns);
     const isPlumbing = isIdName(key) || textRange?.max.includes("://") || isRepeat;
     const kind =
-      isPlumbing || isInTuple(place) ? 1 : isCategory || numberRange ? 4 : sizes ? 1.5 : 2;
+      isPlumbing || isInShortList(place) ? 1 : isCategory || numberRange ? 4 : sizes ? 1.5 : 2;
     return (
       (kind + Number(Boolean(numberRange) && AMOUNT.test(key ?? ""))) /
       (1 + depthOf(place, rowsAbove(place)) / 10)

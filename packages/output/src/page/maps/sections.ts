@@ -37,9 +37,9 @@ export function sectionMapOf(result: TextResult, isPage = false): Mapped {
   const titled = new Set(sections.map(({ line }) => line));
 
   return (title, isStored) => (usual, most) => {
-    // Every file is named, since nothing else tells a reader that it is there.
     // A thin sample of very many sections only shows what they are like, and a few do that as well.
     const isSample = kind !== "diff" && kind !== "tree" && all.length > MANY_SECTIONS;
+    // Every file is named, since nothing else tells a reader that it is there.
     const namesAll = kind === "files" || (kind === "diff" && all.length <= FEW_FILES);
     const budget = namesAll ? most : scale(usual, isSample ? 2 / 3 : 1);
     const opening = [`${title}${totalsOf(structure)}`];
@@ -60,11 +60,12 @@ export function sectionMapOf(result: TextResult, isPage = false): Mapped {
       before,
       less(budget, [...opening, ...reports, ...ending]),
       (chosen) => [
-        `${kind === "tree" ? "Some" : chosen.length < all.length ? `${chosen.length} of ${all.length}` : "Its"} ${NAMES[kind] ?? "headings"}${kind === "diff" && chosen.length < all.length ? " (new, deleted or most changed)" : ""}, by line${isStored ? "; section gives any one" : ""}:`,
+        `${whichOf(kind, chosen.length, all.length)}, by line${isStored ? "; section gives any one" : ""}:`,
         ...chosen.map((each) =>
           quoted(
             `${each.line}|`,
-            shortTitle(each.title, kind),
+            // Of a long path, the end says the most.
+            kind === "diff" ? endOf(each.title, MAX_TITLE) : each.title,
             kind === "files" ? MAX_QUOTED : MAX_TITLE,
           ),
         ),
@@ -106,11 +107,16 @@ function withBranches(headings: readonly Branch[], text: string): Branch[] {
   );
 }
 
-/** Of a long path, the end says the most. */
-function shortTitle(title: string, kind: Structure["kind"]): string {
-  return kind === "diff" && title.length > MAX_TITLE
-    ? `…${title.slice(1 - MAX_TITLE).toWellFormed()}`
-    : title;
+/** Such as "Its headings" or "9 of 108 headings". */
+function whichOf(kind: Structure["kind"], shown: number, total: number): string {
+  const name = NAMES[kind] ?? "headings";
+  if (kind === "tree") return `Some ${name}`;
+  if (shown === total) return `Its ${name}`;
+  return `${shown} of ${total} ${name}${kind === "diff" ? " (new, deleted or most changed)" : ""}`;
+}
+
+function endOf(text: string, maxLength: number): string {
+  return text.length > maxLength ? `…${text.slice(1 - maxLength).toWellFormed()}` : text;
 }
 
 function totalsOf(structure: Structure): string {
@@ -135,11 +141,11 @@ function notableLines(text: string): Record<"errors" | "last", Ranked[]> {
       last.shift();
     }
   }
-  const ending = last.map((line) => {
-    const isLong = line.text.length > MAX_QUOTED;
-    const kept = isLong ? `…${line.text.slice(1 - MAX_QUOTED).toWellFormed()}` : line.text;
-    return { ...line, text: kept, rank: -line.number };
-  });
+  const ending = last.map((line) => ({
+    ...line,
+    text: endOf(line.text, MAX_QUOTED),
+    rank: -line.number,
+  }));
   return {
     errors:
       errors.length > MAX_ERRORS ? [] : errors.map((line) => ({ ...line, rank: line.number })),

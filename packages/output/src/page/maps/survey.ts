@@ -2,7 +2,7 @@
 import { isJsonObject, type JsonValue, objectOf, stringifyJson } from "@mcp-sluice/internal/json";
 import { base64Runs, countLines } from "@mcp-sluice/internal/text";
 import { type Budget, isWithin, scale } from "../../contract/budget.js";
-import { mainStrings, type Part, partId } from "../../result/parts.js";
+import { MAX_MAIN_STRINGS, mainStrings, type Part, partId } from "../../result/parts.js";
 import { dataOfText, markdownOf } from "../../result/reading-of.js";
 import type { TextResult } from "../../result/result.js";
 import { findTagged, noteOnOutside } from "../../result/wrapper.js";
@@ -14,7 +14,6 @@ import { isRepetitive, logMapOf } from "./log-kinds.js";
 import { profileOf } from "./profile.js";
 import { FEW_HEADINGS, pageMapOf, sectionMapOf } from "./sections.js";
 
-const MAX_MAPPED_STRINGS = 6;
 const MAX_LABEL_LENGTH = 100;
 const NOT_BASE64 = /[^\w+/=\r\n-]/;
 
@@ -51,7 +50,7 @@ interface Survey extends Room {
 
 export function survey({ result, value }: Content, request: MapRequest): Survey {
   if (request.unreadable) return { ...ROOMS.text, draw: () => [] };
-  const parts = mainStrings(value, MAX_MAPPED_STRINGS, typeof value === "string" ? 1 : undefined);
+  const parts = mainStrings(value, MAX_MAIN_STRINGS, typeof value === "string" ? 1 : undefined);
   // A value with no main string is data, and so is one whose main strings are only base64.
   if (parts.every(isBase64)) return { ...ROOMS.data, draw: profileOrNone(value) };
 

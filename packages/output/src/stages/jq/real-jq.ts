@@ -2,6 +2,7 @@
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { type JsonValue, MAX_DEPTH, parseAsWritten } from "@mcp-sluice/internal/json";
 import { JQ_TIME_LIMIT_MS, MAX_FILTER_BYTES, serialize } from "../../contract/limits.js";
+import { COUNTS, SUMS } from "./tallies.js";
 
 const LIMITS = {
   time: `ran past the time limit of ${JQ_TIME_LIMIT_MS / 1000} s`,
@@ -12,9 +13,9 @@ const LIMITS = {
 
 export const TALLY = /\b(?:count|sum)_by\b/;
 const TALLIES = [
-  "def count_by(f): map(f) | group_by(.) | map({key: .[0], count: length}) | sort_by(-.count);",
+  `def count_by(f): map(f) | ${COUNTS};`,
   'def __amount: if type == "string" then error("sum_by got the text \\(tojson). Convert it with tonumber.") end;',
-  "def sum_by(f; g): map({key: f, n: (g | __amount)}) | group_by(.key) | map({key: .[0].key, sum: (map(.n) | add // 0)}) | sort_by(-.sum); ",
+  `def sum_by(f; g): map({key: f, n: (g | __amount)}) | ${SUMS}; `,
 ].join(" ");
 
 // What jq prints in place of a value that is too deep for it.

@@ -57,8 +57,13 @@ const NUMBERS: Record<string, string> = {
   60: "FATAL",
 };
 
-const ACCESS =
-  /^(?<ip>\S+) \S+ (?<user>\S+) \[(?<time>[^\]]+)\] "(?<message>(?<method>[A-Z]+) (?<path>\S+)[^"]*|[^"]*)" (?<status>\d{3}) (?<bytes>\S+)(?: "(?<referer>[^"]*)" "(?<agent>[^"]*)")?/;
+const ACCESS = new RegExp(
+  [
+    String.raw`^(?<ip>\S+) \S+ (?<user>\S+) \[(?<time>[^\]]+)\]`,
+    String.raw`"(?<message>(?<method>[A-Z]+) (?<path>\S+)[^"]*|[^"]*)"`,
+    String.raw`(?<status>\d{3}) (?<bytes>\S+)(?: "(?<referer>[^"]*)" "(?<agent>[^"]*)")?`,
+  ].join(" "),
+);
 const PAIR = /([\w.@-]+)=("(?:[^"\\]|\\.)*"|\S*)/g;
 const MAX_PAIRS_LINE = 20_000;
 

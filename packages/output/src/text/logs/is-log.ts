@@ -29,7 +29,8 @@ const WORK_VERBS = [
 const TOOL_OUTPUT = anyOf(
   /^(?:\$ |\+{1,3} [a-z]|> \S+@\d|##\[|::\w+|travis_|#\d+ [\d[A-Z]|Step \d+\/|-{2,}> |==> |Get:\d|remote: |(?:npm|yarn|make)\b.{0,4}[: ])/,
   new RegExp(String.raw`^\s*(?:-- |\* )?(?:${WORK_VERBS})(?:ing|ed)\b(?!.*[a-z][.,:]$)`),
-  /^\s*(?:(?:not )?ok \d*\s|# Subtest: |duration_ms: |[✓✔√✖✗✕●]|(?:--- )?(?:PASS|FAIL|SKIP)\b|=== RUN|\[ *(?:\d+%|\d+\/\d+|OK|RUN) *\]|Setting up |Requirement already|Successfully )/,
+  /^\s*(?:(?:not )?ok \d*\s|# Subtest: |duration_ms: |[✓✔√✖✗✕●]|(?:--- )?(?:PASS|FAIL|SKIP)\b|=== RUN)/,
+  /^\s*(?:\[ *(?:\d+%|\d+\/\d+|OK|RUN) *\]|Setting up |Requirement already|Successfully )/,
   /(?:\.\.\. ?(?:ok|done|yes|no)|\bPASSED|\bFAILED|\[ *\d+%\]|\(\d[\d.]* ?m?s\)|\b(?:in|took) \d[\d.]* ?(?:ms|s|secs?|seconds)\.?)$/,
   /^\s+at \S.*[:(]\d+\)?$|^\s*File ".*", line \d+|^\S+\.\w+:\d+(?::\d+)?: |^(?:[Ww]arning|[Ee]rror|info|warn)\b[: ]|exited with \d|exit code \d/,
 );

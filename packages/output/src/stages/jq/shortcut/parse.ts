@@ -1,4 +1,5 @@
 import { isIntegerKey } from "@mcp-sluice/internal/json";
+import { COUNTS, SUMS } from "../tallies.js";
 import { regexOf } from "./patterns.js";
 import {
   type Arrangement,
@@ -9,6 +10,7 @@ import {
   type Node,
   type Operator,
 } from "./syntax.js";
+import { type Tokens, tokenize } from "./tokens.js";
 
 const MAX_LENGTH = 1000;
 const MAX_GROWTH = 16;
@@ -38,10 +40,6 @@ const BY_KEY = new Map<string, [Arrangement, string]>([
   ["min_by", ["least", "first"]],
   ["max_by", ["greatest", "first"]],
 ]);
-
-// The rest of count_by and of sum_by, as real-jq.ts defines them.
-const COUNTS = "group_by(.) | map({key: .[0], count: length}) | sort_by(-.count)";
-const SUMS = "group_by(.key) | map({key: .[0].key, sum: (map(.n) | add)}) | sort_by(-.sum)";
 
 export interface Plan {
   /** The leading stages of the filter's pipeline that the shortcut can run. */
@@ -239,40 +237,6 @@ function upTo(closing: string, tokens: Tokens): Node {
 
 function pipeOf(parts: Node[]): Node {
   return { type: "pipe", parts };
-}
-
-// `..` and `|=` are tokens only so that they are not taken for `.` and `|`.
-const TOKEN =
-  /[ \t\n]*(\.?[A-Za-z_]\w*|[\d.]*\d[\w.]*|"(?:[^"\\]|\\.)*"|\.\.|\/\/|[=!<>|]=|[^ \t\n]|$)/y;
-
-interface Tokens {
-  /** The next token, or "" at the end. */
-  peek(): string;
-  next(): string;
-  /** Consumes the next token if it is this one. */
-  take(token: string): boolean;
-  expect(token: string): void;
-  /** The text from the next token on. */
-  rest(): string;
-}
-
-function tokenize(text: string): Tokens {
-  let position = 0;
-  const match = (): RegExpExecArray | null => {
-    TOKEN.lastIndex = position;
-    return TOKEN.exec(text);
-  };
-  const peek = (): string => match()?.[1] ?? "";
-  const next = (): string => {
-    const [whole = "", token = ""] = match() ?? [];
-    position += whole.length;
-    return token;
-  };
-  const take = (token: string): boolean => peek() === token && next() === token;
-  const expect = (token: string): void => {
-    if (!take(token)) throw new NeedsRealJq();
-  };
-  return { peek, next, take, expect, rest: () => text.slice(position) };
 }
 
 /** A string without interpolation. */
