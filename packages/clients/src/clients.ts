@@ -4,6 +4,15 @@ import { homedir } from "node:os";
 import { posix, win32 } from "node:path";
 import { ToolError } from "@mcp-sluice/internal/errors";
 import { type Fields, fieldsOf } from "@mcp-sluice/internal/json";
+import {
+  BRACED,
+  CALL_MS,
+  jsonEntry,
+  opencodeEntry,
+  PREFIXED,
+  tomlEntry,
+  type WriteEntry,
+} from "./servers/new-entry.js";
 import type { Path } from "./settings/document.js";
 
 export interface Machine {
@@ -39,6 +48,22 @@ export interface Client {
   variable?: RegExp;
   /** It takes a `~` at the start of a word for the home folder. */
   expandsTilde?: boolean;
+  newServer: NewServer;
+}
+
+/** What `sluice config` must know to print an entry for a client. */
+export interface NewServer {
+  /** The file that the entry goes in, in words for a person. */
+  file: string;
+  entry: WriteEntry;
+  /** That file always belongs to one project, and the client enters no worktrees. */
+  pinsRoot?: true;
+  /** The client cannot pass a variable on, and names no workspace. */
+  standsAlone?: true;
+  /** The name that the client can use for a server. */
+  usableName?: (name: string) => string;
+  /** For a client whose own sessions the history tools can read, but do not by default. */
+  history?: { agent: string; homeVariable: string };
 }
 
 const under = (key: string) => () => [{ path: [key] }];
@@ -59,6 +84,10 @@ export const CLIENTS: readonly Client[] = [
       })),
     ],
     variable: /\$\{(?<name>\w+)(?::-(?<fallback>[^}]*))?\}/g,
+    newServer: {
+      file: ".mcp.json in the project",
+      entry: jsonEntry("mcpServers", BRACED, { type: "stdio" }),
+    },
   },
   {
     name: "claude-desktop",
@@ -67,6 +96,11 @@ export const CLIENTS: readonly Client[] = [
       [apps, ...storeApps].map((folder) => join(folder, "Claude", "claude_desktop_config.json")),
     projectFiles: [],
     tables: under("mcpServers"),
+    newServer: {
+      file: "claude_desktop_config.json (Settings, Developer, Edit Config)",
+      entry: jsonEntry("mcpServers"),
+      standsAlone: true,
+    },
   },
   {
     name: "cursor",
@@ -75,6 +109,10 @@ export const CLIENTS: readonly Client[] = [
     projectFiles: [".cursor/mcp.json"],
     tables: under("mcpServers"),
     variable: EDITOR_VARIABLE,
+    newServer: {
+      file: ".cursor/mcp.json in the project, or ~/.cursor/mcp.json",
+      entry: jsonEntry("mcpServers", PREFIXED),
+    },
   },
   {
     name: "vscode",
@@ -84,6 +122,11 @@ export const CLIENTS: readonly Client[] = [
     tables: under("servers"),
     expandsTilde: true,
     variable: EDITOR_VARIABLE,
+    newServer: {
+      file: ".vscode/mcp.json in the project",
+      entry: jsonEntry("servers", PREFIXED, { type: "stdio" }),
+      pinsRoot: true,
+    },
   },
   {
     name: "codex",
@@ -94,6 +137,11 @@ export const CLIENTS: readonly Client[] = [
     projectFiles: [".codex/config.toml"],
     tables: under("mcp_servers"),
     allowList: "enabled_tools",
+    newServer: {
+      file: "~/.codex/config.toml",
+      entry: tomlEntry,
+      history: { agent: "codex", homeVariable: "CODEX_HOME" },
+    },
   },
   {
     name: "gemini-cli",
@@ -103,6 +151,13 @@ export const CLIENTS: readonly Client[] = [
     tables: under("mcpServers"),
     allowList: "includeTools",
     variable: /\$\{?(?<name>\w+)(?:(?::-(?<fallback>[^}]*))?\})?/g,
+    newServer: {
+      file: ".gemini/settings.json in the project, or ~/.gemini/settings.json",
+      entry: jsonEntry("mcpServers", BRACED, { timeout: CALL_MS }),
+      // Its policies split a tool's full name at underscores.
+      usableName: (name) => name.replaceAll("_", "-"),
+      history: { agent: "gemini-cli", homeVariable: "GEMINI_CLI_HOME" },
+    },
   },
   {
     name: "opencode",
@@ -112,19 +167,26 @@ export const CLIENTS: readonly Client[] = [
     projectFiles: OPENCODE_FILES.flatMap((name) => [name, `.opencode/${name}`]),
     tables: under("mcp"),
     variable: /\{(?:env:|(?=file:))(?<name>[^}]+)\}/g,
+    newServer: {
+      file: "opencode.json in the project, or ~/.config/opencode/opencode.json",
+      entry: opencodeEntry,
+    },
   },
 ];
 
+export const CLIENT_NAMES = CLIENTS.map(({ name }) => name).join(", ");
+
+export function clientNamed(given: string): Client {
+  const client = CLIENTS.find(({ name }) => name === given.toLowerCase().replace(/[ _]/g, "-"));
+  if (client) return client;
+  throw new ToolError("USAGE", `There is no client "${given}".`, {
+    suggestion: `Use one of: ${CLIENT_NAMES}.`,
+  });
+}
+
 /** The clients of these names, or all for none. */
 export function clientsNamed(names: readonly string[]): readonly Client[] {
-  if (names.length === 0) return CLIENTS;
-  return names.map((given) => {
-    const client = CLIENTS.find(({ name }) => name === given.toLowerCase().replace(/[ _]/g, "-"));
-    if (client) return client;
-    throw new ToolError("USAGE", `There is no client "${given}".`, {
-      suggestion: `Use one of: ${CLIENTS.map(({ name }) => name).join(", ")}.`,
-    });
-  });
+  return names.length === 0 ? CLIENTS : names.map(clientNamed);
 }
 
 export function foldersOf(

@@ -1,5 +1,5 @@
 // What `wrap`, `unwrap` and `status` have in common.
-import { CLIENTS, clientsNamed, type Installation } from "@mcp-sluice/clients";
+import { CLIENT_NAMES, clientNamed, type Installation } from "@mcp-sluice/clients";
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { addRootOption } from "../flags/project-options.js";
@@ -12,12 +12,11 @@ export const INSTALLATION: Installation = {
 };
 
 export function addClientArguments(command: Command): Command {
-  const names = CLIENTS.map(({ name }) => name).join(", ");
-  return addRootOption(command).argument("[client...]", `${names} (default: all)`);
+  return addRootOption(command).argument("[client...]", `${CLIENT_NAMES} (default: all)`);
 }
 
 export function headingOf(client: string, file: string): string {
-  return `${clientsNamed([client])[0]?.label}: ${file}`;
+  return `${clientNamed(client).label}: ${file}`;
 }
 
 export function titleOf({ name, project }: { name: string; project?: string }): string {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
+import { CLIENT_NAMES, clientNamed, type Launch, type NewServer } from "@mcp-sluice/clients";
 import { projectRoot } from "@mcp-sluice/internal/project";
 import { createServer } from "@mcp-sluice/server";
 import { Command, type Option } from "commander";
-import { type Client, CLIENTS, type Launch } from "./clients.js";
 import { usageError } from "../terminal/exit.js";
 import { collect } from "../flags/flag-values.js";
 import { OWN_PATH } from "../own-path.js";
@@ -11,8 +11,6 @@ import { printData, printNotice } from "../terminal/print.js";
 import { addServerOptions, type ServerFlags, toServerOptions } from "../flags/server-options.js";
 import { protectVariables, toUpstream } from "../flags/upstream-flags.js";
 import { addProxyOptions } from "./proxy.js";
-
-const NAMES = [...CLIENTS.keys()].join(", ");
 
 const OWN_FLAGS = new Set<unknown>(["--name", "--env"]);
 const SERVERS_VARIABLE = /^SLUICE_(DATABASE|EMBEDDING|QDRANT|SHEETS)_/;
@@ -32,7 +30,7 @@ export function addConfigCommand(program: Command): void {
   program
     .command("config")
     .description("print the entry that makes a client start sluice")
-    .argument("<client>", NAMES)
+    .argument("<client>", CLIENT_NAMES)
     .argument("[arguments...]", "options, and after -- a server to proxy")
     .passThroughOptions()
     .addHelpText("after", EXAMPLES)
@@ -45,9 +43,7 @@ async function config(
   _flags: unknown,
   self: Command,
 ): Promise<void> {
-  const key = given.toLowerCase().replace(/[ _]/g, "-");
-  const client = CLIENTS.get(key);
-  if (!client) throw usageError(`There is no client "${given}".`, `Use one of: ${NAMES}.`);
+  const client = clientNamed(given).newServer;
   const mode = parseMode(words, self);
   const { name } = mode.opts<{ name: string }>();
   if (!/^[\w-]+$/.test(name)) {
@@ -77,7 +73,7 @@ function parseMode(words: string[], self: Command): Command {
 }
 
 /** Points the history tools at the client's own sessions, and gives the variables that locate them. */
-function chooseHistory(mode: Command, { history }: Client): string[] {
+function chooseHistory(mode: Command, { history }: NewServer): string[] {
   const { tools, historyAgent } = mode.opts<ServerFlags>();
   if (!history || mode.name() !== "serve" || tools?.includes("history") === false) return [];
   mode.setOptionValueWithSource("historyAgent", historyAgent ?? history.agent, "cli");
@@ -103,7 +99,7 @@ function chooseSecrets(mode: Command): string[] {
 }
 
 /** A client starts its servers in a folder of its own choosing, often with a bare PATH. */
-async function launchOf(mode: Command, client: Client): Promise<Launch> {
+async function launchOf(mode: Command, client: NewServer): Promise<Launch> {
   const flags = mode.opts<{ root?: string; url?: string }>();
   const homeVariables = chooseHistory(mode, client);
   const secrets = chooseSecrets(mode);
@@ -166,7 +162,7 @@ function absoluteIfPath(word: string): string {
   return /[./\\]/.test(value) && existsSync(value) ? flag + resolve(value) : word;
 }
 
-function warningsFor({ args, secrets }: Launch, { standsAlone }: Client): string[] {
+function warningsFor({ args, secrets }: Launch, { standsAlone }: NewServer): string[] {
   const ours = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   const root = ours.includes("--root") ? ours[ours.indexOf("--root") + 1] : undefined;
   const needsRoot = standsAlone && root === undefined && args[1] === "serve";
