@@ -367,6 +367,7 @@ describe("jq", () => {
     '<div className="a"><b>{name}</b></div>',
     "<template>\n<p>{{ a }}</p>\n</template>",
     "Meeting on May 3, 2025\nLunch on June 4, 2025\nParty on July 9, 2026",
+    "<template>\n  <div>{{ a }}</div>\n</template>\n<script>\nlet a = 1;\n</script>\n",
     "1\timport os\n2\timport sys\n3\timport re",
   ])("gets %j as a string", async (text) => {
     expect(await answer(text, ".")).toBe(text);

@@ -4,6 +4,7 @@ import { lineAt, trackFences } from "@mcp-sluice/internal/text";
 // Servers put a few sentences round their tags, such as a warning that the data is untrusted.
 const MAX_TEXT_AROUND = 1000;
 
+const DOCUMENT_START = /^[ \t]*<(?:\?xml|!doctype|html|head|body|template|script)(?![\w-])/im;
 const FENCE_LINE = /^(?:```|~~~).*\r?\n?/gm;
 
 export interface Wrapped {
@@ -12,18 +13,19 @@ export interface Wrapped {
   outside: [string, string];
 }
 
-/** The part between a closing tag near the end and its opening tag near the start. */
+/** The part between the last closing tag near the end and its opening tag near the start. */
 export function findTagged(text: string): Wrapped | undefined {
   const from = Math.max(0, text.length - MAX_TEXT_AROUND);
   const head = text.slice(0, MAX_TEXT_AROUND);
-  for (const { 1: name, index, 0: closing } of text
-    .slice(from)
-    .matchAll(/<\/([\w-]+)>(?=\r?\n|$)/g)) {
+  // The data may hold closing tags too, and what follows one must not pass for the server's words.
+  const closings = [...text.slice(from).matchAll(/<\/([\w-]+)>(?=\r?\n|$)/g)].toReversed();
+  for (const { 1: name, index, 0: closing } of closings) {
     // The prose may name the tag too, but the real one starts a line.
     const opening = new RegExp(`^<${name}(?: [^<>\\n]*)?>`, "m").exec(head);
-    const start = opening ? opening.index + opening[0].length : Infinity;
-    const end = from + index;
-    if (!opening || start > end || /^(?:html|head|body)$/i.test(name ?? "")) continue;
+    if (!opening) continue;
+    const [start, end] = [opening.index + opening[0].length, from + index];
+    // The tags of a web page, a component or an XML file are a part of it, and wrap no data.
+    if (start > end || DOCUMENT_START.test(text.slice(0, start))) continue;
     return wrapped(text, start, end, [
       text.slice(0, opening.index),
       text.slice(end + closing.length),

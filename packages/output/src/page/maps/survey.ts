@@ -103,9 +103,7 @@ function mapOfText(result: TextResult, { notes, params, unstored }: MapRequest):
 
   const found = params.read_as === "text" ? undefined : dataOfText(result, notes);
   const page = found?.reading.readable === undefined ? undefined : markdownOf(result, notes);
-  // Two paragraphs of a page can look like a pair of tags round its middle.
-  const outside = findTagged(text)?.outside.filter((part) => !/^\s*<[?!]/.test(part)) ?? [];
-  const warning = /^\s*<(?:!doctype|html)/i.test(text) ? undefined : noteOnOutside(outside);
+  const warning = noteOnOutside(findTagged(text)?.outside ?? []);
   if (warning) notes.add(warning);
   // The lines of a page's markdown exist only for a result that can be read back.
   if (found && page && !unstored) {
