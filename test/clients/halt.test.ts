@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE } from "./harness/apps.js";
 import { newProject } from "./project.js";
@@ -90,4 +91,23 @@ test("the notice of a background task does not unlock Claude Code", async () => 
   const { requests, output } = await place.session(script, { interactive });
   expect(JSON.stringify(requests[2]), output).toContain("<task-notification>");
   expect([place.has("after-notice"), place.has("after-typing")]).toEqual([false, true]);
+});
+
+test("in Claude Code, a watched tool halts by failing, and not by refusing an argument", async () => {
+  const settings = { failures: { watch: ["mcp__checks__*"], onFailure: "halt" } };
+  const files = { "sluice.config.json": JSON.stringify(settings) };
+  const place = newProject(CLAUDE_CODE, { files });
+  const args = [fileURLToPath(new URL("checks-server.mjs", import.meta.url))];
+  const checks = { command: process.execPath, args };
+  place.entries.push(JSON.stringify({ mcpServers: { checks } }));
+  place.sluice("hook", "install");
+
+  const { finished, output } = await place.session(function* () {
+    expect((yield CLAUDE_CODE.call("checks", "strict", { id: "x" })).text).toContain("-32602");
+    yield CLAUDE_CODE.call("checks", "broken", {});
+  });
+  expect(finished, output).toBe(false);
+  expect(JSON.parse(place.sluice("failures", "list", "--json")).incidents).toMatchObject([
+    { tool: "mcp__checks__broken", status: "halted" },
+  ]);
 });

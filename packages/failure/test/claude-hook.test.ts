@@ -120,6 +120,21 @@ test.each([
 });
 
 test.each([
+  ["MCP error -32602: Input validation error: Invalid arguments for tool x", []],
+  ["MCP error -32601: Method not found", []],
+  ["MCP error -32001: Request timed out", ["timeout"]],
+  ["MCP error -32000: Connection closed", ["connection"]],
+  ["MCP error -32603: x is undefined", ["crash"]],
+  ["The linter stopped with MCP error -32602: bad rule", ["crash"]],
+])("a listed tool's error %j is classified by its code", async (error, kinds) => {
+  const repo = project();
+  repo.write("sluice.config.json", JSON.stringify({ failures: { watch: ["mcp__checks__*"] } }));
+  await send(repo, "PostToolUseFailure", { tool_name: "mcp__checks__x", error });
+  const { incidents } = await repo.handler().status();
+  expect(incidents.map(({ kind }) => kind)).toEqual(kinds);
+});
+
+test.each([
   { prompt: "<task-notification>\n<status>completed</status>" },
   { prompt: "Check the build", source: "loop_wakeup" },
   { prompt: "Check the build", source: "system" },

@@ -2,11 +2,15 @@
 import { readErrorResult } from "@mcp-sluice/internal/mcp";
 import { configError, configSection, readProjectConfig } from "@mcp-sluice/internal/project";
 import { matchesAny } from "@mcp-sluice/internal/text";
+import { classify } from "../classify.js";
 import { createFailureHandler } from "../handler.js";
 import type { FailureOptions } from "../handler-types.js";
 import { ToolFailure } from "../tool-failure.js";
 
-/** Makes an incident of the error if the project lists its tool, and returns what to tell the agent. */
+// SDK 1.x starts the text of a protocol error with its code. A text without one counts as a crash.
+const RPC_CODE = /^MCP error (-\d+):/;
+
+/** Makes an incident of a listed tool's failure, and returns what to tell the agent. */
 export async function reportWatched(
   event: { tool: string; input: unknown; error: string },
   options: FailureOptions & { root: string },
@@ -26,9 +30,11 @@ export async function reportWatched(
   const isClassified = readErrorResult(event.error)?.retryable !== undefined;
   if (isClassified || !matchesAny(watch)(event.tool)) return undefined;
 
+  const { kind } = classify({ code: Number(RPC_CODE.exec(event.error)?.[1]) });
+  if (kind === "expected") return undefined;
+
   const failures = createFailureHandler({ ...options, onFailure, notify: () => {} });
-  // Text has no type or code to classify by, so it counts as a crash, the most general kind.
-  const failure = new ToolFailure("crash", event.error);
+  const failure = new ToolFailure(kind, event.error);
   failure.stack = undefined;
   const { message, suggestion } = await failures.handle(failure, {
     tool: event.tool,
