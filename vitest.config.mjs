@@ -15,16 +15,16 @@ const LONG_TESTS = [
   "test/endings.test.ts",
 ];
 const shared = {
+  // Node 20 parses these certificates at every start, which triples its cost, and the tests start
+  // it very often.
+  env: { NODE_EXTRA_CA_CERTS: "" },
   setupFiles: ["test/scratch-home.ts"],
   testTimeout: 90_000,
   hookTimeout: 90_000,
   // Node loads the built packages itself, as it does for a user.
   server: { deps: { external: [/\/dist\//] } },
 };
-// Node 20 parses these certificates at every start, which triples its cost, and the tests start
-// it very often. Only tests that reach a registry can need them.
-const offline = { env: { NODE_EXTRA_CA_CERTS: "" } };
-const installing = { testTimeout: 600_000, hookTimeout: 600_000 };
+const slow = { testTimeout: 600_000, hookTimeout: 600_000 };
 
 // With `--mode source`, packages import each other's sources, so an edit needs no build.
 const SOURCES = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({
@@ -51,7 +51,6 @@ export default defineConfig(({ mode }) => ({
         resolve: { alias: mode === "source" ? SOURCES : [] },
         test: {
           ...shared,
-          ...offline,
           name: "unit",
           // Loading the SDKs again took a second for each file, so files share their processes.
           // A test must therefore put back whatever it changes in its process.
@@ -62,22 +61,18 @@ export default defineConfig(({ mode }) => ({
       },
       {
         resolve: { alias: mode === "source" ? SOURCES : [] },
-        test: { ...shared, ...offline, name: "long", include: LONG_TESTS },
+        test: { ...shared, name: "long", include: LONG_TESTS },
       },
       { test: { ...shared, name: "browser", include: ["apps/*/test/*.browser.ts"] } },
       {
         resolve: { alias: mode === "source" ? SOURCES : [] },
         test: { ...shared, name: "corpus", include: [CORPUS_TESTS] },
       },
-      { test: { ...shared, ...installing, name: "clients", include: ["test/clients/*.test.ts"] } },
-      { test: { ...shared, ...installing, name: "release", include: ["test/release/*.test.ts"] } },
+      { test: { ...shared, ...slow, name: "clients", include: ["test/clients/*.test.ts"] } },
+      { test: { ...shared, ...slow, name: "toolchains", include: ["test/toolchains/*.test.ts"] } },
+      // These tests keep the certificates, since the registry that they install from may need them.
       {
-        test: {
-          ...shared,
-          ...installing,
-          name: "toolchains",
-          include: ["test/toolchains/*.test.ts"],
-        },
+        test: { ...shared, ...slow, env: {}, name: "release", include: ["test/release/*.test.ts"] },
       },
     ],
   },
