@@ -24,16 +24,16 @@ export function ensureBuilt() {
     "scripts/build-cli.mjs",
     "scripts/build-page.mjs",
   ];
-  const built = inEach("tsconfig.json")
-    .filter(exists)
-    .every((settings) => exists(join(settings, "../dist")));
+  const built = folders
+    .filter((folder) => manifestOf(folder).scripts?.build)
+    .every((folder) => exists(join(folder, "dist")));
   whenChanged("build", [...manifests, ...settings, ...sources], built, () => {
     run("build", "npm", ["run", "--silent", "build"]);
   });
 }
 
 function install() {
-  const { packageManager } = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
+  const { packageManager } = manifestOf(".");
   // An empty prefix keeps npx from the pnpm in node_modules, which an install may delete.
   const prefix = fs.mkdtempSync(join(tmpdir(), "sluice-setup-"));
   const flags = ["--frozen-lockfile", "--prod=false", "--config.confirm-modules-purge=false"];
@@ -76,6 +76,10 @@ function run(step, command, args) {
   const output = result.error?.message ?? result.stdout + result.stderr;
   process.stderr.write(`${output}\nsluice: the ${step} step failed\n`);
   process.exit(1);
+}
+
+function manifestOf(folder) {
+  return JSON.parse(fs.readFileSync(join(root, folder, "package.json"), "utf8"));
 }
 
 function exists(path) {
