@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 import tsconfig from "./tsconfig.json" with { type: "json" };
 
 const CORPUS_TESTS = "{packages,apps}/*/test/**/*.corpus.test.ts";
@@ -32,10 +33,20 @@ const SOURCES = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path
   replacement: fileURLToPath(new URL(path, import.meta.url)).replace("*", "$1"),
 }));
 
+// Vitest starts the largest files first. The install from a git URL is the smallest file and one
+// of the slowest, so it would run alone at the end.
+class GitUrlFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => (moduleId.endsWith("git-url.test.ts") ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig(({ mode }) => ({
   test: {
     // Most tests wait for a process, so no core needs to be kept free.
     maxWorkers: availableParallelism(),
+    sequence: { sequencer: GitUrlFirst },
     coverage: {
       include: ["packages/*/src/**"],
       reportOnFailure: true,
