@@ -121,6 +121,7 @@ test.each([
 
 test.each([
   ["MCP error -32602: Input validation error: Invalid arguments for tool x", []],
+  ["MCP error -32602: Output validation error: Invalid structured content for tool x", ["crash"]],
   ["MCP error -32601: Method not found", []],
   ["MCP error -32001: Request timed out", ["timeout"]],
   ["MCP error -32000: Connection closed", ["connection"]],

@@ -8,7 +8,8 @@ import type { FailureOptions } from "../handler-types.js";
 import { ToolFailure } from "../tool-failure.js";
 
 // SDK 1.x starts the text of a protocol error with its code. A text without one counts as a crash.
-const RPC_CODE = /^MCP error (-\d+):/;
+// A result that fails its output schema has the code of a bad argument, though the tool is at fault.
+const RPC_CODE = /^MCP error (-\d+):(?! Output validation error)/;
 
 /** Makes an incident of a listed tool's failure, and returns what to tell the agent. */
 export async function reportWatched(
