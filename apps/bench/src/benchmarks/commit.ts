@@ -34,7 +34,10 @@ const SETTINGS = {
 export const commit: Benchmark = {
   name: "commit",
   title: "The commit gate",
-  method: `A generated monorepo of ${PACKAGES * FILES_IN_EACH} files, and one staged file that needs formatting. Each tool runs \`prettier --write\` and \`eslint\` on it, and the time includes the commit. Medians of ${ROUNDS} runs in turns, after one in which Sluice makes its copy. It installs ${TOOLS.join(", ")} from npm.`,
+  method: `A generated monorepo of ${PACKAGES * FILES_IN_EACH} files, and one staged file that \
+needs formatting. Each tool runs \`prettier --write\` and \`eslint\` on it, and the time includes \
+the commit. Medians of ${ROUNDS} runs in turns, after one in which Sluice makes its copy. It \
+installs ${TOOLS.join(", ")} from npm.`,
 
   async run(scratch) {
     const root = join(scratch, "monorepo");

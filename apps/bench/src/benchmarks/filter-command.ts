@@ -19,7 +19,9 @@ const FILTERS = {
 export const filterCommand: Benchmark = {
   name: "filter-command",
   title: "Filters",
-  method: `Each figure is a whole process that filters ${MEGABYTES} MB of generated rows. The two outputs must be the same bytes. The peer is native jq 1.8, and times are medians of ${ROUNDS} runs in turns. The last filter is one that [the shortcut](output.md#the-jq-shortcut) cannot run.`,
+  method: `Each figure is a whole process that filters ${MEGABYTES} MB of generated rows. The two \
+outputs must be the same bytes. The peer is native jq 1.8, and times are medians of ${ROUNDS} \
+runs in turns. The last filter is one that [the shortcut](output.md#the-jq-shortcut) cannot run.`,
 
   async run(scratch) {
     checkJq();

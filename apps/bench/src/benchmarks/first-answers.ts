@@ -52,7 +52,11 @@ export const firstAnswers: Benchmark = {
   name: "first-answers",
   title: "The first answer to 50 MB",
   charted: false,
-  method: `A new proxy with a heap of 1 GiB gets ${MEGABYTES} MB of generated text from a server, while the client sends a ping every 20 ms. A result has arrived when the proxy has parsed the server's message, which it does in one piece. The time and the longest wait for a ping run from then to the answer. Memory is the peak of the proxy or of its child process, whichever is higher. Figures are medians of ${RUNS} runs.`,
+  method: `A new proxy with a heap of 1 GiB gets ${MEGABYTES} MB of generated text from a server, \
+while the client sends a ping every 20 ms. A result has arrived when the proxy has parsed the \
+server's message, which it does in one piece. The time and the longest wait for a ping run from \
+then to the answer. Memory is the peak of the proxy or of its child process, whichever is higher. \
+Figures are medians of ${RUNS} runs.`,
 
   async run(scratch) {
     const figures: Figure[] = [];

@@ -21,7 +21,11 @@ export const growth: Benchmark = {
   name: "growth",
   title: "Odd texts",
   charted: false,
-  method: `${TEXTS.toLocaleString("en-US")} seeded texts start as some kind of data does, repeat a short pattern, and are often cut off. Each goes through the first answer, a filter, a section and every reader, at 25 KB and at 200 KB. The row shows the one whose time grew most, with times under ${LEAST_MS} ms counted as ${LEAST_MS} ms. Time in line with the input gives a ratio of 8, and time in line with its square gives 64.`,
+  method: `${TEXTS.toLocaleString("en-US")} seeded texts start as some kind of data does, repeat \
+a short pattern, and are often cut off. Each goes through the first answer, a filter, a section \
+and every reader, at 25 KB and at 200 KB. The row shows the one whose time grew most, with times \
+under ${LEAST_MS} ms counted as ${LEAST_MS} ms. Time in line with the input gives a ratio of 8, \
+and time in line with its square gives 64.`,
 
   async run() {
     let worst = { ours: 0, value: 1 };

@@ -21,7 +21,11 @@ interface Round {
 export const history: Benchmark = {
   name: "history",
   title: "Session history",
-  method: `One project holds ${COPIES} copies of the public transcripts under new ids, which is 200 MB. The query is \`query_tools\` counting calls by tool with jq, over stdio on a fresh server. The peer is a process that reads each file and parses each line, timed without its start. The files are in the page cache. Figures are medians of ${ROUNDS} rounds. Time and memory grow in line with the transcripts.`,
+  method: `One project holds ${COPIES} copies of the public transcripts under new ids, which is \
+200 MB. The query is \`query_tools\` counting calls by tool with jq, over stdio on a fresh \
+server. The peer is a process that reads each file and parses each line, timed without its start. \
+The files are in the page cache. Figures are medians of ${ROUNDS} rounds. Time and memory grow in \
+line with the transcripts.`,
 
   async run(scratch) {
     const folder = join(scratch, "projects", "-bench");

@@ -10,7 +10,10 @@ const RUNS = 101;
 export const hook: Benchmark = {
   name: "hook",
   title: "Hooks",
-  method: `\`sluice hook claude\` gets the event for a shell command, in a git repository with no halt. The hooks of \`sluice wrap --shell\` get the event after a command that printed one line, and bash starts the one for Gemini CLI. The peer is Node on an empty CommonJS file. Each figure is the median time of ${RUNS} whole processes, run in turns.`,
+  method: `\`sluice hook claude\` gets the event for a shell command, in a git repository with no \
+halt. The hooks of \`sluice wrap --shell\` get the event after a command that printed one line, \
+and bash starts the one for Gemini CLI. The peer is Node on an empty CommonJS file. Each figure \
+is the median time of ${RUNS} whole processes, run in turns.`,
 
   async run(scratch) {
     const empty = join(scratch, "empty.cjs");

@@ -10,7 +10,12 @@ const CALLS_A_ROUND = 500;
 export const overhead: Benchmark = {
   name: "overhead",
   title: "The kit and the server",
-  method: `The peer is a server with one tool on \`@modelcontextprotocol/sdk\` alone, and the client is the SDK's, over stdio. A small call adds two numbers; each of ${ROUNDS} rounds takes the median of ${CALLS_A_ROUND} calls in turns, and the round with the median ratio is shown. A start runs from the spawn of \`sluice\` to the answer to \`tools/list\`, as the median of ${STARTS} in turns. The CLI is bundled, and the peer is not. The listing is the whole \`tools\` array as minified JSON, in o200k tokens.`,
+  method: `The peer is a server with one tool on \`@modelcontextprotocol/sdk\` alone, and the \
+client is the SDK's, over stdio. A small call adds two numbers; each of ${ROUNDS} rounds takes \
+the median of ${CALLS_A_ROUND} calls in turns, and the round with the median ratio is shown. A \
+start runs from the spawn of \`sluice\` to the answer to \`tools/list\`, as the median of \
+${STARTS} in turns. The CLI is bundled, and the peer is not. The listing is the whole \`tools\` \
+array as minified JSON, in o200k tokens.`,
   run: async (scratch) => [await smallCall(scratch), ...(await start(scratch))],
 };
 

@@ -8,7 +8,11 @@ const CALLS_A_ROUND = 200;
 export const proxy: Benchmark = {
   name: "proxy",
   title: "The proxy",
-  method: `The SDK's client calls server-everything's \`echo\` over stdio, directly and through \`sluice proxy\` in turns. Each of ${ROUNDS} rounds takes the median of ${CALLS_A_ROUND} calls, and the round with the median ratio is shown. The second row is the least that any proxy in Node costs: a process that copies bytes both ways and reads none. The rest is spread over parsing, repair, the check for a halt and the budget, which every call needs.`,
+  method: `The SDK's client calls server-everything's \`echo\` over stdio, directly and through \
+\`sluice proxy\` in turns. Each of ${ROUNDS} rounds takes the median of ${CALLS_A_ROUND} calls, \
+and the round with the median ratio is shown. The second row is the least that any proxy in Node \
+costs: a process that copies bytes both ways and reads none. The rest is spread over parsing, \
+repair, the check for a halt and the budget, which every call needs.`,
 
   async run(scratch) {
     const server = resolveModule("@modelcontextprotocol/server-everything/dist/index.js");

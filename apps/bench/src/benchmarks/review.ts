@@ -44,7 +44,11 @@ export const review: Benchmark = {
   name: "review",
   title: "Peer review",
   charted: false,
-  method: `Two servers on SQLite hold 100,000 and 10,000 generated work items in 20 projects. An item has 75 words, drawn by Zipf's law from 20,000. The SDK's client calls each server in turn over stdio, and the median of ${ROUNDS} calls is taken. The table has the slowest two of ${CASES.length} kinds of list and search. Searches ask for 20 results. PostgreSQL is not measured here.`,
+  method: `Two servers on SQLite hold 100,000 and 10,000 generated work items in 20 projects. An \
+item has 75 words, drawn by Zipf's law from 20,000. The SDK's client calls each server in turn \
+over stdio, and the median of ${ROUNDS} calls is taken. The table has the slowest two of \
+${CASES.length} kinds of list and search. Searches ask for 20 results. PostgreSQL is not measured \
+here.`,
 
   async run(scratch) {
     const large = await serverWith(LARGE, scratch);

@@ -15,7 +15,12 @@ export const soak: Benchmark = {
   name: "soak",
   title: "A long run",
   charted: false,
-  method: `The server, and the proxy before server-everything, each take ${CALLS.toLocaleString("en-US")} calls, ${AT_ONCE} at a time. They mix queries, filters, cut results, writes, cancellations and bad calls, and one wrong answer, or one leaked timer, file or process, ends the run. The process is compared with itself after the first ${WARM_UP.toLocaleString("en-US")}, idle and after garbage collection. Memory is its heap and buffers.`,
+  method: `The server, and the proxy before server-everything, each take \
+${CALLS.toLocaleString("en-US")} calls, ${AT_ONCE} at a time. They mix queries, filters, cut \
+results, writes, cancellations and bad calls, and one wrong answer, or one leaked timer, file or \
+process, ends the run. The process is compared with itself after the first \
+${WARM_UP.toLocaleString("en-US")}, idle and after garbage collection. Memory is its heap and \
+buffers.`,
 
   async run(scratch) {
     const probed = ["--expose-gc", "--import", peerScript("probe"), SLUICE];

@@ -136,7 +136,9 @@ const OUTPUT_STEPS = [
     shows: "Received: 1798",
   },
   {
-    say: "**For a heading, a definition or a file in a map, use `section`, and for any other line use `line`.** For the end of a result, give a negative `offset`.",
+    say:
+      "**For a heading, a definition or a file in a map, use `section`, and for any other line use `line`.** " +
+      "For the end of a result, give a negative `offset`.",
     call: "read_result",
     resultOf: "get_log",
     args: { line: 746, context: 1 },

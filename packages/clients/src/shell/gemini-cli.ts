@@ -11,8 +11,11 @@ import { GEMINI_SHOWS } from "./event.js";
 import { countShell, firstAnswer } from "./first-answer.js";
 
 // The wrapper and the lines on how the command ended are kept as they are.
-const RESULT =
-  /^(?<opening><untrusted_context[^>]*>\nOutput: )(?<output>[^]*?)(?<ending>(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*){0,4}\n<\/untrusted_context>)$/;
+const OPENING = /<untrusted_context[^>]*>\nOutput: /.source;
+const ENDING =
+  /(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*){0,4}\n<\/untrusted_context>/
+    .source;
+const RESULT = new RegExp(`^(?<opening>${OPENING})(?<output>[^]*?)(?<ending>${ENDING})$`);
 const PROJECT_TEMP = /^(.*)[\\/]chats[\\/][^\\/]+$/;
 const RULE_ON_READING = /read_?file|"core(?:Tools)?"\s*:|toolName\s*=\s*["']\*["']/i;
 

@@ -2,8 +2,14 @@
 import { stripVTControlCharacters } from "node:util";
 import { MASK, maskSecrets } from "./mask.js";
 
-const SECRET_WORD =
-  /(secrets?|token|(?:access|refresh|auth|api)_?tokens|_pwd|passw(?:or)?ds?|passphrase|credentials?|authorization|cookies?|(?:api|access|private)[_-]?keys?)(?![a-z])/;
+const SECRET_WORDS = [
+  "secrets?",
+  "token|(?:access|refresh|auth|api)_?tokens",
+  "_pwd|passw(?:or)?ds?|passphrase",
+  "credentials?|authorization|cookies?",
+  "(?:api|access|private)[_-]?keys?",
+];
+const SECRET_WORD = new RegExp(`(${SECRET_WORDS.join("|")})(?![a-z])`);
 const COUNT_WORD = /(?<![a-z])(?:max|min|num|total|count|limit|budget|input|output)(?![a-z])/;
 const PLACEHOLDER = /^(?:\$\{?[A-Z_]+\}?|<[A-Za-z_ -]*>|\{\{.*\}\})?$/;
 const KEY_MARK = /-----(BEGIN|END) [A-Z ]{0,30}PRIVATE KEY/g;

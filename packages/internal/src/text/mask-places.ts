@@ -52,6 +52,14 @@ const NO_KEYWORD =
   /(?!(?:str|string|text|bytes|any|int|bool|char|true|false|null|nil|none|yes|no|ok|undefined|\*+|\.+|[|>][+-]?)(?![^\s"',;]))/
     .source;
 
+// These commands and settings put only a space between a name and its value.
+const BEFORE_A_SPACE = [
+  String.raw`(?:\bsetx|\bsetenv|^ENV|\bconfig(?:ure)? set) ${ANY_NAME}`,
+  "^requirepass",
+  String.raw`\bsecret set \w{1,80} (?:--body|-b)`,
+  String.raw`\bConvertTo-SecureString(?= ${QUOTE})`,
+];
+
 const SETTINGS = [
   // A password may be short, where its place leaves no doubt that it is a value.
   after(
@@ -88,12 +96,7 @@ const SETTINGS = [
   after(String.raw`\b(?:key|name)="${ANY_NAME}" {1,9}value="`, IN_QUOTES, "gi"),
   after(String.raw`\bname: ${ANY_NAME}\r?\n {0,40}value: ["']?`, SHELL_WORD, "gi"),
   after(String.raw`\[${QUOTE}${ANY_NAME}${QUOTE}\] {0,3}= {0,3}${QUOTE}`, IN_QUOTES, "gi"),
-  // Commands and settings that put only a space between a name and its value.
-  after(
-    String.raw`(?:(?:\bsetx|\bsetenv|^ENV|\bconfig(?:ure)? set) ${ANY_NAME}|^requirepass|\bsecret set \w{1,80} (?:--body|-b)|\bConvertTo-SecureString(?= ${QUOTE})) (?:${QUOTE})?`,
-    SHELL_WORD,
-    "gim",
-  ),
+  after(`(?:${BEFORE_A_SPACE.join("|")}) (?:${QUOTE})?`, SHELL_WORD, "gim"),
   after(
     String.raw`\becho (?:-n )?(?=[^|\n]{1,200}\|[^|\n]{1,200}--password-stdin)(?:${QUOTE})?`,
     SHELL_WORD,
